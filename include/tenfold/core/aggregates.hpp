@@ -1,0 +1,71 @@
+// An array and a tuple that, unlike the standard ones, work in CUDA kernels without a flag.
+#pragma once
+
+#include <tenfold/core/config.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace tenfold::detail {
+
+/// Like std::array, with signed subscripts.
+template <class T, index_t N> struct array {
+    T items[static_cast<std::size_t>(N > 0 ? N : 1)];
+
+    TENFOLD_HD constexpr T& operator[](index_t k) { return items[k]; }
+    TENFOLD_HD constexpr const T& operator[](index_t k) const { return items[k]; }
+    TENFOLD_HD constexpr T* begin() { return items; }
+    TENFOLD_HD constexpr T* end() { return items + N; }
+    TENFOLD_HD constexpr const T* begin() const { return items; }
+    TENFOLD_HD constexpr const T* end() const { return items + N; }
+
+    friend constexpr bool operator==(const array& a, const array& b) {
+        TENFOLD_UNROLL
+        for (index_t k = 0; k < N; ++k)
+            if (!(a[k] == b[k])) return false;
+        return true;
+    }
+};
+
+/// One number per axis: a shape, strides or an index.
+template <int Rank> using dims = array<index_t, Rank>;
+
+template <class... Ts> struct type_list {};
+
+template <int I, class T> struct tuple_slot {
+    T value;
+};
+template <class Indices, class... Ts> struct indexed_tuple;
+template <int... Is, class... Ts>
+struct indexed_tuple<std::integer_sequence<int, Is...>, Ts...> : tuple_slot<Is, Ts>... {
+    /// f(elements...)
+    template <class F> TENFOLD_INLINE constexpr auto unpack(F&& f) const {
+        return f(this->tuple_slot<Is, Ts>::value...);
+    }
+};
+
+/// An aggregate, initialised as {{a}, {b}}, that is trivially copyable when its elements are.
+template <class... Ts>
+using tuple = indexed_tuple<std::make_integer_sequence<int, sizeof...(Ts)>, Ts...>;
+
+template <int I, class T>
+TENFOLD_HD TENFOLD_INLINE constexpr const T& slot(const tuple_slot<I, T>& from) {
+    return from.value;
+}
+
+template <class T> TENFOLD_HD constexpr T least(T a, std::type_identity_t<T> b) {
+    return b < a ? b : a;
+}
+template <class T> TENFOLD_HD constexpr T most(T a, std::type_identity_t<T> b) {
+    return a < b ? b : a;
+}
+inline index_t address_of(const void* pointer) {
+    return static_cast<index_t>(reinterpret_cast<std::intptr_t>(pointer));
+}
+TENFOLD_HD constexpr index_t magnitude(index_t a) { return a < 0 ? -a : a; }
+TENFOLD_HD constexpr index_t divide_up(index_t a, index_t b) {
+    return a / b + (a % b != 0 ? 1 : 0);
+}
+TENFOLD_HD constexpr index_t round_up(index_t a, index_t b) { return divide_up(a, b) * b; }
+
+} // namespace tenfold::detail

@@ -1,0 +1,92 @@
+// NumPy's broadcasting, for static extents and for shapes.
+#pragma once
+
+#include <tenfold/core/extents.hpp>
+
+namespace tenfold::detail {
+
+/// The extent of axis `k` of a shape that is padded with leading ones to rank `rank`.
+template <index_t Rank>
+TENFOLD_INLINE constexpr index_t padded_extent(const array<index_t, Rank>& shape, int rank, int k) {
+    const index_t own = k - (rank - Rank);
+    return own < 0 ? 1 : shape[own];
+}
+
+template <int Rank> struct static_broadcast_result {
+    dims<Rank> statics = filled<Rank>(1);
+    bool valid = true;
+};
+
+template <class... Extents> constexpr auto static_broadcast() {
+    constexpr int rank = [] {
+        int highest = 0;
+        ((highest = most(highest, Extents::rank)), ...);
+        return highest;
+    }();
+    static_broadcast_result<rank> result;
+    for (int k = 0; k < rank; ++k) {
+        index_t& joint = result.statics[k];
+        for (const index_t extent : {padded_extent(Extents::statics, rank, k)...}) {
+            if (joint == 1 || (joint == dyn && extent != 1)) joint = extent;
+            else if (extent != 1 && extent != dyn && extent != joint) result.valid = false;
+        }
+    }
+    return result;
+}
+
+template <class... Extents>
+concept broadcastable = static_broadcast<Extents...>().valid;
+
+template <class... Extents>
+using broadcast_extents = extents_for<static_broadcast<Extents...>().statics>;
+
+template <class... Shapes>
+[[noreturn, gnu::cold, gnu::noinline]] void fail_broadcast(const char* op, Shapes... shapes) {
+    std::string list;
+    int left = sizeof...(Shapes);
+    ((append(list, shapes), --left, append(list, left > 1 ? ", " : left == 1 ? " and " : "")), ...);
+    fail<shape_error>(op, ": shapes ", list, " do not broadcast");
+}
+
+/// The shape that `shapes` broadcast to.
+template <int Rank, index_t... Ranks>
+TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
+                                                     const array<index_t, Ranks>&... shapes) {
+    dims<Rank> result{};
+    bool valid = true;
+    TENFOLD_UNROLL
+    for (int k = 0; k < Rank; ++k) {
+        index_t joint = 1;
+        ((joint = joint == 1 ? padded_extent(shapes, Rank, k) : joint), ...);
+        valid = valid &&
+                ((padded_extent(shapes, Rank, k) == joint || padded_extent(shapes, Rank, k) == 1) &&
+                 ...);
+        result[k] = joint;
+    }
+    if (!valid) fail_broadcast(op, shapes...);
+    // Only a result that takes extents from several operands can be larger than each of them.
+    if constexpr (Rank > 1 && (int{Ranks > 0} + ...) > 1) check_shape(op, result);
+    return result;
+}
+
+/// Whether `from` broadcasts to exactly `to`. With `Static`, dyn matches any extent.
+template <bool Static = false, index_t From, index_t To>
+TENFOLD_INLINE constexpr bool broadcasts_to(const array<index_t, From>& from,
+                                            const array<index_t, To>& to) {
+    if constexpr (From > To) {
+        return false;
+    } else {
+        TENFOLD_UNROLL
+        for (int k = 0; k < From; ++k) {
+            const index_t target = to[k + To - From];
+            if (Static && (from[k] == dyn || target == dyn)) continue;
+            if (from[k] != target && from[k] != 1) return false;
+        }
+        return true;
+    }
+}
+
+template <class From, class To>
+concept broadcastable_to = broadcasts_to<true>(From::statics, To::statics);
+
+} // namespace tenfold::detail

@@ -1,0 +1,51 @@
+// Compiler attributes, and the library's index type and limits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// Functions that run in a CUDA kernel too. The second macro goes before such a template if what it
+// calls is host-only in some instantiations and device-only in others.
+#ifdef __CUDACC__
+#define TENFOLD_HD __host__ __device__
+#define TENFOLD_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define TENFOLD_HD
+#define TENFOLD_CALLS_EITHER_SIDE
+#endif
+
+// Forced inlining would only slow the compiler down in an unoptimised build.
+#ifdef __OPTIMIZE__
+#define TENFOLD_ALWAYS_INLINE __attribute__((always_inline))
+#else
+#define TENFOLD_ALWAYS_INLINE
+#endif
+#define TENFOLD_INLINE TENFOLD_ALWAYS_INLINE inline
+
+#if defined(__CUDA_ARCH__)
+#define TENFOLD_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || !defined(__OPTIMIZE__)
+#define TENFOLD_UNROLL
+#else
+#define TENFOLD_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+namespace tenfold {
+
+/// The type of extents, indices and strides.
+using index_t = std::int64_t;
+
+/// The highest rank of a tensor or an expression.
+inline constexpr int max_rank = 16;
+
+namespace detail {
+
+/// Heap storage has this alignment whatever the compiler flags, so any object file may free it.
+inline constexpr std::size_t storage_alignment = 64;
+
+/// Where an expression's elements live. Scalars and generators go with any memory.
+struct any_memory {};
+struct host_memory {};
+
+} // namespace detail
+} // namespace tenfold

@@ -1,0 +1,157 @@
+// Conversions between packs and masks of different types with the same number of lanes.
+#pragma once
+
+#include <tenfold/simd/pack.hpp>
+
+#ifdef TENFOLD_HAS_SIMD
+
+#include <cstring>
+
+namespace tenfold::detail::inline TENFOLD_ABI::simd {
+
+/// The compiler's own vector type: xsimd 13 has no conversions that change the size of a lane.
+template <class T, int N> struct builtin {
+    // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias
+    typedef T type __attribute__((vector_size(sizeof(T) * N)));
+};
+
+template <class T> using register_vector = typename builtin<T, register_lanes<T>>::type;
+
+template <class T> TENFOLD_INLINE register_vector<T> to_builtin(batch<T> a) {
+    return reinterpret_cast<register_vector<T>>(a.data);
+}
+template <class T> TENFOLD_INLINE batch<T> from_builtin(register_vector<T> a) {
+    return reinterpret_cast<typename batch<T>::register_type>(a);
+}
+
+/// static_cast on each lane, to a type of half, the same or twice the size. K counts the lanes of
+/// one register of To.
+template <class To, class From, int N, int... K>
+TENFOLD_INLINE pack<To, N> cast_lanes(const pack<From, N>& a, std::integer_sequence<int, K...>) {
+    pack<To, N> result;
+    constexpr int steps = least(pack<From, N>::registers, pack<To, N>::registers);
+    TENFOLD_UNROLL
+    for (int k = 0; k < steps; ++k) {
+        if constexpr (sizeof(To) > sizeof(From)) {
+            auto both = __builtin_convertvector(to_builtin(a.part[k]),
+                                                typename builtin<To, register_lanes<From>>::type);
+            result.part[2 * k] = from_builtin<To>(__builtin_shufflevector(both, both, K...));
+            result.part[2 * k + 1] =
+                from_builtin<To>(__builtin_shufflevector(both, both, (K + register_lanes<To>)...));
+        } else if constexpr (sizeof(To) < sizeof(From)) {
+            auto low = to_builtin(a.part[2 * k]), high = to_builtin(a.part[2 * k + 1]);
+            typename builtin<From, register_lanes<To>>::type both;
+            std::memcpy(&both, &low, sizeof low);
+            std::memcpy(reinterpret_cast<char*>(&both) + sizeof low, &high, sizeof high);
+            result.part[k] = from_builtin<To>(__builtin_convertvector(both, register_vector<To>));
+        } else {
+            result.part[k] = from_builtin<To>(
+                __builtin_convertvector(to_builtin(a.part[k]), register_vector<To>));
+        }
+    }
+    return result;
+}
+template <class To, class From, int N>
+TENFOLD_INLINE pack<To, N> cast_lanes(const pack<From, N>& a) {
+    return cast_lanes<To>(a, std::make_integer_sequence<int, register_lanes<To>>{});
+}
+
+/// Converts values that are in range, by way of the steps for which there are instructions.
+template <class To, class From, int N>
+TENFOLD_INLINE pack<To, N> cast_in_steps(const pack<From, N>& a) {
+    if constexpr (std::same_as<To, From>) {
+        return a;
+    } else if constexpr (std::integral<From> && std::floating_point<To> && sizeof(From) < 4) {
+        return cast_in_steps<To>(cast_in_steps<std::int32_t>(a));
+    } else if constexpr (std::floating_point<From> && std::integral<To> && sizeof(To) < 4) {
+        return cast_in_steps<To>(cast_in_steps<std::int32_t>(a));
+    } else if constexpr (sizeof(To) > 2 * sizeof(From)) {
+        return cast_in_steps<To>(cast_lanes<signed_of_size<2 * sizeof(From)>>(a));
+    } else if constexpr (sizeof(From) > 2 * sizeof(To)) {
+        return cast_in_steps<To>(cast_lanes<signed_of_size<sizeof(From) / 2>>(a));
+    } else {
+        return cast_lanes<To>(a);
+    }
+}
+
+/// The same truth values, in the form that selects among values of type To.
+template <class To, class From, int N> TENFOLD_INLINE mask<To, N> mask_for(const mask<From, N>& a) {
+    using result = mask<To, N>;
+    if constexpr (std::same_as<To, From>) {
+        return a;
+    } else if constexpr (sizeof(To) == sizeof(From)) {
+        TENFOLD_EACH1(result, a, xsimd::batch_bool_cast<To>(x));
+    } else {
+        using from = pack<signed_of_size<sizeof(From)>, N>;
+        using to = pack<signed_of_size<sizeof(To)>, N>;
+        from ones = select(mask_for<element_t<from>>(a), from(-1), from(0));
+        return mask_for<To>(cast_in_steps<element_t<to>>(ones) < to(0));
+    }
+}
+
+template <class M, class T, int N>
+TENFOLD_INLINE pack<T, N> select(const mask<M, N>& which, const pack<T, N>& yes,
+                                 const pack<T, N>& no) {
+    return select(mask_for<T>(which), yes, no);
+}
+
+// Masks that come from different types meet in the form of the first.
+
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> operator&(const mask<A, N>& a, const mask<B, N>& b) {
+    return a & mask_for<A>(b);
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> operator|(const mask<A, N>& a, const mask<B, N>& b) {
+    return a | mask_for<A>(b);
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> operator^(const mask<A, N>& a, const mask<B, N>& b) {
+    return a ^ mask_for<A>(b);
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> add(const mask<A, N>& a, const mask<B, N>& b) {
+    return a | b;
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> multiply(const mask<A, N>& a, const mask<B, N>& b) {
+    return a & b;
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> maximum(const mask<A, N>& a, const mask<B, N>& b) {
+    return a | b;
+}
+template <class A, class B, int N>
+TENFOLD_INLINE mask<A, N> minimum(const mask<A, N>& a, const mask<B, N>& b) {
+    return a & b;
+}
+template <class A, int N> TENFOLD_INLINE mask<A, N> abs(const mask<A, N>& a) { return a; }
+template <class M, class A, class B, int N>
+TENFOLD_INLINE mask<M, N> select(const mask<M, N>& which, const mask<A, N>& yes,
+                                 const mask<B, N>& no) {
+    return (which & yes) | ((!which) & no);
+}
+
+/// As for single values: floats saturate to an integer's range, and NaN gives 0.
+template <class To, class From, int N> TENFOLD_INLINE auto convert(const pack<From, N>& a) {
+    using from = pack<From, N>;
+    if constexpr (std::same_as<To, bool>) {
+        return a != from(0);
+    } else if constexpr (std::floating_point<From> && std::integral<To>) {
+        from bounded = extreme<true>(a, from(static_cast<From>(lowest<To>)));
+        from limit(past_range<From, To>);
+        auto result = cast_in_steps<To>(select(bounded < limit, bounded, from(0)));
+        return select(bounded >= limit, pack<To, N>(highest<To>), result);
+    } else {
+        return cast_in_steps<To>(a);
+    }
+}
+
+template <class To, class From, int N> TENFOLD_INLINE auto convert(const mask<From, N>& a) {
+    if constexpr (std::same_as<To, bool>) return a;
+    else return select(a, pack<To, N>(1), pack<To, N>(0));
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::simd
+
+#endif

@@ -1,0 +1,111 @@
+// Rearranging elements in registers on their way into a tile. These depend on the element's size
+// only: Bits is float or double, and its values are never computed with.
+#pragma once
+
+#include <tenfold/simd/lanes.hpp>
+
+#ifdef TENFOLD_HAS_SIMD
+
+namespace tenfold::detail::inline TENFOLD_ABI::simd {
+
+// Shuffle patterns: where lane k comes from, in two registers laid end to end.
+template <int Lanes> constexpr int even_lane(int k) { return 2 * k < Lanes ? 2 * k : 2 * k + 1; }
+template <int Lanes, int Row, int Register> constexpr int third_from(int k) {
+    return (Register * Lanes + k) % 3 == Row ? Lanes + k : k;
+}
+template <int Lanes, int Row> constexpr int third_lane(int k) { return (3 * k + Row) % Lanes; }
+template <int Row> constexpr int half_lane(int k) { return 2 * k + Row; }
+template <int Lanes, int Size> constexpr int upper_lane(int k) {
+    return (k & Size) != 0 ? Lanes + k - Size : k;
+}
+template <int Lanes, int Size> constexpr int lower_lane(int k) {
+    return (k & Size) != 0 ? Lanes + k : k + Size;
+}
+
+template <std::floating_point Bits> struct mover {
+    static constexpr int lanes = register_lanes<Bits>;
+    using reg = batch<Bits>;
+
+    // memcpy, because the elements need not be of type Bits.
+    static TENFOLD_INLINE reg load(const Bits* from) {
+        typename reg::register_type value;
+        std::memcpy(&value, from, sizeof value);
+        return value;
+    }
+    static TENFOLD_INLINE void store(Bits* to, reg value) {
+        std::memcpy(to, &value.data, sizeof value.data);
+    }
+
+    /// Writes one element to a whole register's worth of places.
+    static TENFOLD_INLINE reg repeat(const Bits* from) {
+        Bits value;
+        std::memcpy(&value, from, sizeof value);
+        return reg(value);
+    }
+
+    /// from[0], from[-1], ...
+    static TENFOLD_INLINE reg load_reversed(const Bits* from) {
+        reg value = load(from - (lanes - 1));
+        return shuffle<partner_lane<lanes - 1>>(value, value);
+    }
+
+    /// from[0], from[2], ..., reading nothing past the last of them.
+    static TENFOLD_INLINE reg load_every_other(const Bits* from) {
+        return shuffle<even_lane<lanes>>(load(from), load(from + lanes - 1));
+    }
+
+    /// Splits `lanes` groups of Count adjacent elements into Count registers, `pitch` apart.
+    template <int Count>
+    static TENFOLD_INLINE void deinterleave(Bits* to, index_t pitch, const Bits* from) {
+        reg in[4];
+        TENFOLD_UNROLL
+        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * lanes);
+        [&]<int... Row>(std::integer_sequence<int, Row...>) TENFOLD_ALWAYS_INLINE {
+            (store(to + Row * pitch, pick_row<Count, Row>(in)), ...);
+        }(std::make_integer_sequence<int, Count>{});
+    }
+
+    /// Transposes a square of `lanes`, and stores the first `rows` rows of the result.
+    static TENFOLD_INLINE void transpose(Bits* to, index_t to_pitch, const Bits* from,
+                                         index_t from_pitch, index_t rows) {
+        reg square[std::size_t{lanes}];
+        TENFOLD_UNROLL
+        for (int k = 0; k < lanes; ++k) square[k] = load(from + k * from_pitch);
+        swap_blocks<lanes / 2>(square);
+        TENFOLD_UNROLL
+        for (int k = 0; k < lanes; ++k)
+            if (k < rows) store(to + k * to_pitch, square[k]);
+    }
+
+  private:
+    template <int Count, int Row> static TENFOLD_INLINE reg pick_row(const reg* in) {
+        if constexpr (Count == 2) {
+            return shuffle<half_lane<Row>>(in[0], in[1]);
+        } else if constexpr (Count == 3) {
+            // Three and the lane count are coprime, so the wanted elements are all in different
+            // lanes: two blends collect them, and one permutation sorts them.
+            reg mixed = shuffle<third_from<lanes, Row, 2>>(
+                shuffle<third_from<lanes, Row, 1>>(in[0], in[1]), in[2]);
+            return shuffle<third_lane<lanes, Row>>(mixed, mixed);
+        } else {
+            return shuffle<half_lane<Row / 2>>(shuffle<half_lane<Row % 2>>(in[0], in[1]),
+                                               shuffle<half_lane<Row % 2>>(in[2], in[3]));
+        }
+    }
+
+    /// Swaps the off-diagonal blocks of each size in turn.
+    template <int Size> static TENFOLD_INLINE void swap_blocks(reg* square) {
+        TENFOLD_UNROLL
+        for (int k = 0; k < lanes; ++k) {
+            if ((k & Size) != 0) continue;
+            reg upper = square[k], lower = square[k + Size];
+            square[k] = shuffle<upper_lane<lanes, Size>>(upper, lower);
+            square[k + Size] = shuffle<lower_lane<lanes, Size>>(upper, lower);
+        }
+        if constexpr (Size > 1) swap_blocks<Size / 2>(square);
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::simd
+
+#endif

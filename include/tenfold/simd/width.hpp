@@ -1,0 +1,197 @@
+// A kernel's lane count, and how it moves values of each type between memory and lanes.
+#pragma once
+
+#include <tenfold/core/aggregates.hpp>
+#include <tenfold/simd/convert.hpp>
+
+#include <cstring>
+
+namespace tenfold::detail::inline TENFOLD_ABI::simd {
+
+/// What the element types of a kernel say about its lane count.
+struct type_range {
+    int narrowest = 0; ///< in bytes; 0 if there is nothing but bool, which takes any width
+    int widest = 1;
+    bool vectorizable = true;
+
+    friend constexpr type_range operator|(type_range a, type_range b) {
+        const int smaller = a.narrowest == 0 || b.narrowest == 0 ? a.narrowest + b.narrowest
+                                                                 : least(a.narrowest, b.narrowest);
+        return {smaller, most(a.widest, b.widest), a.vectorizable && b.vectorizable};
+    }
+};
+
+template <class T, class... Ts>
+concept one_of = (std::same_as<T, Ts> || ...);
+
+template <class T>
+concept lane_type =
+    one_of<T, float, double, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
+           std::uint32_t, long, unsigned long, long long, unsigned long long>;
+
+template <class T> inline constexpr type_range range_of{sizeof(T), sizeof(T), lane_type<T>};
+template <> inline constexpr type_range range_of<bool>{};
+
+template <class... Ts> struct code_over {
+    static constexpr type_range types = (range_of<Ts> | ...);
+};
+
+/// One lane: plain loops.
+struct one_lane {
+    static constexpr int lanes = 1;
+    template <class T> using of = T;
+
+    template <class T> static TENFOLD_INLINE const T& load(const T* from, int = 1) { return *from; }
+    template <class T> static TENFOLD_INLINE void store(T* to, const T& value, int = 1) {
+        *to = value;
+    }
+};
+
+#ifdef TENFOLD_HAS_SIMD
+
+inline const char* instruction_set() { return arch::name(); }
+
+/// 0, 1, 2, ...
+template <class T, int N> TENFOLD_INLINE pack<T, N> lane_numbers();
+
+/// N lanes. Values of type bool are loaded as the masks of type Carrier.
+template <int N, class Carrier> struct width {
+    static constexpr int lanes = N;
+    template <class T>
+    using of = std::conditional_t<std::same_as<T, bool>, mask<Carrier, N>, pack<T, N>>;
+
+    template <class T> static TENFOLD_INLINE pack<T, N> load(const T* from) {
+        pack<T, N> result;
+        TENFOLD_UNROLL
+        for (int k = 0; k < pack<T, N>::registers; ++k)
+            result.part[k] = batch<T>::load_unaligned(from + k * register_lanes<T>);
+        return result;
+    }
+    template <class T> static TENFOLD_INLINE void store(T* to, const pack<T, N>& value) {
+        TENFOLD_UNROLL
+        for (int k = 0; k < pack<T, N>::registers; ++k)
+            value.part[k].store_unaligned(to + k * register_lanes<T>);
+    }
+
+    static TENFOLD_INLINE mask<Carrier, N> load(const bool* from) {
+        bytes raw(0);
+        std::memcpy(static_cast<void*>(raw.part), from, N);
+        return resized<N>(cast_in_steps<Carrier>(raw)) > Carrier{0};
+    }
+    template <class T> static TENFOLD_INLINE void store(bool* to, const mask<T, N>& value) {
+        bytes raw = cast_in_steps<std::int8_t>(
+            resized<bytes::lanes>(convert<signed_of_size<sizeof(T)>>(value)));
+        std::memcpy(to, raw.part, N);
+    }
+
+    /// Reads only the first `live` elements. The spare lanes repeat the first.
+    template <class T> static TENFOLD_INLINE of<T> load(const T* from, int live) {
+        if (live == N) [[likely]]
+            return load(from);
+#if XSIMD_WITH_AVX2
+        if constexpr (sizeof(T) >= 4 && sizeof(T) * N == register_bytes) {
+            using integer = signed_of_size<sizeof(T)>;
+            auto wanted = lane_numbers<integer, N>() < static_cast<integer>(live);
+            pack<integer, N> found;
+            if constexpr (register_bytes == 64) {
+                auto words = static_cast<std::uint16_t>((1u << (live * int{sizeof(T)} / 4)) - 1);
+                found.part[0] = masked_load_512(from, words);
+            } else {
+                found.part[0] =
+                    _mm256_maskload_epi32(reinterpret_cast<const int*>(from), wanted.part[0]);
+            }
+            return select(wanted, bits_as<T>(found), pack<T, N>(*from));
+        }
+#endif
+        T padded[std::size_t{N}];
+        pad(padded, from, live);
+        return load(static_cast<const T*>(padded));
+    }
+
+    /// Writes only the first `live` elements.
+    template <class T, class P> static TENFOLD_INLINE void store(T* to, const P& value, int live) {
+        if (live == N) [[likely]]
+            return store(to, value);
+        T all[std::size_t{N}];
+        store(all, value);
+        copy_few<N / 2>(to, all, live);
+    }
+
+  private:
+    using bytes = pack<std::int8_t, most(N, register_bytes)>;
+
+    /// The first M lanes, repeated if there are fewer.
+    template <int M, class T, int Lanes>
+    static TENFOLD_INLINE pack<T, M> resized(const pack<T, Lanes>& a) {
+        pack<T, M> result;
+        TENFOLD_UNROLL
+        for (int k = 0; k < pack<T, M>::registers; ++k)
+            result.part[k] = a.part[k % pack<T, Lanes>::registers];
+        return result;
+    }
+
+    /// Copies between 1 and 2 * Piece elements as two overlapping pieces of a fixed size.
+    template <int Piece, class T>
+    static TENFOLD_INLINE void copy_few(T* to, const T* from, int count) {
+        if (Piece == 1 || count >= Piece) {
+            std::memcpy(to, from, Piece * sizeof(T));
+            std::memcpy(to + count - Piece, from + count - Piece, Piece * sizeof(T));
+        } else if constexpr (Piece > 1) {
+            copy_few<Piece / 2>(to, from, count);
+        }
+    }
+
+    template <class T> [[gnu::noinline]] static void pad(T* to, const T* from, int live) {
+        for (int k = 0; k < N; ++k) to[k] = from[0];
+        copy_few<N / 2>(to, from, live);
+    }
+
+    template <class T>
+    static TENFOLD_INLINE auto masked_load_512([[maybe_unused]] const T* from,
+                                               [[maybe_unused]] std::uint16_t words) {
+#if XSIMD_WITH_AVX512BW
+        return _mm512_maskz_loadu_epi32(words, from);
+#endif
+    }
+};
+
+template <class T, int N> TENFOLD_INLINE pack<T, N> lane_numbers() {
+    static constexpr auto numbers = [] {
+        array<T, N> list{};
+        for (int k = 0; k < N; ++k) list[k] = static_cast<T>(k);
+        return list;
+    }();
+    return width<N, T>::load(numbers.begin());
+}
+
+/// The two widths of a kernel. The narrow one fills a register with the narrowest type and runs the
+/// ends of rows; the wide one keeps at least four registers of the widest type in flight.
+template <int Narrowest, int Widest> struct simd_widths {
+    using narrow = width<register_bytes / Narrowest, signed_of_size<Narrowest>>;
+    using wide = width<most(narrow::lanes, 4 * register_bytes / Widest), signed_of_size<Narrowest>>;
+};
+
+#else
+
+inline const char* instruction_set() { return "none"; }
+
+#endif
+
+struct plain_widths {
+    using narrow = one_lane;
+    using wide = one_lane;
+};
+
+template <class Code> constexpr auto choose_widths() {
+#ifdef TENFOLD_HAS_SIMD
+    if constexpr (Code::types.vectorizable)
+        return simd_widths<most(Code::types.narrowest, 1), Code::types.widest>{};
+    else
+#endif
+        return plain_widths{};
+}
+
+/// The widths for code that has a type_range called `types`.
+template <class Code> using widths = decltype(choose_widths<Code>());
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::simd
