@@ -1,0 +1,82 @@
+// What every expression has: an element type and a shape.
+#pragma once
+
+#include <tenfold/core/axes.hpp>
+#include <tenfold/core/concepts.hpp>
+
+#include <array>
+
+namespace tenfold {
+
+/// The base of tensors, views and formulas. It is what lets `tensor y = expr` deduce its type.
+template <class T, class Extents, class Memory> class expression_base {
+  public:
+    using tenfold_expression = void;
+    using value_type = T;
+    using extents_type = Extents;
+    using memory_type = Memory;
+
+    static constexpr std::size_t rank() { return Extents::rank; }
+
+    /// The extent of an axis if the type knows it, else `dyn`.
+    static constexpr index_t static_extent(detail::integer auto k) {
+        return Extents::statics[existing_axis("static_extent", detail::to_index(k))];
+    }
+
+    constexpr index_t extent(detail::integer auto k) const {
+        return extents_.shape()[existing_axis("extent", detail::to_index(k))];
+    }
+
+    constexpr std::array<index_t, Extents::rank> shape() const { return to_std(extents_.shape()); }
+    constexpr index_t size() const { return detail::product(extents_.shape()); }
+    [[nodiscard]] constexpr bool empty() const { return size() == 0; }
+
+    friend TENFOLD_INLINE constexpr detail::dims<Extents::rank> shape_of(const expression_base& x) {
+        return x.extents_.shape();
+    }
+
+  protected:
+    constexpr expression_base() = default;
+    TENFOLD_INLINE constexpr explicit expression_base(const Extents& extents) : extents_(extents) {}
+
+    static constexpr int existing_axis(const char* op, index_t k) {
+        if (k < -Extents::rank || k >= Extents::rank)
+            detail::fail<axis_error>(op, ": axis ", k, " is out of range for rank ", Extents::rank);
+        return detail::wrap_axis(k, Extents::rank);
+    }
+
+    static constexpr auto to_std(const detail::dims<Extents::rank>& values) {
+        std::array<index_t, Extents::rank> result{};
+        int k = 0;
+        for (index_t& item : result) item = values[k++];
+        return result;
+    }
+
+    [[no_unique_address]] Extents extents_;
+};
+
+namespace detail {
+
+template <expression X> TENFOLD_INLINE constexpr auto extents_of(const X& x) {
+    return extents_t<X>(shape_of(x));
+}
+
+template <class A, class B> struct joint_memory {
+    static_assert(std::same_as<A, B> || std::same_as<A, any_memory> || std::same_as<B, any_memory>,
+                  "tenfold: host and device tensors do not mix in one expression; "
+                  "copy one side with to_device or to_host");
+    using type = std::conditional_t<std::same_as<A, any_memory>, B, A>;
+
+    template <class C>
+    friend constexpr joint_memory<type, C> operator|(joint_memory, std::type_identity<C>) {
+        return {};
+    }
+};
+
+/// The memory that all of these expressions can be evaluated in.
+template <expression... Xs>
+using joint_memory_t = typename decltype((joint_memory<any_memory, any_memory>{} | ... |
+                                          std::type_identity<memory_t<Xs>>{}))::type;
+
+} // namespace detail
+} // namespace tenfold

@@ -1,0 +1,71 @@
+// The base of the nodes: indexing, and conversion of rank 0 to its value.
+#pragma once
+
+#include <tenfold/expr/base.hpp>
+#include <tenfold/simd/target.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+enum class node_kind { operand, scalar, index, map, reduce, reindex, reshape };
+
+/// A part of an expression tree.
+template <class X>
+concept node = expression<X> && requires { std::remove_cvref_t<X>::tag; };
+
+// These evaluate, so a later layer defines them.
+template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x);
+template <expression X, class... Is>
+TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices);
+
+/// An index of one position: an integer, or a rank-0 expression such as `argmax(x)`.
+template <class I>
+concept position_like = extent_like<I> || (expression<I> && rank_v<I> == 0 && integer<value_t<I>>);
+
+template <class Extents, class... Is>
+concept element_index = sizeof...(Is) == Extents::rank && (position_like<Is> && ...);
+
+template <class Derived, node_kind Tag, class T, class Extents, class Memory>
+class lazy : public expression_base<T, Extents, Memory> {
+  public:
+    static constexpr node_kind tag = Tag;
+
+    /// One element, computed now.
+    template <class... Is>
+        requires element_index<Extents, Is...>
+    constexpr T at(const Is&... indices) const {
+        if constexpr (Extents::rank == 0) return detail::value_of(self());
+        else return detail::value_of(detail::subscript(self(), indices...));
+    }
+
+    /// One element, or a lazy slice.
+    template <class... Is> constexpr auto operator()(const Is&... indices) const {
+        if constexpr (element_index<Extents, Is...>) return at(indices...);
+        else return detail::subscript(self(), indices...);
+    }
+
+    constexpr T item() const
+        requires(Extents::rank == 0)
+    {
+        return at();
+    }
+    constexpr operator T() const
+        requires(Extents::rank == 0)
+    {
+        return at();
+    }
+
+    // Assigning to a formula would change only the temporary.
+    void operator=(const lazy&) = delete; // tenfold: a formula cannot be assigned to
+
+  protected:
+    TENFOLD_INLINE constexpr explicit lazy(const Extents& extents)
+        : expression_base<T, Extents, Memory>(extents) {}
+    constexpr lazy(const lazy&) = default;
+    constexpr lazy(lazy&&) noexcept = default;
+    ~lazy() = default;
+
+  private:
+    constexpr const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

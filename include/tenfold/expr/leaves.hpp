@@ -1,0 +1,87 @@
+// The leaves of an expression tree, and `hold`, which turns any argument into a node.
+#pragma once
+
+#include <tenfold/expr/lazy.hpp>
+
+#include <memory>
+#include <utility>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// Elements that someone else owns. Element is const except in the destination of an assignment.
+template <class Element, class Extents, class Memory>
+struct operand_node : lazy<operand_node<Element, Extents, Memory>, node_kind::operand,
+                           std::remove_const_t<Element>, Extents, Memory> {
+    Element* first;
+    dims<Extents::rank> strides;
+
+    TENFOLD_INLINE constexpr operand_node(Element* data, const Extents& extents,
+                                          const dims<Extents::rank>& steps)
+        : operand_node::lazy(extents), first(data), strides(steps) {}
+
+    TENFOLD_INLINE constexpr const operand_node& elements() const { return *this; }
+};
+
+/// The elements of a tensor or view, to be read.
+template <stored X> TENFOLD_INLINE constexpr auto elements_of(const X& x) {
+    return operand_node<const value_t<X>, extents_t<X>, memory_t<X>>(data_of(x), extents_of(x),
+                                                                     strides_of(x));
+}
+
+/// A tensor that was a temporary. Copies of the node share it, unless its storage is inline.
+template <stored Tensor>
+class owner_node : public lazy<owner_node<Tensor>, node_kind::operand, value_t<Tensor>,
+                               extents_t<Tensor>, memory_t<Tensor>> {
+    static constexpr bool by_value =
+        extents_t<Tensor>::is_static && std::same_as<memory_t<Tensor>, host_memory>;
+
+  public:
+    constexpr explicit owner_node(Tensor tensor)
+        : owner_node::lazy(extents_of(tensor)), tensor_(keep(std::move(tensor))) {}
+
+    constexpr auto elements() const {
+        if constexpr (by_value) return elements_of(tensor_);
+        else return elements_of(*tensor_);
+    }
+
+  private:
+    static constexpr auto keep(Tensor&& tensor) {
+        if constexpr (by_value) return std::move(tensor);
+        else return std::make_shared<const Tensor>(std::move(tensor));
+    }
+
+    std::conditional_t<by_value, Tensor, std::shared_ptr<const Tensor>> tensor_;
+};
+
+/// A C++ scalar.
+template <class T>
+struct scalar_node : lazy<scalar_node<T>, node_kind::scalar, T, extents<>, any_memory> {
+    T value;
+
+    TENFOLD_INLINE constexpr explicit scalar_node(T from)
+        : scalar_node::lazy({}), value(std::move(from)) {}
+};
+
+/// The generator: the element at index i is the dot product of i and `strides`. It is an operand
+/// whose position is its value, so every shape op treats it as it treats memory.
+template <class Extents>
+struct index_node : lazy<index_node<Extents>, node_kind::index, index_t, Extents, any_memory> {
+    dims<Extents::rank> strides;
+
+    constexpr index_node(const Extents& extents, const dims<Extents::rank>& steps)
+        : index_node::lazy(extents), strides(steps) {}
+};
+
+/// The node that keeps `x` in an expression. It refers only to what has a name.
+template <operand_like X> TENFOLD_INLINE constexpr auto hold(X&& x) {
+    using plain = std::remove_cvref_t<X>;
+    if constexpr (node<X>) return plain(std::forward<X>(x));
+    else if constexpr (borrowed<X>) return elements_of(x);
+    else if constexpr (stored<X>) return owner_node<plain>(std::forward<X>(x));
+    else if constexpr (expression<X>) return x.as_node();
+    else return scalar_node<plain>(std::forward<X>(x));
+}
+
+template <operand_like X> using held_t = decltype(hold(std::declval<X>()));
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

@@ -1,0 +1,107 @@
+// The elementwise node: a function of operands that broadcast against each other.
+#pragma once
+
+#include <tenfold/core/broadcast.hpp>
+#include <tenfold/expr/leaves.hpp>
+#include <tenfold/simd/simd.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// The base of every elementwise functor, which adds a `name` and a call operator that takes
+/// single values and packs alike. It overrides whichever of these defaults does not suit it.
+struct elementwise_op {
+    /// Whether the op is worth computing once into a tile when its result is read several times.
+    static constexpr bool costly = false;
+    /// Whether a C++ integer that does not fit the operands' type may wrap into it.
+    static constexpr bool modular = false;
+    /// Whether the call operator takes packs of these types. If not, it is called lane by lane.
+    template <class... Ts> static constexpr bool takes_packs = true;
+    /// The type that the operands are converted to, given the type that they promote to.
+    template <class Promoted> using operand_type = Promoted;
+};
+
+template <class F, node... Children>
+using map_result_t =
+    std::remove_cvref_t<std::invoke_result_t<const F&, const value_t<Children>&...>>;
+
+template <class F, node... Children>
+struct map_node : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F, Children...>,
+                       broadcast_extents<extents_t<Children>...>, joint_memory_t<Children...>> {
+    using extents_type = broadcast_extents<extents_t<Children>...>;
+
+    [[no_unique_address]] F function;
+    tuple<Children...> children;
+
+    TENFOLD_INLINE constexpr map_node(F f, Children&&... operands)
+        : map_node::lazy(joint_extents(operands...)), function(std::move(f)),
+          children{{std::move(operands)}...} {}
+
+  private:
+    static TENFOLD_INLINE constexpr extents_type
+    joint_extents([[maybe_unused]] const Children&... operands) {
+        if constexpr ((extents_t<Children>::is_static && ...)) return {};
+        else
+            return extents_type(
+                broadcast_shapes<extents_type::rank>(F::name, shape_of(operands)...));
+    }
+};
+
+template <class... Extents> constexpr void require_broadcastable() {
+    static_assert(broadcastable<Extents...>,
+                  "tenfold: the static shapes of the operands do not broadcast");
+}
+
+/// Applies `f` to nodes as they are.
+template <class F, node... Children>
+TENFOLD_INLINE constexpr auto make_map(F f, Children... children) {
+    require_broadcastable<extents_t<Children>...>();
+    return map_node<F, Children...>(std::move(f), std::move(children)...);
+}
+
+template <class To> struct cast_fn : elementwise_op {
+    static constexpr const char* name = "cast";
+    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& x) const {
+        return simd::convert<To>(x);
+    }
+};
+
+/// The node for `x` with elements of type To.
+template <class To, operand_like X> TENFOLD_INLINE constexpr auto hold_as(X&& x) {
+    if constexpr (!expression<X>) return scalar_node<To>(simd::convert<To>(x));
+    else if constexpr (std::same_as<value_t<X>, To>) return hold(std::forward<X>(x));
+    else return make_map(cast_fn<To>{}, hold(std::forward<X>(x)));
+}
+
+template <class X> struct promotion_of {
+    using type = promotion<void, X>;
+};
+template <expression X> struct promotion_of<X> {
+    using type = promotion<value_t<X>, void>;
+};
+
+/// The type in which these operands meet. C++ scalars count only if their kind is the highest.
+template <operand_like... Xs>
+using promoted_t =
+    typename decltype((typename promotion_of<std::remove_cvref_t<Xs>>::type{} | ...))::type;
+
+/// Refuses a C++ integer that would change its value as a T.
+template <class T, operand_like X>
+TENFOLD_INLINE constexpr void check_fits([[maybe_unused]] const char* op,
+                                         [[maybe_unused]] const X& x) {
+    if constexpr (integer<X> && integer<T>) {
+        if (std::cmp_less(+x, +simd::lowest<T>) || std::cmp_greater(+x, +simd::highest<T>))
+            fail<value_error>(op, ": the scalar ", +x, " does not fit the operands' ",
+                              8 * sizeof(T), std::is_signed_v<T> ? "-bit signed" : "-bit unsigned",
+                              " integers");
+    }
+}
+
+/// Applies an op to operands, after converting them to the type that it computes in.
+template <std::derived_from<elementwise_op> Op, operand_like... Xs>
+TENFOLD_INLINE constexpr auto elementwise(Op op, Xs&&... xs) {
+    using common = typename Op::template operand_type<promoted_t<Xs...>>;
+    if constexpr (!Op::modular) (check_fits<common>(Op::name, xs), ...);
+    return make_map(op, hold_as<common>(std::forward<Xs>(xs))...);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

@@ -1,0 +1,74 @@
+// A user's own function as an elementwise op.
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+template <class F> struct vectorized_fn {
+    F function;
+};
+
+/// A user's function, with its result converted to Result. With Batches it is given SIMD batches.
+template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
+    static constexpr const char* name = "map";
+    static constexpr bool costly = true; // for all we know
+    template <class... Ts>
+    static constexpr bool takes_packs = Batches && simd::batches_line_up<Result, Ts...>;
+
+    F function;
+
+    template <class... Ps>
+    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const Ps&... xs) const {
+        return simd::call_batchwise<Result>(function, xs...);
+    }
+
+    /// Two of them may share their results only if nothing can tell them apart.
+    friend constexpr bool operator==([[maybe_unused]] const user_fn& a,
+                                     [[maybe_unused]] const user_fn& b) {
+        if constexpr (std::is_empty_v<F>) return true;
+        else if constexpr (std::equality_comparable<F>) return a.function == b.function;
+        else return false;
+    }
+};
+
+template <class F> struct unwrapped {
+    using type = F;
+};
+template <class F> struct unwrapped<vectorized_fn<F>> {
+    using type = F;
+};
+template <class F> using unwrapped_t = typename unwrapped<F>::type;
+
+template <class F, class... Ts>
+concept function_of =
+    std::copy_constructible<F> && std::invocable<const unwrapped_t<F>&, const Ts&...>;
+
+template <class Result, class F> constexpr auto make_user_fn(F f) {
+    if constexpr (std::same_as<F, unwrapped_t<F>>)
+        return user_fn<F, Result, false>{{}, std::move(f)};
+    else return user_fn<unwrapped_t<F>, Result, true>{{}, std::move(f.function)};
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// Promises that `f` takes xsimd batches as well as single values, with the same meaning.
+template <std::copy_constructible F> constexpr detail::vectorized_fn<F> vectorized(F f) {
+    return {std::move(f)};
+}
+
+/// Applies `f` to the elements of operands that broadcast together, each in its own type.
+/// `f` must be pure: it may run concurrently, and any number of times.
+template <class F, class... Xs>
+    requires detail::operands<Xs...> && detail::function_of<F, detail::operand_value_t<Xs>...>
+constexpr auto map(F f, Xs&&... xs) {
+    using result = detail::map_result_t<detail::unwrapped_t<F>, detail::held_t<Xs>...>;
+    return detail::make_map(detail::make_user_fn<result>(std::move(f)),
+                            detail::hold(std::forward<Xs>(xs))...);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,258 @@
+// Shape ops that move, add, drop, reverse or repeat axes. Each is a function from a shape to an
+// index map, which gives the static extents too when it is applied to those.
+#pragma once
+
+#include <tenfold/core/broadcast.hpp>
+#include <tenfold/expr/reindex.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+template <index_t Rank>
+TENFOLD_INLINE constexpr auto permutation(const array<index_t, Rank>& shape,
+                                          const array<index_t, Rank>& order) {
+    index_map<Rank, Rank> map;
+    for (int k = 0; k < Rank; ++k) map.follow(k, static_cast<int>(order[k]), shape[order[k]]);
+    return map;
+}
+
+/// The order of axes in which `from` has moved to `to`.
+template <int Rank> constexpr dims<Rank> moved_order(int from, int to) {
+    dims<Rank> order{};
+    for (int k = 0, next = 0; k < Rank; ++k) {
+        if (k != to && next == from) ++next;
+        order[k] = k == to ? from : next++;
+    }
+    return order;
+}
+
+template <auto Order, expression X> TENFOLD_INLINE constexpr auto permute_static(X&& x) {
+    using result = extents_for<permutation(extents_t<X>::statics, Order).shape>;
+    return reindexed<result>(std::forward<X>(x), permutation(shape_of(x), Order));
+}
+
+/// With an order chosen at run time, an extent stays static only if all of them are equal.
+template <expression X> constexpr auto permute_dynamic(X&& x, const dims<rank_v<X>>& order) {
+    constexpr auto statics = extents_t<X>::statics;
+    using result = std::conditional_t<statics == filled<rank_v<X>>(statics[0]), extents_t<X>,
+                                      dynamic_extents<rank_v<X>>>;
+    return reindexed<result>(std::forward<X>(x), permutation(shape_of(x), order));
+}
+
+/// Keeps the source's axes in order, but for those in `dropped`, and leaves those in `added` at
+/// extent 1.
+template <int Out, index_t In>
+TENFOLD_INLINE constexpr auto keeping_axes(const array<index_t, In>& shape, axis_set dropped,
+                                           axis_set added = 0) {
+    index_map<Out, In> map{filled<Out>(1)};
+    for (int in = 0, out = 0; in < In; ++in) {
+        while (contains(added, out)) ++out;
+        if (!contains(dropped, in) && out < Out) map.follow(out++, in, shape[in]);
+    }
+    return map;
+}
+
+template <index_t Rank>
+constexpr auto diagonal_map(const array<index_t, Rank>& shape, index_t offset, int rows,
+                            int columns) {
+    auto map = keeping_axes<Rank - 1>(shape, axis_bit(rows) | axis_bit(columns));
+    map.origin[rows] = offset < 0 ? -most(offset, -shape[rows]) : 0;
+    map.origin[columns] = offset > 0 ? least(offset, shape[columns]) : 0;
+    map.follow(Rank - 2, rows,
+               least(shape[rows] - map.origin[rows], shape[columns] - map.origin[columns]));
+    map.step[Rank - 2][columns] = 1;
+    return map;
+}
+
+/// The static extents of a diagonal over the first two axes.
+template <class Extents> constexpr auto diagonal_statics(bool main) {
+    auto result = keeping_axes<Extents::rank - 1>(Extents::statics, 0b11).shape;
+    const index_t rows = Extents::statics[0], columns = Extents::statics[1];
+    result[Extents::rank - 2] = rows == 0 || columns == 0 ? 0 : main ? least(rows, columns) : dyn;
+    return result;
+}
+
+template <index_t Rank>
+constexpr auto window_map(const array<index_t, Rank>& shape, index_t length, int axis) {
+    auto map = keeping_axes<Rank + 1>(shape, 0);
+    map.shape[Rank] = length;
+    if constexpr (Rank > 0) {
+        map.shape[axis] =
+            shape[axis] == dyn || length == dyn ? dyn : most(shape[axis] - length + 1, 0);
+        map.step[Rank][axis] = 1;
+    }
+    return map;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// Reverses the order of the axes.
+template <expression X> TENFOLD_INLINE constexpr auto transpose(X&& x) {
+    constexpr auto order = [] {
+        detail::dims<detail::rank_v<X>> reversed{};
+        int next = detail::rank_v<X>;
+        for (index_t& axis : reversed) axis = --next;
+        return reversed;
+    }();
+    return detail::permute_static<order>(std::forward<X>(x));
+}
+
+/// Swaps the last two axes.
+template <expression X> constexpr auto matrix_transpose(X&& x) {
+    constexpr int rank = detail::rank_v<X>;
+    static_assert(rank != 1, "tenfold: matrix_transpose needs two axes, and a vector has one");
+    return detail::permute_static<detail::moved_order<rank>(rank - 1, rank - 2)>(
+        std::forward<X>(x));
+}
+
+/// Axis k of the result is axis `order[k]` of x.
+template <expression X, detail::axes_like Order> constexpr auto permute(X&& x, const Order& order) {
+    constexpr int rank = detail::rank_v<X>;
+    static_assert(detail::axis_count<Order> == rank,
+                  "tenfold: permute needs each axis exactly once");
+    if constexpr (detail::is_static_axes<Order>)
+        return detail::permute_static<detail::checked_axes<rank>("permute", Order{})>(
+            std::forward<X>(x));
+    else
+        return detail::permute_dynamic(std::forward<X>(x),
+                                       detail::checked_axes<rank>("permute", order));
+}
+template <expression X, std::size_t N>
+constexpr auto permute(X&& x, const detail::any_integer (&order)[N]) {
+    return tenfold::permute(std::forward<X>(x), detail::to_dims(order));
+}
+
+/// Moves one axis to another place. The others keep their order.
+template <expression X, detail::axis_like From, detail::axis_like To>
+constexpr auto moveaxis(X&& x, From from, To to) {
+    constexpr int rank = detail::rank_v<X>;
+    constexpr auto order = [](From a, To b) {
+        return detail::moved_order<rank>(detail::checked_axis<rank>("moveaxis", a),
+                                         detail::checked_axis<rank>("moveaxis", b));
+    };
+    if constexpr (detail::is_static_axes<From> && detail::is_static_axes<To>)
+        return detail::permute_static<order(From{}, To{})>(std::forward<X>(x));
+    else return detail::permute_dynamic(std::forward<X>(x), order(from, to));
+}
+
+/// Adds an axis of extent 1, which becomes axis `axis` of the result.
+template <expression X, detail::axis_like Axis> constexpr auto expand_dims(X&& x, Axis axis) {
+    constexpr int rank = detail::rank_v<X> + 1;
+    constexpr auto statics = detail::statics_over<rank, Axis>([](int at) {
+        return detail::keeping_axes<rank>(detail::extents_t<X>::statics, 0, detail::axis_bit(at))
+            .shape;
+    });
+    const auto added = detail::checked_axis_set<rank>("expand_dims", axis);
+    return detail::reindexed<detail::extents_for<statics>>(
+        std::forward<X>(x), detail::keeping_axes<rank>(shape_of(x), 0, added));
+}
+
+/// Removes an axis of extent 1.
+template <expression X, detail::axis_like Axis> constexpr auto squeeze(X&& x, Axis axis) {
+    using source = detail::extents_t<X>;
+    constexpr int rank = detail::most(source::rank - 1, 0);
+    constexpr auto statics = detail::statics_over<source::rank, Axis>([](int at) {
+        return detail::keeping_axes<rank>(source::statics, detail::axis_bit(at)).shape;
+    });
+    const int at = detail::checked_axis<source::rank>("squeeze", axis);
+    if constexpr (source::rank > 0) {
+        constexpr auto known = detail::statics_over<source::rank, Axis>(
+            [](int k) { return detail::dims<1>{source::statics[k]}; })[0];
+        static_assert(!detail::is_static_axes<Axis> || known == 1 || known == dyn,
+                      "tenfold: squeeze needs an axis of extent 1");
+        if (x.extent(at) != 1)
+            detail::fail<shape_error>("squeeze: axis ", at, " of shape ", shape_of(x),
+                                      " does not have extent 1");
+    }
+    return detail::reindexed<detail::extents_for<statics>>(
+        std::forward<X>(x), detail::keeping_axes<rank>(shape_of(x), detail::axis_bit(at)));
+}
+
+/// Reverses the elements along some axes, by default all.
+template <expression X, class Axes = detail::all_axes>
+    requires detail::axes_like<Axes> || std::same_as<Axes, detail::all_axes>
+constexpr auto flip(X&& x, const Axes& axes = {}) {
+    constexpr int rank = detail::rank_v<X>;
+    const auto reversed = detail::checked_axis_set<rank>("flip", axes);
+    auto map = detail::keeping_axes<rank>(shape_of(x), 0);
+    for (int k = 0; k < rank; ++k) {
+        if (!detail::contains(reversed, k)) continue;
+        map.origin[k] = map.shape[k] - 1;
+        map.step[k][k] = -1;
+    }
+    return detail::reindexed<detail::extents_t<X>>(std::forward<X>(x), map);
+}
+template <expression X, std::size_t N>
+constexpr auto flip(X&& x, const detail::any_integer (&axes)[N]) {
+    return tenfold::flip(std::forward<X>(x), detail::to_dims(axes));
+}
+
+/// Repeats x, which may be a C++ scalar, to a shape that it broadcasts to. The result is read-only.
+template <detail::operand_like X, class... Ns>
+    requires detail::shape_like<Ns...>
+constexpr auto broadcast_to(X&& x, const Ns&... extents) {
+    if constexpr (!expression<X>) {
+        return tenfold::broadcast_to(detail::hold(std::forward<X>(x)), extents...);
+    } else {
+        const auto target = detail::checked_extents<char>("broadcast_to", extents...);
+        using result = std::remove_const_t<decltype(target)>;
+        constexpr int rank = detail::rank_v<X>;
+        static_assert(detail::broadcastable_to<detail::extents_t<X>, result>,
+                      "tenfold: the operand's static shape does not broadcast to the one given");
+        const auto shape = shape_of(x);
+        if (!detail::broadcasts_to(shape, target.shape()))
+            detail::fail<shape_error>("broadcast_to: shape ", shape, " does not broadcast to ",
+                                      target.shape());
+        detail::index_map<result::rank, rank> map{target.shape()};
+        for (int k = 0; k < rank; ++k) map.step[k + result::rank - rank][k] = shape[k] == 1 ? 0 : 1;
+        return detail::reindexed<result, false>(std::forward<X>(x), map);
+    }
+}
+
+/// The elements x(i, i, ...). The diagonal becomes the last axis.
+template <expression X> constexpr auto diagonal(X&& x) {
+    static_assert(detail::rank_v<X> >= 2, "tenfold: diagonal needs at least two axes");
+    using result = detail::extents_for<detail::diagonal_statics<detail::extents_t<X>>(true)>;
+    return detail::reindexed<result>(std::forward<X>(x),
+                                     detail::diagonal_map(shape_of(x), 0, 0, 1));
+}
+
+/// The elements whose index along `columns` exceeds that along `rows` by `offset`.
+template <expression X, detail::integer Offset, detail::axis_like Rows = int,
+          detail::axis_like Columns = int>
+constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1) {
+    constexpr int rank = detail::rank_v<X>;
+    static_assert(rank >= 2, "tenfold: diagonal needs at least two axes");
+    const int first = detail::checked_axis<rank>("diagonal", rows),
+              second = detail::checked_axis<rank>("diagonal", columns);
+    if (first == second) detail::fail<axis_error>("diagonal: both axes are axis ", first);
+    using result = std::conditional_t<
+        rank == 2, detail::extents_for<detail::diagonal_statics<detail::extents_t<X>>(false)>,
+        detail::dynamic_extents<rank - 1>>;
+    return detail::reindexed<result>(
+        std::forward<X>(x),
+        detail::diagonal_map(shape_of(x), detail::to_index(offset), first, second));
+}
+
+/// Every run of `length` neighbours along an axis, as a new last axis. The result is read-only.
+template <expression X, detail::extent_like Length, detail::axis_like Axis>
+constexpr auto sliding_window(X&& x, Length length, Axis axis) {
+    constexpr int rank = detail::rank_v<X>;
+    constexpr auto statics = detail::statics_over<rank, Axis>([](int at) {
+        return detail::window_map(detail::extents_t<X>::statics, detail::static_value<Length>, at)
+            .shape;
+    });
+    const int at = detail::checked_axis<rank>("sliding_window", axis);
+    const index_t size = detail::to_index(length);
+    if (size < 0) detail::fail<value_error>("sliding_window: the length ", size, " is negative");
+    if (rank == 0 && size > 1)
+        detail::fail<shape_error>("sliding_window: shape () has no window of length ", size);
+    const auto map = detail::window_map(shape_of(x), size, at);
+    detail::check_shape("sliding_window", map.shape);
+    return detail::reindexed<detail::extents_for<statics>, false>(std::forward<X>(x), map);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

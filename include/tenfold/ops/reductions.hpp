@@ -1,0 +1,291 @@
+// The reductions. Each has a second overload, because a parameter pack cannot deduce `{0, 2}`.
+#pragma once
+
+#include <tenfold/ops/arithmetic.hpp>
+#include <tenfold/ops/map.hpp>
+#include <tenfold/ops/options.hpp>
+#include <tenfold/ops/reducers.hpp>
+#include <tenfold/ops/selection.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// Integers and bools add up, and multiply, in 64 bits.
+template <class T>
+using total_t = std::conditional_t<std::integral<T> && !(std::is_unsigned_v<T> && sizeof(T) == 8),
+                                   std::int64_t, T>;
+
+/// Reducers hold bools as bytes, so that their states are plain numbers.
+template <class T>
+using byte_if_bool_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+
+/// Integers that float cannot hold exactly are averaged as double.
+template <class T>
+using averaged_t = std::conditional_t<std::integral<T> && (sizeof(T) > 2), double, floating_t<T>>;
+
+/// The node for a reducer over `x`, whose elements are first converted to T.
+template <class T, class Reducer, expression X, class... Options>
+TENFOLD_INLINE constexpr auto reduction(const char* op, Reducer reducer, X&& x,
+                                        const Options&... options) {
+    auto input = hold_as<typename Reducer::input_type>(hold_as<T>(std::forward<X>(x)));
+    return make_reduce<has_option<keepdims_option, Options...>>(
+        op, std::move(reducer), std::move(input), option_or<axes_option>(all_axes{}, options...));
+}
+
+/// Folds the `initial` option, if there is one, into a reduction's result.
+template <class Op, node Reduced, class... Options>
+TENFOLD_INLINE constexpr auto with_initial([[maybe_unused]] Op op, Reduced reduced,
+                                           [[maybe_unused]] const Options&... options) {
+    if constexpr (has_option<initial_option, Options...>) {
+        const auto value = option_or<initial_option>(0, options...).value;
+        static_assert(
+            converts_upward<std::remove_const_t<decltype(value)>, value_t<Reduced>>,
+            "tenfold: the initial value is of a higher kind than the result; add a dtype");
+        check_fits<value_t<Reduced>>("initial", value);
+        return make_map(std::move(op), std::move(reduced), hold_as<value_t<Reduced>>(value));
+    } else {
+        return reduced;
+    }
+}
+
+template <index_t Rank>
+constexpr bool reduces_nothing(const array<index_t, Rank>& shape, axis_set axes) {
+    for (int k = 0; k < Rank; ++k)
+        if (contains(axes, k) && shape[k] == 0) return true;
+    return false;
+}
+
+/// For a reduction that has no identity.
+template <class Extents, class Axes>
+constexpr void require_elements(const char* op, const Extents& extents, const Axes& axes) {
+    if constexpr (is_static_axes<Axes>)
+        static_assert(
+            !reduces_nothing(Extents::statics, checked_axis_set<Extents::rank>("", Axes{})),
+            "tenfold: min, max, argmin and argmax have no result over an empty axis; "
+            "min and max take initial(value)");
+    if (reduces_nothing(extents.shape(), checked_axis_set<Extents::rank>(op, axes)))
+        fail<empty_error>(op, ": an empty axis of shape ", extents.shape(),
+                          " is reduced, so there is no result");
+}
+
+/// The largest or smallest element; over no elements, the lowest or highest value.
+template <bool Largest, class T, expression X, class... Options>
+TENFOLD_INLINE constexpr auto unchecked_extremum(const char* op, X&& x, const Options&... options) {
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
+    using element = byte_if_bool_t<T>;
+    if constexpr (std::is_arithmetic_v<T>) {
+        constexpr element identity = Largest ? simd::lowest<T> : simd::highest<T>;
+        using reducer =
+            fold_reducer<element, std::conditional_t<Largest, maximum_fn, minimum_fn>, T>;
+        return reduction<T>(op, reducer{{}, identity, {}}, std::forward<X>(x), options...);
+    } else {
+        static_assert(
+            !has_option<initial_option, Options...>,
+            "tenfold: min and max of a custom number type take no initial value; use reduce");
+        return reduction<T>(op, unbounded_extremum_reducer<T, Largest>{}, std::forward<X>(x),
+                            options...);
+    }
+}
+
+template <bool Largest, expression X, class... Options>
+TENFOLD_INLINE constexpr auto extremum(const char* op, X&& x, const Options&... options) {
+    check_options<dtype_option | initial_option, Options...>();
+    if constexpr (!has_option<initial_option, Options...>)
+        require_elements(op, extents_of(x), option_or<axes_option>(all_axes{}, options...));
+    return with_initial(std::conditional_t<Largest, maximum_fn, minimum_fn>{},
+                        unchecked_extremum<Largest, dtype_or_t<value_t<X>, Options...>>(
+                            op, std::forward<X>(x), options...),
+                        options...);
+}
+
+template <bool Largest, expression X, class... Options>
+TENFOLD_INLINE constexpr auto arg_extremum(const char* op, X&& x, const Options&... options) {
+    check_options<0, Options...>();
+    static_assert(!is_complex<value_t<X>>, "tenfold: complex numbers have no order");
+    using reducer = arg_reducer<byte_if_bool_t<value_t<X>>, Largest>;
+    require_elements(op, extents_of(x), option_or<axes_option>(all_axes{}, options...));
+    return reduction<value_t<X>>(op, reducer{}, std::forward<X>(x), options...);
+}
+
+template <bool Root, expression X, class... Options>
+TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... options) {
+    check_options<dtype_option | correction_option, Options...>();
+    using input = dtype_or_t<value_t<X>, Options...>;
+    static_assert(!is_complex<input>, "tenfold: var and stddev take real numbers");
+    using reducer = variance_reducer<averaged_t<input>, Root, floating_t<input>>;
+    const double correction_value = option_or<correction_option>(correction(0), options...).value;
+    return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x), options...);
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// Integers and bools give int64. Options: axes, keepdims, dtype, initial.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto sum(X&& x, const Options&... options) {
+    detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
+    using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
+    using reducer =
+        detail::sum_reducer<std::conditional_t<std::same_as<T, bool>, index_t, T>, false, T>;
+    return detail::with_initial(
+        detail::add_fn{}, detail::reduction<T>("sum", reducer{}, std::forward<X>(x), options...),
+        options...);
+}
+
+/// Integers and bools give int64. Options: axes, keepdims, dtype, initial.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto prod(X&& x, const Options&... options) {
+    detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
+    using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
+    using element = detail::byte_if_bool_t<T>;
+    const detail::fold_reducer<element, detail::multiply_fn, T> reducer{
+        {}, detail::simd::convert<element>(1), {}};
+    return detail::with_initial(
+        detail::multiply_fn{},
+        detail::reduction<T>("prod", reducer, std::forward<X>(x), options...), options...);
+}
+
+/// Integers and bools give float. Options: axes, keepdims, dtype.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
+    detail::check_options<detail::dtype_option, Options...>();
+    using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
+    using reducer = detail::sum_reducer<detail::averaged_t<T>, true, detail::floating_t<T>>;
+    return detail::reduction<T>("mean", reducer{}, std::forward<X>(x), options...);
+}
+
+/// Integers give float. Options: axes, keepdims, dtype, correction.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto var(X&& x, const Options&... options) {
+    return detail::spread<false>("var", std::forward<X>(x), options...);
+}
+
+/// The square root of `var`, with the same options.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto stddev(X&& x, const Options&... options) {
+    return detail::spread<true>("stddev", std::forward<X>(x), options...);
+}
+
+/// NaN propagates. Options: axes, keepdims, dtype, initial. An empty axis needs `initial`.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto min(X&& x, const Options&... options) {
+    return detail::extremum<false>("min", std::forward<X>(x), options...);
+}
+
+/// NaN propagates. Options: axes, keepdims, dtype, initial. An empty axis needs `initial`.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto max(X&& x, const Options&... options) {
+    return detail::extremum<true>("max", std::forward<X>(x), options...);
+}
+
+/// The row-major index, over the reduced axes, of the first minimum or NaN. Options: axes,
+/// keepdims.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto argmin(X&& x, const Options&... options) {
+    return detail::arg_extremum<false>("argmin", std::forward<X>(x), options...);
+}
+
+/// The row-major index, over the reduced axes, of the first maximum or NaN. Options: axes,
+/// keepdims.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto argmax(X&& x, const Options&... options) {
+    return detail::arg_extremum<true>("argmax", std::forward<X>(x), options...);
+}
+
+/// Whether some element is not zero. Options: axes, keepdims.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto any(X&& x, const Options&... options) {
+    detail::check_options<0, Options...>();
+    return detail::unchecked_extremum<true, bool>("any", std::forward<X>(x), options...);
+}
+
+/// Whether every element is not zero. Options: axes, keepdims.
+template <expression X, detail::reduction_option... Options>
+TENFOLD_INLINE constexpr auto all(X&& x, const Options&... options) {
+    detail::check_options<0, Options...>();
+    return detail::unchecked_extremum<false, bool>("all", std::forward<X>(x), options...);
+}
+
+/// Folds with `op`, which must be associative and commutative, and for which `identity` must change
+/// nothing. Options: axes, keepdims, dtype, initial.
+template <expression X, detail::number Identity, class Op, detail::reduction_option... Options>
+constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... options) {
+    detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
+    using T = detail::dtype_or_t<detail::promoted_t<X, Identity>, Options...>;
+    static_assert(detail::function_of<Op, T, T>,
+                  "tenfold: reduce needs an op that takes two elements");
+    detail::check_fits<T>("reduce", identity);
+    const auto function = detail::make_user_fn<T>(std::move(op));
+    const detail::fold_reducer<T, std::remove_const_t<decltype(function)>> reducer{
+        {}, detail::simd::convert<T>(identity), function};
+    return detail::with_initial(
+        function, detail::reduction<T>("reduce", reducer, std::forward<X>(x), options...),
+        options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto sum(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::sum(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto prod(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::prod(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto mean(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::mean(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto var(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::var(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto stddev(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::stddev(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto min(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::min(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto max(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::max(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto argmin(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::argmin(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto argmax(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::argmax(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto any(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::any(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto all(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::all(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+template <expression X, detail::number Identity, class Op, std::size_t N,
+          detail::reduction_option... Options>
+constexpr auto reduce(X&& x, const Identity& identity, Op op, const detail::any_integer (&axes)[N],
+                      const Options&... options) {
+    return tenfold::reduce(std::forward<X>(x), identity, std::move(op), detail::to_dims(axes),
+                           options...);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

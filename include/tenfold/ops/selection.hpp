@@ -1,0 +1,82 @@
+// Elementwise ops whose result is one of their operands.
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+struct minimum_fn : elementwise_op {
+    static constexpr const char* name = "minimum";
+    template <class A, class B>
+    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+        return simd::minimum(a, b);
+    }
+};
+
+struct maximum_fn : elementwise_op {
+    static constexpr const char* name = "maximum";
+    template <class A, class B>
+    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+        return simd::maximum(a, b);
+    }
+};
+
+struct clamp_fn : elementwise_op {
+    static constexpr const char* name = "clamp";
+    template <class X, class L, class H>
+    TENFOLD_HD TENFOLD_INLINE constexpr X operator()(const X& x, const L& low,
+                                                     const H& high) const {
+        return simd::minimum(simd::maximum(x, low), high);
+    }
+};
+
+struct where_fn : elementwise_op {
+    static constexpr const char* name = "where";
+    template <class M, class A, class B>
+    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const M& which, const A& yes,
+                                                        const B& no) const {
+        return simd::select(which, yes, no);
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// NaN propagates.
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto minimum(A&& a, B&& b) {
+    return detail::elementwise(detail::minimum_fn{}, std::forward<A>(a), std::forward<B>(b));
+}
+
+/// NaN propagates.
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto maximum(A&& a, B&& b) {
+    return detail::elementwise(detail::maximum_fn{}, std::forward<A>(a), std::forward<B>(b));
+}
+
+/// `minimum(maximum(x, low), high)`.
+template <class X, class L, class H>
+    requires detail::operands<X, L, H>
+TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, H&& high) {
+    return detail::elementwise(detail::clamp_fn{}, std::forward<X>(x), std::forward<L>(low),
+                               std::forward<H>(high));
+}
+
+/// `yes` where `condition` is not zero, else `no`. Both are evaluated everywhere.
+template <class M, class A, class B>
+    requires detail::operands<M, A, B>
+TENFOLD_INLINE constexpr auto where(M&& condition, A&& yes, B&& no) {
+    using common = detail::promoted_t<A, B>;
+    detail::check_fits<common>("where", yes);
+    detail::check_fits<common>("where", no);
+    return detail::make_map(detail::where_fn{}, detail::hold_as<bool>(std::forward<M>(condition)),
+                            detail::hold_as<common>(std::forward<A>(yes)),
+                            detail::hold_as<common>(std::forward<B>(no)));
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold
