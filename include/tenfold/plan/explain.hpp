@@ -1,0 +1,107 @@
+// A plan in words.
+#pragma once
+
+#include <tenfold/plan/graph.hpp>
+
+#include <iosfwd>
+#include <string>
+
+namespace tenfold {
+
+/// What `explain` returns. The text is for people, and its wording may change.
+struct explanation {
+    int stages = 0;            ///< the kernels that run
+    int fused_stages = 0;      ///< those of them that run inside the tiles of another
+    int launches = 0;          ///< on a GPU
+    index_t scratch_bytes = 0; ///< all memory used beside the operands and the destination
+    bool vectorized = false;   ///< whether every stage runs on SIMD lanes
+    bool copies_for_overlap =
+        false; ///< whether the result goes through scratch because of aliasing
+    std::string text;
+
+    template <class Traits>
+    friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
+                                                        const explanation& plan) {
+        return out << plan.text;
+    }
+};
+
+namespace detail::inline TENFOLD_ABI {
+
+inline std::string counted(index_t count, const char* noun) {
+    return concatenate(count, " ", noun, count == 1 ? "" : "s");
+}
+
+/// A box over a stage's axes, in the user's order.
+inline std::string box_text(const stage& s, const loop_dims& box) {
+    loop_dims list{};
+    for (int k = 0; k < s.rank; ++k) list[k] = box[s.rank - 1 - k];
+    return concatenate(number_list{list.begin(), s.rank});
+}
+
+/// Stages are numbered from 1, leaving out those that do not run.
+inline int stage_number(const graph& g, int id) {
+    int number = 0;
+    for (int s = 0; s <= id; ++s) number += g[s].group != none ? 1 : 0;
+    return number;
+}
+
+/// What a stage computes: "stage 2: sum over axes (1) of (32, 1024), reading stage 1".
+inline std::string stage_heading(const graph& g, int id) {
+    const stage& s = g[id];
+    std::string text = concatenate("stage ", stage_number(g, id), ": ");
+    if (s.reduces()) {
+        loop_dims axes{};
+        int count = 0;
+        for (int k = 0; k < s.rank; ++k)
+            if (contains(s.reduced, s.rank - 1 - k)) axes[count++] = k;
+        text += concatenate(s.name, " over axes ", number_list{axes.begin(), count}, " of ");
+    } else {
+        text += g.copies_for_overlap && id == g.last() ? "copy, forced by overlap, of "
+                                                       : "elementwise over ";
+    }
+    text += box_text(s, s.shape);
+
+    const char* lead = ", reading stage ";
+    for (int read = 0; read < id; ++read) {
+        bool is_read = false;
+        for (const operand& o : s.inputs())
+            is_read = is_read || (o.from == source::stage && o.stage == read);
+        if (is_read) text += concatenate(std::exchange(lead, " and "), stage_number(g, read));
+    }
+    return text;
+}
+
+inline bool runs_per_tile(const graph& g, int id) {
+    return g[id].group != id && g[id].tile_loops > 0;
+}
+
+/// When a stage runs, and where its result goes.
+inline std::string stage_placement(const graph& g, int id) {
+    const stage& s = g[id];
+    if (runs_per_tile(g, id))
+        return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
+                           counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
+    std::string text =
+        id == g.last()
+            ? "writes the result"
+            : concatenate("hoisted: runs once, into ",
+                          counted(static_cast<index_t>(s.result_bytes(s.shape)), "byte"));
+    index_t tiles = 1;
+    for (int t = 0; t < s.tile_loops; ++t) tiles *= s.extent[s.loops + t];
+    if (tiles > 1) text += concatenate(", in ", tiles, " tiles of ", box_text(s, s.tile));
+    return text;
+}
+
+/// The loops within a tile, outermost first: "4 x 1024 (reduced)".
+inline std::string loops_text(const stage& s) {
+    std::string text;
+    for (int k = s.loops - 1; k >= 0; --k)
+        if (s.extent[k] != 1)
+            text += concatenate(text.empty() ? "" : " x ", s.extent[k],
+                                contains(s.reduced_loops, k) ? " (reduced)" : "");
+    return text.empty() ? "1" : text;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+} // namespace tenfold

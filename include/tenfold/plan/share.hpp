@@ -1,0 +1,72 @@
+// Finds the stages that compute the same thing, and those that nobody reads.
+#pragma once
+
+#include <tenfold/plan/graph.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+inline bool same_result(const graph& g, const stage& a, const stage& b) {
+    if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced) return false;
+    for (int k = 0; k < a.rank; ++k)
+        if (a.shape[k] != b.shape[k]) return false;
+    for (int i = 0; i < a.input_count; ++i) {
+        const operand &x = a.first[i], &y = b.first[i];
+        if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.through != y.through)
+            return false;
+        if (x.from == source::stage && g[x.stage].twin != g[y.stage].twin) return false;
+        for (int k = 0; k < a.rank; ++k)
+            if (x.stride[k] != y.stride[k]) return false;
+    }
+    return a.info->same(a.code, b.code);
+}
+
+/// Counts each stage's readers. The destination counts as the reader of the last one.
+inline void count_readers(const graph& g) {
+    for (int s = 0; s < g.stage_count; ++s) g[s].readers = s == g.last() ? 1 : 0;
+    for (int s = g.last(); s > 0; --s)
+        if (g[s].readers > 0)
+            for (const operand& o : g[s].inputs())
+                if (o.from == source::stage) ++g[o.stage].readers;
+}
+
+/// Has all readers of equal reductions read the first of them. Equal elementwise stages are only
+/// marked: they are as large as their input, so they are shared within a tile or not at all.
+inline void share_reductions(const graph& g) {
+    for (int s = 1; s < g.stage_count; ++s) {
+        for (operand& o : g[s].inputs())
+            if (o.from == source::stage && g[o.stage].reduces()) o.stage = g[o.stage].twin;
+        for (int earlier = 0; earlier < s && s != g.last() && g[s].twin == s; ++earlier)
+            if (same_result(g, g[earlier], g[s])) g[s].twin = earlier;
+    }
+    count_readers(g);
+}
+
+/// Has the readers of equal elementwise stages that run on the same tiles read the first of them.
+inline void share_within_group(const graph& g, int root) {
+    const auto same_tiles = [&](const stage& a, const stage& b) {
+        for (int k = 0; k < g[root].rank; ++k)
+            if (g[root].tile[k] != g[root].shape[k] && a.own_axis[k] != b.own_axis[k]) return false;
+        return true;
+    };
+    bool changed = false;
+    for (int s = 1; s <= root; ++s) {
+        if (g[s].group != root) continue;
+        for (operand& o : g[s].inputs()) {
+            if (o.from != source::stage || g[o.stage].group != root) continue;
+            const stage& read = g[o.stage];
+            for (int other = read.twin; other < o.stage; ++other) {
+                if (g[other].twin != read.twin || g[other].group != root ||
+                    !same_tiles(g[other], read))
+                    continue;
+                o.stage = other;
+                changed = true;
+            }
+        }
+    }
+    if (!changed) return;
+    count_readers(g);
+    for (int s = 0; s < root; ++s)
+        if (g[s].readers == 0) g[s].group = none;
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI
