@@ -1,0 +1,174 @@
+// Chooses the two loops of a stage that its kernel runs, and which operands must be packed for it.
+#pragma once
+
+#include <tenfold/cpu/copy.hpp>
+#include <tenfold/cpu/hints.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+class blocker {
+  public:
+    blocker(graph& whole, const stage& of, blocking& into, port* ports)
+        : g_(whole), s_(of), b_(into), ports_(ports), lanes_(kernels_of(of).lanes) {}
+
+    void run() {
+        b_.is_flat = b_.is_across = false;
+        if (s_.reduces()) choose_reduction_loops();
+        else choose_map_loops();
+        // A block of results is finished before the next is begun.
+        int next = 0;
+        for (const bool reduced : {true, false})
+            for (int k = 0; k < s_.loops; ++k)
+                if (is_reduced(k) == reduced) b_.visit[next++] = k;
+        choose_sizes();
+        reserve_tiles();
+        reserve_states();
+        choose_cache_hints(g_, s_, ports_, b_);
+        choose_batch_loop();
+    }
+
+  private:
+    graph& g_;
+    const stage& s_;
+    blocking& b_;
+    port* ports_;
+    index_t lanes_;
+
+    bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
+    index_t short_row() const { return least(short_row_registers * most(lanes_, 2), 64); }
+
+    /// The innermost loop that is long enough to run lanes along, or else the longest.
+    template <class F> int first_long_loop(F is_long) const {
+        int longest = 0;
+        for (int k = 0; k < s_.loops; ++k) {
+            if (is_long(k)) return k;
+            if (s_.extent[k] > s_.extent[longest]) longest = k;
+        }
+        return longest;
+    }
+
+    void choose_map_loops() {
+        const operand& output = s_.output();
+        const index_t plane = s_.extent[0] * s_.extent[1];
+        const bool dense = output.stride[0] == 1 && output.stride[1] == s_.extent[0];
+        b_.column_loop = 0;
+        b_.row_loop = 1;
+        if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
+            (plane >= short_row() || s_.loops == 2)) {
+            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && (dense || s_.extent[0] < lanes_);
+            if (b_.is_flat) return;
+        } else if (s_.extent[0] < lanes_) {
+            b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
+            if (b_.column_loop != 0) b_.row_loop = 0;
+            return;
+        }
+        // An operand that runs across the rows is packed along the loop in which it is contiguous.
+        for (const operand& o : s_.inputs())
+            for (int k = 2; k < s_.loops && magnitude(o.stride[0]) > 1; ++k)
+                if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
+    }
+
+    void choose_reduction_loops() {
+        b_.column_loop = first_long_loop(
+            [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
+        if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
+        b_.is_across = !is_reduced(b_.column_loop);
+        b_.row_loop = 0;
+        while (is_reduced(b_.row_loop) != b_.is_across) ++b_.row_loop;
+    }
+
+    bool needs_packing(const operand& o) const {
+        const index_t step = o.stride[b_.column_loop], pitch = o.stride[b_.row_loop];
+        const bool is_output = &o == &s_.output();
+        if (o.from == source::index || o.through != nullptr) return true;
+        if (b_.is_flat)
+            return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
+        if (s_.extent[b_.column_loop] <= 1) return false;
+        return is_output ? step != 0 && step != 1 : lanes_ > 1 && step != 0 && step != 1;
+    }
+
+    void choose_sizes() {
+        b_.columns = most(s_.extent[b_.column_loop], 1);
+        b_.rows = most(s_.extent[b_.row_loop], 1);
+        index_t bytes = 0;
+        bool transposes = false, is_distant = false;
+        for (int k = 0; k <= s_.input_count; ++k) {
+            const operand& o = s_.first[k];
+            ports_[k].is_packed = needs_packing(o);
+            if (ports_[k].is_packed) bytes += o.element->size;
+            const index_t pitch = magnitude(o.stride[b_.row_loop]);
+            if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
+            transposes = true;
+            is_distant = is_distant || (!b_.is_flat && b_.rows >= distant_rows &&
+                                        spans(s_, o, prefetching_bytes));
+        }
+        if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
+        if (bytes == 0 && !transposes) return;
+        if (is_distant) {
+            b_.rows = least(b_.rows, distant_rows);
+            b_.columns =
+                least(b_.columns, most(distant_bytes / distant_rows / most(bytes, 4) / 32, 1) * 32);
+            return;
+        }
+
+        const index_t elements = most(packed_bytes / most(bytes, 4), 1024);
+        const index_t fewest_rows =
+            transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1;
+        if (!b_.is_flat) b_.columns = least(b_.columns, most(elements / fewest_rows / 32, 1) * 32);
+        const index_t rows = most(elements / b_.columns, fewest_rows);
+        if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
+    }
+
+    /// Small blocks cost as much to set up as to run, unless the set-up serves a whole loop of
+    /// them.
+    void choose_batch_loop() {
+        b_.batch_loop = none;
+        for (int k = 0; k < s_.loops && b_.batch_loop == none; ++k) {
+            const int loop = b_.visit[k];
+            if (b_.step_of(loop) >= s_.extent[loop]) continue;
+            if (loop == b_.column_loop || loop == b_.row_loop || is_reduced(loop) ||
+                b_.states_step != 0)
+                return;
+            for (int i = 0; i <= s_.input_count; ++i)
+                if (ports_[i].is_packed && s_.first[i].stride[loop] != 0) return;
+            b_.batch_loop = loop;
+        }
+    }
+
+    void reserve_tiles() {
+        // Rows a large power of two apart would compete for the same sets of the cache.
+        b_.tile_pitch = b_.columns + (!b_.is_flat && b_.columns % 256 == 0 ? 16 : 0);
+        for (int k = 0; k <= s_.input_count; ++k) {
+            if (!ports_[k].is_packed) continue;
+            const operand& o = s_.first[k];
+            const index_t rows = b_.is_flat || o.stride[b_.row_loop] != 0 ? b_.rows : 1;
+            ports_[k].tile_at = g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun);
+            ports_[k].held_rows = 0;
+        }
+    }
+
+    void reserve_states() {
+        b_.states_at = none;
+        b_.states_step = 0;
+        if (!s_.reduces()) return;
+        const bool spans_tiles = s_.reduced_loops >= axis_bit(s_.loops);
+        // The across kernel keeps states between its own bands of rows too.
+        bool carries = spans_tiles || (b_.is_across && s_.count > rows_in_flight);
+        for (int k = 0; k < s_.loops; ++k)
+            carries = carries || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
+        if (!carries) return;
+
+        if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
+        const element_info* state =
+            b_.is_across ? kernels_of(s_).across_state : kernels_of(s_).along_state;
+        index_t count = b_.is_across ? divide_up(b_.columns, lanes_) : b_.rows;
+        if (spans_tiles) {
+            b_.states_step = count * state->size;
+            for (int k = 0; k < s_.loops; ++k)
+                if (!is_reduced(k)) count *= divide_up(s_.extent[k], b_.step_of(k));
+        }
+        b_.states_at = g_.reserve(state, count);
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,51 @@
+// What the CPU adds to a stage: its kernels, and how its loops are cut into blocks for them.
+#pragma once
+
+#include <tenfold/cpu/block.hpp>
+#include <tenfold/plan/graph.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+struct stage_kernels : stage_info {
+    int lanes;
+    bool is_busy;  ///< it computes for longer than its loads take
+    kernel along;  ///< the elementwise kernel, or the one that reduces along its rows
+    kernel across; ///< null if the stage is elementwise or keeps no axis
+    const element_info* along_state;
+    const element_info* across_state; ///< of `lanes` results
+};
+
+inline const stage_kernels& kernels_of(const stage& s) {
+    return *static_cast<const stage_kernels*>(s.info);
+}
+
+/// How a kernel reaches one operand.
+struct port {
+    bool is_packed;
+    index_t tile_at; ///< in scratch
+    std::byte* data; ///< element 0
+    /// What the tile holds, so that an operand that is the same in every block is packed once.
+    index_t held_position, held_rows, held_columns;
+};
+
+struct blocking {
+    int column_loop, row_loop;
+    index_t columns, rows; ///< of a full block
+    index_t tile_pitch;    ///< between the rows of a packed operand
+    bool is_flat;          ///< the kernel sees the block as a single row
+    bool is_across;
+    bool streams_output;
+    int batch_loop;            ///< a loop along which blocks differ only in their pointers, or none
+    int prefetched;            ///< the input that the kernel prefetches, or none
+    index_t prefetch_distance; ///< in elements
+    array<int, max_loops> visit; ///< the loops, innermost first
+    index_t states_at;           ///< in scratch, or none
+    index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
+
+    /// How far one block reaches along a loop.
+    index_t step_of(int loop) const {
+        return loop == column_loop ? columns : loop == row_loop ? rows : 1;
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

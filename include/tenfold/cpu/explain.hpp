@@ -1,0 +1,55 @@
+// A CPU schedule in words.
+#pragma once
+
+#include <tenfold/cpu/schedule.hpp>
+#include <tenfold/plan/explain.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+inline std::string lanes_text(int lanes) {
+    return lanes > 1 ? concatenate(lanes, " SIMD lanes (", simd::instruction_set(), ")")
+                     : "plain scalar code";
+}
+
+inline std::string kernel_text(const schedule& p, int id) {
+    const stage& s = p.g[id];
+    const blocking& b = p.blockings[id];
+    std::string text = lanes_text(kernels_of(s).lanes);
+    if (s.reduces()) text += b.is_across ? " across the results" : " along the reduced axis";
+    if (b.is_flat) text += " over joined rows";
+    int packed = 0;
+    for (int k = 0; k <= s.input_count; ++k) packed += p.ports_of(s)[k].is_packed ? 1 : 0;
+    if (packed > 0)
+        text += concatenate("; ", counted(packed, "operand"), " packed in blocks of ", b.rows,
+                            " x ", b.columns);
+    return text;
+}
+
+inline explanation explain_schedule(const schedule& p) {
+    explanation result;
+    result.scratch_bytes = p.g.scratch_bytes;
+    result.vectorized = true;
+    result.copies_for_overlap = p.g.copies_for_overlap;
+    std::string lines;
+    for (int id = 0; id < p.g.stage_count; ++id) {
+        if (p.g[id].group == none) continue;
+        ++result.stages;
+        result.fused_stages += runs_per_tile(p.g, id) ? 1 : 0;
+        result.vectorized = result.vectorized && kernels_of(p.g[id]).lanes > 1;
+        lines += concatenate(stage_heading(p.g, id), "\n  ", stage_placement(p.g, id), "\n  loops ",
+                             loops_text(p.g[id]), "; ", kernel_text(p, id), "\n");
+    }
+    result.text = concatenate(counted(result.stages, "stage"), ", ",
+                              counted(result.scratch_bytes, "byte"), " of scratch\n", lines);
+    return result;
+}
+
+/// The explanation of a single stage that skips the planner.
+inline explanation explain_shortcut(number_list shape, const std::string& how, bool vectorized) {
+    return {.stages = 1,
+            .vectorized = vectorized,
+            .text = concatenate("1 stage, 0 bytes of scratch\nstage 1: result of shape ", shape,
+                                "\n  ", how, "\n")};
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,63 @@
+// Prefetching and streaming stores, for operands that are out of cache. They change no result.
+#pragma once
+
+#include <tenfold/cpu/blocking.hpp>
+#include <tenfold/cpu/tuning.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Whether an operand is in memory, and has at least this many bytes over the whole stage.
+inline bool spans(const stage& s, const operand& o, index_t bytes) {
+    if (o.from != source::memory) return false;
+    auto total = static_cast<double>(o.element->size);
+    for (int k = 0; k < s.loops + s.tile_loops; ++k)
+        if (o.stride[k] != 0) total *= static_cast<double>(s.extent[k]);
+    return total >= static_cast<double>(bytes);
+}
+
+inline bool reads(const stage& s, const void* data) {
+    for (const operand& o : s.inputs())
+        if (o.data == data) return true;
+    return false;
+}
+
+inline bool is_read_earlier_in_tile(const graph& g, const stage& s, const void* data) {
+    for (const stage* earlier = g.stages; earlier != &s; ++earlier)
+        if (earlier->group == s.group && reads(*earlier, data)) return true;
+    return false;
+}
+
+/// How many elements ahead a kernel should prefetch an input, or 0. The hardware follows a linear
+/// read by itself, unless a busy kernel fills the out-of-order window. It cannot follow many short
+/// rows at once, nor know to fetch more while a tile or a packed block is being worked on.
+inline index_t prefetch_distance(const graph& g, const stage& s, const blocking& b,
+                                 const operand& o, bool is_packed) {
+    const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];
+    const bool by_rows = step == 1 && (b.rows == 1 || pitch == b.columns),
+               by_columns = pitch == 1 && step == b.rows;
+    if ((!by_rows && !by_columns) || o.through != nullptr || !spans(s, o, prefetching_bytes))
+        return 0;
+
+    const bool is_busy = kernels_of(s).is_busy, is_tiled = s.tile_loops > 0;
+    if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
+        return o.stride[s.loops];
+    if (is_packed && (!is_tiled || &g[s.group] == &s)) return b.rows * b.columns;
+    if (!by_rows) return 0;
+    if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
+    return b.is_across && pitch * o.element->size < page_bytes ? rows_in_flight * pitch : 0;
+}
+
+inline void choose_cache_hints(const graph& g, const stage& s, const port* ports, blocking& b) {
+    const operand& output = s.output();
+    const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
+    b.streams_output = !s.reduces() && !ports[s.input_count].is_packed &&
+                       run_bytes >= shortest_streamed_run && spans(s, output, streaming_bytes) &&
+                       !reads(s, output.data) && !is_read_earlier_in_tile(g, s, output.data);
+    b.prefetched = none;
+    for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
+        b.prefetch_distance = prefetch_distance(g, s, b, s.first[k], ports[k].is_packed);
+        if (b.prefetch_distance != 0) b.prefetched = k;
+    }
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,175 @@
+// Small trees of static shapes skip the planner: each node becomes a short array, which the
+// compiler keeps in registers. This is also what runs in constant expressions.
+#pragma once
+
+#include <tenfold/cpu/kernels.hpp>
+#include <tenfold/plan/lower.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// The most elements that any node of a tree has, or INT64_MAX if some shape is not static.
+template <node N, class Children = children_t<N>> inline constexpr index_t largest_node = 0;
+template <node N, class... Cs>
+inline constexpr index_t largest_node<N, type_list<Cs...>> = [] {
+    index_t largest = extents_t<N>::is_static ? extents_t<N>::static_size : INT64_MAX;
+    ((largest = most(largest, largest_node<Cs>)), ...);
+    return largest;
+}();
+
+template <node N> using values_t = array<value_t<N>, extents_t<N>::static_size>;
+
+/// The position of element `flat` of a shape, under some strides.
+template <index_t Rank>
+TENFOLD_INLINE constexpr index_t position_in(index_t flat, const array<index_t, Rank>& shape,
+                                             const array<index_t, Rank>& strides) {
+    index_t position = 0;
+    TENFOLD_UNROLL
+    for (index_t k = Rank - 1; k >= 0; --k) {
+        position += flat % most(shape[k], 1) * strides[k];
+        flat /= most(shape[k], 1);
+    }
+    return position;
+}
+
+template <class Extents, class T>
+TENFOLD_INLINE constexpr auto gather(const T* from, const dims<Extents::rank>& strides) {
+    array<T, Extents::static_size> result{};
+    TENFOLD_UNROLL
+    for (index_t k = 0; k < Extents::static_size; ++k)
+        result[k] = from[position_in(k, Extents::statics, strides)];
+    return result;
+}
+
+template <node N> TENFOLD_INLINE constexpr values_t<N> all_values(const N& n);
+
+/// The values of a node, repeated to fill a shape.
+template <class Extents, node N> TENFOLD_INLINE constexpr auto broadcast_values(const N& n) {
+    if constexpr (extents_t<N>::static_size == Extents::static_size) {
+        return all_values(n);
+    } else {
+        constexpr auto strides = [] {
+            constexpr auto own = extents_t<N>::statics;
+            dims<Extents::rank> result{};
+            for (int k = 0; k < rank_v<N>; ++k)
+                result[k + Extents::rank - rank_v<N>] = own[k] == 1 ? 0 : row_major_strides(own)[k];
+            return result;
+        }();
+        return gather<Extents>(all_values(n).begin(), strides);
+    }
+}
+
+template <class Result, index_t Size, class F, class... Ts>
+TENFOLD_INLINE constexpr auto map_values(const F& f, const array<Ts, Size>&... args) {
+    using width = typename simd::widths<simd::code_over<Result, Ts...>>::narrow;
+    array<Result, Size> result{};
+    // A cheap op gives the same bits on single values, which are faster than a partial pack.
+    constexpr bool has_packs = F::template takes_packs<Ts...> && width::lanes > 1 && Size > 1;
+    constexpr index_t on_packs = !has_packs ? 0 : F::costly ? Size : Size - Size % width::lanes;
+    index_t done = on_packs;
+    if (std::is_constant_evaluated()) done = 0;
+    if constexpr (on_packs > 0) {
+        TENFOLD_UNROLL
+        for (index_t k = 0; k < done; k += width::lanes) {
+            const auto live = static_cast<int>(least(Size - k, width::lanes));
+            width::store(result.begin() + k, f(width::load(args.begin() + k, live)...), live);
+        }
+    }
+    TENFOLD_UNROLL
+    for (index_t k = done; k < Size; ++k) result[k] = f(args[k]...);
+    return result;
+}
+
+/// Whether whole rows of a reduction, if they are contiguous, fill whole registers.
+template <node N>
+inline constexpr bool folds_in_registers = [] {
+    using reducer = decltype(N::reducer);
+    constexpr index_t size = extents_t<decltype(N::child)>::static_size,
+                      count = size / extents_t<N>::static_size;
+    constexpr int lanes = simd::widths<simd::code_over<value_t<N>>>::narrow::lanes;
+    return reducer::ends_with_partial && reducer::takes_packs && simd::lane_type<value_t<N>> &&
+           count > 1 && lanes % most(count, 1) == 0 && size % lanes == 0;
+}();
+
+template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n) {
+    using source = extents_t<decltype(n.child)>;
+    constexpr index_t results = extents_t<N>::static_size, count = source::static_size / results;
+    constexpr index_t chain = decltype(n.reducer)::chain;
+    auto input = all_values(n.child);
+    auto strides = row_major_strides(source::statics);
+    auto kept = reduced_shape<source::rank>(source::statics, n.axes());
+    auto reduced = reduced_shape<source::rank>(source::statics, ~n.axes());
+
+    values_t<N> result{};
+    if constexpr (folds_in_registers<N>) {
+        if (!std::is_constant_evaluated() &&
+            position_in(count - 1, reduced, strides) == count - 1) {
+            using width = typename simd::widths<simd::code_over<value_t<N>>>::narrow;
+            TENFOLD_UNROLL
+            for (index_t k = 0; k < source::static_size; k += width::lanes)
+                width::store(input.begin() + k,
+                             fold_lanes<count / 2>(n.reducer,
+                                                   width::load(std::as_const(input).begin() + k)));
+            return gather<extents<results>>(input.begin(), {count});
+        }
+    }
+    TENFOLD_UNROLL
+    for (index_t r = 0; r < results; ++r) {
+        auto element = [&](index_t k) TENFOLD_ALWAYS_INLINE {
+            return input[position_in(r, kept, strides) + position_in(k, reduced, strides)];
+        };
+        auto state = empty_state(n.reducer);
+        TENFOLD_UNROLL
+        for (index_t begin = 0; begin < count; begin += chain) {
+            const index_t length = least(count - begin, chain);
+            auto partial = n.reducer.start(element(begin));
+            TENFOLD_UNROLL
+            for (index_t k = 0; k < length; ++k)
+                partial = n.reducer.add(partial, element(begin + k), k);
+            auto added = n.reducer.widen(partial, coverage{length, begin, 1});
+            state = begin == 0 ? added : n.reducer.merge(state, added);
+        }
+        result[r] = n.reducer.finish(state, count);
+    }
+    return result;
+}
+
+/// Every element of a node, in row-major order.
+template <node N> TENFOLD_INLINE constexpr values_t<N> all_values([[maybe_unused]] const N& n) {
+    using extents_type = extents_t<N>;
+    if constexpr (extents_type::is_empty) {
+        return {};
+    } else if constexpr (N::tag == node_kind::operand) {
+        return gather<extents_type>(n.elements().first, n.elements().strides);
+    } else if constexpr (N::tag == node_kind::scalar) {
+        return {n.value};
+    } else if constexpr (N::tag == node_kind::index) {
+        values_t<N> result{};
+        for (index_t k = 0; k < extents_type::static_size; ++k)
+            result[k] = position_in(k, extents_type::statics, n.strides);
+        return result;
+    } else if constexpr (N::tag == node_kind::map) {
+        return n.children.unpack([&](const auto&... children) TENFOLD_ALWAYS_INLINE {
+            return map_values<value_t<N>>(n.function, broadcast_values<extents_type>(children)...);
+        });
+    } else if constexpr (N::tag == node_kind::reduce) {
+        return reduce_values(n);
+    } else if constexpr (N::tag == node_kind::reindex) {
+        auto strides = row_major_strides(shape_of(n.child));
+        return gather<extents_type>(all_values(n.child).begin() + n.map.offset(strides),
+                                    n.map.strides(strides));
+    } else {
+        return all_values(n.child);
+    }
+}
+
+/// Everything is computed before anything is stored, so aliasing needs no test.
+template <node Target, node X>
+TENFOLD_INLINE constexpr void evaluate_inlined(const Target& destination, const X& x) {
+    using extents_type = extents_t<Target>;
+    auto values = broadcast_values<extents_type>(x);
+    TENFOLD_UNROLL
+    for (index_t k = 0; k < extents_type::static_size; ++k)
+        destination.first[position_in(k, extents_type::statics, destination.strides)] = values[k];
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,42 @@
+// The numbers that depend on caches. They are fixed, not detected, so that results are repeatable.
+#pragma once
+
+#include <tenfold/plan/fuse.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
+                                    .reread_bytes = 96 << 10,
+                                    .scratch_bytes = 160 << 10,
+                                    .long_run = 1024,
+                                    .short_run = 32};
+
+/// All the packed operands of one block, together.
+inline constexpr index_t packed_bytes = 8 << 10;
+/// The rows of a block in which an operand is transposed: two cache lines of floats.
+inline constexpr index_t transposed_rows = 32;
+/// The same, and the packed bytes, when that operand is out of cache and needs longer runs.
+inline constexpr index_t distant_rows = 64, distant_bytes = 128 << 10;
+/// The results whose states a reduction carries at once.
+inline constexpr index_t carried_columns = 1024, carried_rows = 128;
+/// The rows that a reduction across rows reads side by side. More defeat the prefetcher.
+inline constexpr index_t rows_in_flight = 8;
+/// The same for a reducer with several operations for each element, and a costly merge to spread.
+inline constexpr index_t busy_rows_in_flight = 32;
+template <class Reducer>
+inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
+/// The hardware does not prefetch across pages.
+inline constexpr index_t page_bytes = 4096;
+/// Rows shorter than this many registers are joined into one run, or reduced across rows.
+inline constexpr index_t short_row_registers = 6;
+/// A destination of this size is written past the cache, unless it is also read.
+inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512;
+/// An operand of this size is taken to be out of cache, and is prefetched where its order is not
+/// linear.
+inline constexpr index_t prefetching_bytes = 2 << 20;
+/// Scratch up to this size is on the stack.
+inline constexpr index_t stack_bytes = 32 << 10;
+/// Static trees in which no node has more elements than this are inlined instead of planned.
+inline constexpr index_t inlined_elements = 32;
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

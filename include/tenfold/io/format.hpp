@@ -1,0 +1,117 @@
+// Elements as text, aligned as NumPy aligns them.
+#pragma once
+
+#include <tenfold/core/aggregates.hpp>
+#include <tenfold/core/promotion.hpp>
+
+#include <charconv>
+#include <cmath>
+#include <span>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace tenfold::detail {
+
+using cells = std::vector<std::string>;
+
+inline void align_right(cells& texts) {
+    std::size_t width = 0;
+    for (const std::string& text : texts) width = most(width, text.size());
+    for (std::string& text : texts) text.insert(0, width - text.size(), ' ');
+}
+
+/// A finite number as "-12.", "5" and "e+03".
+struct number_parts {
+    std::string whole, fraction, exponent;
+};
+
+/// The fewest digits that identify `value`, and at most `precision` after the point.
+template <std::floating_point T>
+number_parts split_number(T value, std::chars_format format, int precision) {
+    std::string text(static_cast<std::size_t>(precision) + 64, '\0');
+    const auto split = [&](const char* end) {
+        const std::string_view all(text.data(), end);
+        const std::string_view mantissa = all.substr(0, all.find('e'));
+        const std::size_t point = least(mantissa.find('.'), mantissa.size());
+        return number_parts{std::string(mantissa.substr(0, point)) + '.',
+                            std::string(mantissa.substr(least(point + 1, mantissa.size()))),
+                            std::string(all.substr(mantissa.size()))};
+    };
+    number_parts parts =
+        split(std::to_chars(text.data(), text.data() + text.size(), value, format).ptr);
+    if (std::ssize(parts.fraction) > precision)
+        parts = split(
+            std::to_chars(text.data(), text.data() + text.size(), value, format, precision).ptr);
+    parts.fraction.erase(parts.fraction.find_last_not_of('0') + 1);
+    return parts;
+}
+
+/// Lines the numbers up at their points. If their sizes differ widely, all take an exponent.
+template <std::floating_point T>
+cells format_floats(std::span<const T> values, int precision, bool always_signed = false) {
+    T smallest = std::numeric_limits<T>::max(), largest = 0;
+    for (const T value : values) {
+        if (!std::isfinite(value) || value == 0) continue;
+        smallest = least(smallest, std::abs(value));
+        largest = most(largest, std::abs(value));
+    }
+    const bool scientific = largest >= T(1e8) || smallest < T(1e-4) || largest / smallest > T(1e3);
+
+    std::vector<number_parts> all;
+    std::size_t digits = 0;
+    for (const T value : values) {
+        if (std::isfinite(value))
+            all.push_back(split_number(
+                value, scientific ? std::chars_format::scientific : std::chars_format::fixed,
+                precision));
+        else all.push_back({std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf", "", ""});
+        if (always_signed && all.back().whole[0] != '-') all.back().whole.insert(0, 1, '+');
+        digits = most(digits, all.back().fraction.size());
+    }
+    cells texts;
+    for (number_parts& parts : all) {
+        if (parts.whole.back() == '.') parts.fraction.resize(digits, scientific ? '0' : ' ');
+        texts.push_back(parts.whole + parts.fraction + parts.exponent);
+    }
+    align_right(texts);
+    return texts;
+}
+
+/// Texts of equal width. `style` gives the precision, and formats a user's own type.
+template <class T> cells format_elements(std::span<const T> values, const std::ostream& style) {
+    const auto precision = static_cast<int>(least(most(style.precision(), 0), 64));
+    if constexpr (std::floating_point<T>) {
+        return format_floats(values, precision);
+    } else if constexpr (is_complex<T>) {
+        std::vector<typename T::value_type> real, imaginary;
+        for (const T& value : values) {
+            real.push_back(value.real());
+            imaginary.push_back(value.imag());
+        }
+        cells texts = format_floats<typename T::value_type>(real, precision);
+        auto next = texts.begin();
+        for (std::string& text : format_floats<typename T::value_type>(imaginary, precision, true))
+            *next++ += text.insert(text.find_last_not_of(' ') + 1, 1, 'j');
+        return texts;
+    } else {
+        cells texts;
+        for (const T& value : values) {
+            if constexpr (std::same_as<T, bool>) {
+                texts.emplace_back(value ? " True" : "False");
+            } else if constexpr (std::integral<T>) {
+                texts.push_back(std::to_string(+value));
+            } else {
+                std::ostringstream text;
+                text.flags(style.flags());
+                text.precision(style.precision());
+                text << value;
+                texts.push_back(text.str());
+            }
+        }
+        align_right(texts);
+        return texts;
+    }
+}
+
+} // namespace tenfold::detail

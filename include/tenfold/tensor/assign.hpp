@@ -1,0 +1,216 @@
+// assign, eval and explain: the checks that come before any back end runs.
+#pragma once
+
+#include <tenfold/tensor/memory.hpp>
+
+namespace tenfold {
+
+/// Where and how an evaluation runs, such as `seq`.
+template <class P>
+concept execution_policy = !expression<P> && requires { typename P::memory_type; };
+
+namespace detail {
+
+/// Selects the constructor of a tensor that does not initialise trivial elements.
+struct uninitialized_t {};
+
+inline namespace TENFOLD_ABI {
+
+/// The elements of a tensor or view, to be written.
+template <stored X> TENFOLD_INLINE constexpr auto target_of(X& x) {
+    using element = std::remove_pointer_t<decltype(data_of(x))>;
+    static_assert(
+        !std::is_const_v<element>,
+        "tenfold: the destination is read-only: it is const, a broadcast or a sliding window");
+    return operand_node<element, extents_t<X>, memory_t<X>>(data_of(x), extents_of(x),
+                                                            strides_of(x));
+}
+
+/// The right side of an assignment to elements of type T.
+template <class T, operand_like X> TENFOLD_INLINE constexpr auto source_of(const X& x) {
+    static_assert(converts_upward<operand_value_t<X>, T>,
+                  "tenfold: assignment does not convert downward (complex, floating, integer, "
+                  "bool); use cast<T>");
+    return hold_as<T>(x);
+}
+
+template <class From, class To> constexpr void require_fit() {
+    static_assert(broadcastable_to<From, To>,
+                  "tenfold: the static shape of the right side does not fit the destination");
+}
+template <class From, class To> constexpr void require_same_shape() {
+    static_assert(From::rank == To::rank,
+                  "tenfold: a tensor takes an expression of its own rank, or a scalar; "
+                  "to broadcast, assign to a view such as x(ellipsis)");
+    static_assert(From::rank != To::rank || may_be_equal<From, To>(),
+                  "tenfold: the static shapes of the tensor and the right side differ");
+}
+
+/// Whether assigning an X gives the destination X's shape, rather than broadcasting X.
+template <class Destination, class X>
+concept takes_shape =
+    stored<Destination> && std::remove_cvref_t<Destination>::owns_elements && (rank_v<X> > 0);
+
+/// The extents that a tensor has after `x` is assigned to it.
+template <class Extents, node X> TENFOLD_INLINE constexpr Extents extents_taken(const X& x) {
+    require_same_shape<extents_t<X>, Extents>();
+    if constexpr (may_be_equal<extents_t<X>, Extents>()) {
+        if (!Extents::admits(shape_of(x)))
+            fail<shape_error>("assign: shape ", shape_of(x),
+                              " does not fit the tensor's static extents ", Extents::statics,
+                              ", where -1 is any");
+        return Extents(shape_of(x));
+    } else {
+        return {};
+    }
+}
+
+/// Checks `destination = x`. Returns whether there is anything to write.
+template <execution_policy Policy, node Target, node X>
+TENFOLD_INLINE constexpr bool check_store(const Target& destination, const X& x) {
+    require_fit<extents_t<X>, extents_t<Target>>();
+    static_assert(
+        std::same_as<
+            typename joint_memory<joint_memory_t<Target, X>, typename Policy::memory_type>::type,
+            memory_t<Target>>);
+    if (!broadcasts_to(shape_of(x), shape_of(destination)))
+        fail<shape_error>("assign: shape ", shape_of(x),
+                          " does not broadcast to the destination's shape ", shape_of(destination));
+    return !destination.empty();
+}
+
+/// Whether the types allow `Target = X` and leave it something to do. If not, no loop is
+/// instantiated.
+template <class Target, class X>
+concept may_write = !statically_empty<Target> && !statically_empty<X> &&
+                    broadcastable_to<extents_t<X>, extents_t<Target>> &&
+                    !std::is_const_v<std::remove_pointer_t<decltype(Target::first)>>;
+
+template <execution_policy Policy, node Target, node X>
+TENFOLD_INLINE constexpr void store([[maybe_unused]] const Policy& policy,
+                                    const Target& destination, const X& x) {
+    if (!check_store<Policy>(destination, x)) return;
+    if constexpr (may_write<Target, X>) policy.evaluate(destination, x);
+}
+
+template <execution_policy Policy, node Target, node X>
+explanation explain_store([[maybe_unused]] const Policy& policy, const Target& destination,
+                          const X& x) {
+    [[maybe_unused]] const bool writes = check_store<Policy>(destination, x);
+    if constexpr (may_write<Target, X>)
+        if (writes) return policy.explain(destination, x);
+    return {.text = concatenate("0 stages: the result, of shape ", shape_of(destination),
+                                ", is empty\n")};
+}
+
+/// A tensor's elements before they have storage.
+template <class T, class Memory, class Extents> constexpr auto unallocated(const Extents& extents) {
+    return operand_node<T, Extents, Memory>(nullptr, extents, extents.strides());
+}
+
+/// A new tensor with the value of `x`.
+template <stored Tensor, execution_policy Policy, operand_like X>
+TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
+    auto source = source_of<value_t<Tensor>>(x);
+    extents_t<Tensor> extents;
+    if constexpr (takes_shape<Tensor, decltype(source)>)
+        extents = extents_taken<extents_t<Tensor>>(source);
+    else
+        static_assert(extents_t<Tensor>::is_static,
+                      "tenfold: a scalar gives a tensor no shape; use full(value, extents...)");
+    Tensor result(uninitialized_t{}, extents);
+    store(policy, target_of(result), source);
+    return result;
+}
+
+template <class X>
+concept destination = stored<X> || requires(X& x) { x.viewed(); };
+
+} // namespace TENFOLD_ABI
+} // namespace detail
+
+inline namespace TENFOLD_ABI {
+
+/// `destination = x` under a policy. It also assigns one named view to another.
+template <execution_policy Policy, detail::destination Destination, detail::operand_like X>
+TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destination, const X& x) {
+    using plain = std::remove_cvref_t<Destination>;
+    auto source = detail::source_of<typename plain::value_type>(x);
+    if constexpr (!detail::stored<plain>) {
+        tenfold::assign(policy, destination.viewed(), destination.unreshaped(source));
+    } else if constexpr (detail::takes_shape<plain, decltype(source)>) {
+        auto extents = detail::extents_taken<typename plain::extents_type>(source);
+        if constexpr (plain::extents_type::is_static) {
+            detail::store(policy, detail::target_of(destination), source);
+        } else {
+            // The old storage may be an operand, so it is freed last.
+            const bool resizes = extents.shape() != shape_of(destination);
+            plain fresh = resizes ? plain(detail::uninitialized_t{}, extents) : plain();
+            detail::store(policy, detail::target_of(resizes ? fresh : destination), source);
+            if (resizes) destination = std::move(fresh);
+        }
+    } else {
+        detail::store(policy, detail::target_of(destination), source);
+    }
+}
+
+template <detail::destination Destination, detail::operand_like X>
+TENFOLD_INLINE constexpr void assign(Destination&& destination, const X& x) {
+    tenfold::assign(detail::default_policy<detail::memory_t<Destination>>, destination, x);
+}
+
+/// A new tensor with the element type, the extents and the value of `x`.
+template <execution_policy Policy, expression X>
+TENFOLD_INLINE constexpr auto eval(const Policy& policy, const X& x) {
+    using memory =
+        typename detail::joint_memory<detail::memory_t<X>, typename Policy::memory_type>::type;
+    return detail::evaluated<typename detail::memory_traits<memory>::template tensor_type<
+        detail::value_t<X>, detail::extents_t<X>>>(policy, x);
+}
+template <expression X> TENFOLD_INLINE constexpr auto eval(const X& x) {
+    return tenfold::eval(detail::default_policy<detail::memory_t<X>>, x);
+}
+
+/// The plan that `eval(policy, x)` runs. No element is read.
+template <execution_policy Policy, expression X>
+explanation explain(const Policy& policy, const X& x) {
+    return detail::explain_store(
+        policy,
+        detail::unallocated<detail::value_t<X>, typename Policy::memory_type>(
+            detail::extents_of(x)),
+        detail::hold(x));
+}
+template <expression X> explanation explain(const X& x) {
+    return tenfold::explain(detail::default_policy<detail::memory_t<X>>, x);
+}
+
+/// The plan that `assign(policy, destination, x)` runs, with any copy that overlap forces.
+template <execution_policy Policy, detail::stored Destination, detail::operand_like X>
+explanation explain(const Policy& policy, Destination&& destination, const X& x) {
+    auto source = detail::source_of<detail::value_t<Destination>>(x);
+    if constexpr (detail::takes_shape<Destination, decltype(source)>) {
+        auto extents = detail::extents_taken<detail::extents_t<Destination>>(source);
+        if (extents.shape() != shape_of(destination))
+            return detail::explain_store(
+                policy,
+                detail::unallocated<detail::value_t<Destination>, detail::memory_t<Destination>>(
+                    extents),
+                source);
+    }
+    return detail::explain_store(policy, detail::target_of(destination), source);
+}
+template <detail::stored Destination, detail::operand_like X>
+explanation explain(Destination&& destination, const X& x) {
+    return tenfold::explain(detail::default_policy<detail::memory_t<Destination>>, destination, x);
+}
+
+} // namespace TENFOLD_ABI
+
+namespace detail::inline TENFOLD_ABI {
+
+template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x) {
+    return tenfold::eval(x).item();
+}
+
+} // namespace detail::inline TENFOLD_ABI
+} // namespace tenfold

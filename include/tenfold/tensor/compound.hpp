@@ -1,0 +1,75 @@
+// += and its kin, for everything that can be assigned to.
+#pragma once
+
+#include <tenfold/ops/operators.hpp>
+#include <tenfold/tensor/assign.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// Writes `x` through `destination`, which keeps its shape, and passes the destination on.
+template <destination Destination, node X>
+TENFOLD_INLINE constexpr Destination&& update(Destination&& destination, const X& x) {
+    if constexpr (stored<Destination>)
+        store(default_policy<memory_t<Destination>>, target_of(destination),
+              source_of<value_t<Destination>>(x));
+    else tenfold::assign(destination, x);
+    return std::forward<Destination>(destination);
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator+=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a + b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator-=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a - b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator*=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a * b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator/=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a / b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator%=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a % b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator&=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a & b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator|=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a | b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator^=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a ^ b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator<<=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a << b);
+}
+
+template <detail::destination A, detail::operand_like B>
+TENFOLD_INLINE constexpr A&& operator>>=(A&& a, const B& b) {
+    return detail::update(std::forward<A>(a), a >> b);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

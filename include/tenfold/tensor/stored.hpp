@@ -1,0 +1,111 @@
+// What tensors and views have in common: elements that can be reached in memory.
+#pragma once
+
+#include <tenfold/ops/slicing.hpp>
+#include <tenfold/tensor/memory.hpp>
+
+namespace tenfold::detail {
+
+template <class Element, class Extents, class Memory> class basic_view;
+
+/// Derived has the friends `data_of(x)`, a plain pointer, and `strides_of(x)`.
+template <class Derived, class T, class Extents, class Memory, bool Owns>
+class stored_base : public expression_base<T, Extents, Memory> {
+    template <class Self> static constexpr auto pointer_to(Self& self, index_t position = 0) {
+        using element = std::remove_pointer_t<decltype(data_of(self))>;
+        return typename memory_traits<Memory>::template pointer<element>(data_of(self) + position);
+    }
+
+    template <bool Checked, class Self, class... Is>
+    static TENFOLD_INLINE constexpr decltype(auto) element(Self&& self, const Is&... indices) {
+        [[maybe_unused]] const auto shape = shape_of(self);
+        [[maybe_unused]] const auto strides = strides_of(self);
+        index_t position = 0;
+        [[maybe_unused]] int k = 0;
+        ((position += from_front<Checked>(position_of(indices), shape[k], k) * strides[k], ++k),
+         ...);
+        if constexpr (borrowed<Self>) return *pointer_to(self, position);
+        else return T(*pointer_to(self, position)); // a reference would dangle
+    }
+
+    template <bool Checked>
+    static TENFOLD_INLINE constexpr index_t from_front(index_t index, index_t extent, int axis) {
+        return Checked ? checked_index(index, extent, axis) : index < 0 ? index + extent : index;
+    }
+
+    template <class = this_abi, class Self, class... Is>
+    static TENFOLD_INLINE constexpr decltype(auto) index(Self&& self, const Is&... indices) {
+#ifdef NDEBUG
+        constexpr bool checked = false;
+#else
+        constexpr bool checked = true;
+#endif
+        if constexpr (element_index<Extents, Is...>)
+            return element<checked>(std::forward<Self>(self), indices...);
+        else return detail::subscript(std::forward<Self>(self), indices...);
+    }
+
+    constexpr Derived& self() { return static_cast<Derived&>(*this); }
+    constexpr const Derived& self() const { return static_cast<const Derived&>(*this); }
+
+  public:
+    static constexpr bool owns_elements = Owns;
+    template <class Element, class ViewExtents>
+    using view_type = basic_view<Element, ViewExtents, Memory>;
+
+    constexpr auto data() { return pointer_to(self()); }
+    constexpr auto data() const { return pointer_to(self()); }
+
+    /// The distance between neighbours along an axis, in elements.
+    constexpr index_t stride(integer auto k) const {
+        return strides_of(self())[this->existing_axis("stride", to_index(k))];
+    }
+    constexpr auto strides() const { return this->to_std(strides_of(self())); }
+
+    /// One element, checked unless NDEBUG is defined, or a slice. A slice of a temporary tensor
+    /// owns it.
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) & {
+        return index(self(), is...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) const& {
+        return index(self(), is...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) && {
+        return index(std::move(self()), is...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) const&& {
+        return index(static_cast<const Derived&&>(*this), is...);
+    }
+
+    /// One element, always checked.
+    template <class... Is>
+        requires element_index<Extents, Is...>
+    constexpr decltype(auto) at(const Is&... indices) {
+        return element<true>(self(), indices...);
+    }
+    template <class... Is>
+        requires element_index<Extents, Is...>
+    constexpr decltype(auto) at(const Is&... indices) const {
+        return element<true>(self(), indices...);
+    }
+
+    constexpr T item() const
+        requires(Extents::rank == 0)
+    {
+        return memory_traits<Memory>::read(data_of(self()));
+    }
+    constexpr operator T() const
+        requires(Extents::rank == 0)
+    {
+        return item();
+    }
+
+  protected:
+    using stored_base::expression_base::expression_base;
+};
+
+} // namespace tenfold::detail

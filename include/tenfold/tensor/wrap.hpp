@@ -1,0 +1,130 @@
+// Views of memory that the caller owns.
+#pragma once
+
+#include <tenfold/tensor/view.hpp>
+
+#include <iterator>
+#include <span>
+
+namespace tenfold {
+namespace detail {
+
+template <class Extents>
+[[gnu::cold, gnu::noinline]] constexpr void require_empty(Extents extents) {
+    if (product(extents.shape()) != 0)
+        fail<value_error>("wrap: the pointer is null, but the shape is ", extents.shape());
+}
+
+template <class Memory, class T, class Extents>
+TENFOLD_INLINE constexpr auto checked_view(T* data, const Extents& extents,
+                                           const dims<Extents::rank>& strides) {
+    if (data == nullptr) require_empty(extents);
+    return basic_view<T, Extents, Memory>(data, extents, strides);
+}
+
+template <class Memory, class T, class... Ns>
+TENFOLD_INLINE constexpr auto wrap_dense(T* data, const Ns&... ns) {
+    auto extents = checked_extents<T>("wrap", ns...);
+    return checked_view<Memory>(data, extents, extents.strides());
+}
+
+template <class Memory, class T, index_t Rank>
+constexpr auto wrap_with_strides(T* data, const array<index_t, Rank>& shape,
+                                 const array<index_t, Rank>& strides) {
+    check_shape("wrap_strided", shape, sizeof(T));
+    for (int k = 0; k < Rank; ++k) {
+        index_t reach = most(shape[k], 1);
+        if (strides[k] == INT64_MIN || !multiply_checked(reach, magnitude(strides[k])) ||
+            !multiply_checked(reach, Rank * index_t{sizeof(T)}))
+            fail<shape_error>("wrap_strided: strides ", strides, " over shape ", shape,
+                              " overflow 64 bits");
+    }
+    return checked_view<Memory>(data, dynamic_extents<Rank>(shape), strides);
+}
+
+template <class R>
+concept contiguous_source = !expression<R> && requires(R& range) {
+    std::ranges::size(range);
+    { std::ranges::begin(range) } -> std::contiguous_iterator;
+};
+
+template <class M>
+concept mdspan_like = requires(const M& m) {
+    M::rank();
+    M::static_extent(0);
+    m.extent(0);
+    requires std::is_pointer_v<std::remove_cvref_t<decltype(m.data_handle())>>;
+};
+
+/// std::span and std::mdspan mark a dynamic extent with the largest size_t.
+constexpr index_t from_std_extent(std::size_t extent) {
+    return extent == std::dynamic_extent ? dyn : static_cast<index_t>(extent);
+}
+
+} // namespace detail
+
+/// A row-major view of the elements at `data`.
+template <class Pointer, class... Ns>
+    requires std::is_pointer_v<Pointer> && detail::shape_like<Ns...>
+TENFOLD_INLINE constexpr auto wrap(const Pointer& data, const Ns&... extents) {
+    return detail::wrap_dense<detail::host_memory>(data, extents...);
+}
+
+/// A view of a contiguous range: of rank 1, or with extents that must cover it exactly.
+template <detail::contiguous_source R, class... Ns>
+    requires detail::shape_like<Ns...> &&
+             (std::is_lvalue_reference_v<R> ||
+              std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>)
+constexpr auto wrap(R&& range, const Ns&... extents) {
+    const std::span elements(range);
+    constexpr index_t static_size = detail::from_std_extent(decltype(elements)::extent);
+    if constexpr (sizeof...(Ns) > 0) {
+        const auto result = tenfold::wrap(elements.data(), extents...);
+        if (result.size() != std::ssize(elements))
+            detail::fail<shape_error>("wrap: a range of ", elements.size(),
+                                      " elements does not have shape ", shape_of(result));
+        return result;
+    } else if constexpr (static_size != dyn) {
+        return tenfold::wrap(elements.data(), fixed<static_size>);
+    } else {
+        return tenfold::wrap(elements.data(), elements.size());
+    }
+}
+
+/// A view of a whole tensor or view.
+template <detail::borrowed X> constexpr auto wrap(X&& x) {
+    return detail::basic_view<std::remove_pointer_t<decltype(data_of(x))>, detail::extents_t<X>,
+                              detail::memory_t<X>>(x);
+}
+
+/// A view with the extents and strides of a std::mdspan, or of anything with its interface.
+template <detail::mdspan_like M> constexpr auto wrap(const M& source) {
+    return [&]<std::size_t... Ks>(std::index_sequence<Ks...>) {
+        const detail::extents<detail::from_std_extent(M::static_extent(Ks))...> extents(
+            detail::dims<sizeof...(Ks)>{detail::to_index(source.extent(Ks))...});
+        return detail::checked_view<detail::host_memory>(source.data_handle(), extents,
+                                                         {detail::to_index(source.stride(Ks))...});
+    }(std::make_index_sequence<M::rank()>{});
+}
+
+/// A view with any strides, in elements. `data` is the element at index 0.
+template <class T, std::size_t Rank>
+constexpr auto wrap_strided(T* data, const detail::any_integer (&shape)[Rank],
+                            const detail::any_integer (&strides)[Rank]) {
+    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
+                                                          detail::to_dims(strides));
+}
+template <class T, detail::integer I, std::size_t Rank>
+constexpr auto wrap_strided(T* data, const std::array<I, Rank>& shape,
+                            const detail::any_integer (&strides)[Rank]) {
+    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
+                                                          detail::to_dims(strides));
+}
+template <class T, detail::integer I, detail::integer J, std::size_t Rank>
+constexpr auto wrap_strided(T* data, const std::array<I, Rank>& shape,
+                            const std::array<J, Rank>& strides) {
+    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
+                                                          detail::to_dims(strides));
+}
+
+} // namespace tenfold
