@@ -1,0 +1,17 @@
+// Device tensors, and the evaluation of expressions as CUDA kernels. Compile with nvcc.
+#pragma once
+
+#ifndef __CUDACC__
+#error "tenfold: <tenfold/cuda.hpp> launches kernels, so it needs nvcc"
+#endif
+
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
+#include <tenfold/cuda/tensor.hpp>
+#include <tenfold/tenfold.hpp>
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -1,0 +1,126 @@
+// Tensors and views in device memory, and the copies to and from it.
+#pragma once
+
+#include <tenfold/cuda/evaluate.hpp>
+#include <tenfold/tensor/tensor.hpp>
+#include <tenfold/tensor/wrap.hpp>
+
+#include <thrust/device_ptr.h>
+#include <thrust/device_vector.h>
+
+namespace tenfold {
+
+template <class T, index_t... Es> class device_tensor;
+
+namespace detail {
+
+template <> struct memory_traits<device_memory> {
+    template <class T, class Extents>
+    using tensor_type = typename with_extents<device_tensor, T, Extents>::type;
+    template <class T> using pointer = thrust::device_ptr<T>;
+
+    template <class T> static T* allocate(index_t count) {
+        static_assert(std::is_trivially_copyable_v<T>,
+                      "tenfold: a device tensor's elements must be trivially copyable");
+        void* memory = nullptr;
+        check_cuda(cudaMalloc(&memory, static_cast<std::size_t>(count) * sizeof(T)),
+                   "allocating a device tensor");
+        return static_cast<T*>(memory);
+    }
+    /// This waits for the kernels that still use the memory. It fails only once the context is
+    /// broken, which the next checked call reports.
+    template <class T> static void deallocate(T* first, index_t) noexcept { cudaFree(first); }
+
+    /// Copies in any direction, after the work on the default stream.
+    template <class T> static void copy(const T* from, index_t count, T* to) {
+        if (count != 0)
+            check_cuda(cudaMemcpy(to, from, static_cast<std::size_t>(count) * sizeof(T),
+                                  cudaMemcpyDefault),
+                       "copying elements");
+    }
+    template <class T> static T read(const T* element) {
+        T value;
+        copy(element, 1, &value);
+        report_kernel_faults();
+        return value;
+    }
+    template <class Tensor> static auto on_host(const Tensor& x) {
+        typename memory_traits<host_memory>::tensor_type<value_t<Tensor>, extents_t<Tensor>> result(
+            uninitialized_t{}, extents_of(x));
+        copy(data_of(x), x.size(), result.data());
+        report_kernel_faults();
+        return result;
+    }
+};
+
+inline namespace TENFOLD_ABI {
+template <> inline constexpr auto default_policy<device_memory> = tenfold::gpu;
+} // namespace TENFOLD_ABI
+} // namespace detail
+
+/// A tensor in the current device's memory. Its iterators and `data()` are `thrust::device_ptr`s.
+template <class T, index_t... Es>
+class device_tensor
+    : public detail::basic_tensor<T, detail::extents<Es...>, detail::device_memory> {
+    using base = detail::basic_tensor<T, detail::extents<Es...>, detail::device_memory>;
+
+  public:
+    using base::base;
+    using base::operator=;
+    using iterator = thrust::device_ptr<T>;
+    using const_iterator = thrust::device_ptr<const T>;
+};
+
+template <class T, index_t... Es, class Memory>
+device_tensor(const expression_base<T, detail::extents<Es...>, Memory>&) -> device_tensor<T, Es...>;
+
+template <class T, index_t... Es>
+using device_view = detail::basic_view<T, detail::extents<Es...>, detail::device_memory>;
+
+/// A row-major view of device memory.
+template <class T, class... Ns>
+    requires detail::shape_like<Ns...>
+auto wrap(thrust::device_ptr<T> data, const Ns&... extents) {
+    return detail::wrap_dense<detail::device_memory>(data.get(), extents...);
+}
+template <class T, class Allocator> auto wrap(thrust::device_vector<T, Allocator>& vector) {
+    return tenfold::wrap(vector.data(), vector.size());
+}
+template <class T, class Allocator> auto wrap(const thrust::device_vector<T, Allocator>& vector) {
+    return tenfold::wrap(vector.data(), vector.size());
+}
+template <class T, class Allocator>
+void wrap(const thrust::device_vector<T, Allocator>&&) = delete; // the view would dangle
+
+/// A view of device memory with any strides, in elements.
+template <class T, std::size_t Rank>
+auto wrap_strided(thrust::device_ptr<T> data, const detail::any_integer (&shape)[Rank],
+                  const detail::any_integer (&strides)[Rank]) {
+    return detail::wrap_with_strides<detail::device_memory>(data.get(), detail::to_dims(shape),
+                                                            detail::to_dims(strides));
+}
+
+inline namespace TENFOLD_ABI {
+
+/// The value of a host expression, in device memory.
+template <expression X> auto to_device(const X& x) {
+    if constexpr (detail::owned_in<X, detail::host_memory>) {
+        using traits = detail::memory_traits<detail::device_memory>;
+        typename traits::tensor_type<detail::value_t<X>, detail::extents_t<X>> result(
+            detail::uninitialized_t{}, detail::extents_of(x));
+        traits::copy(x.data(), x.size(), data_of(result));
+        return result;
+    } else {
+        return tenfold::to_device(tenfold::eval(seq, x));
+    }
+}
+
+/// The value of a device expression, in host memory. It waits for the default stream.
+template <expression X> auto to_host(const X& x) {
+    if constexpr (detail::owned_in<X, detail::device_memory>)
+        return detail::memory_traits<detail::device_memory>::on_host(x);
+    else return tenfold::to_host(tenfold::eval(gpu, x));
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold
