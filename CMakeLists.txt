@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.25)
+project(tenfold VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "NumPy-style formulas, compiled to fused SIMD loops and CUDA kernels")
+
+option(TENFOLD_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TENFOLD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TENFOLD_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TENFOLD_BUILD_CUDA "Also build their CUDA parts, which needs nvcc" OFF)
+
+add_library(tenfold INTERFACE)
+add_library(tenfold::tenfold ALIAS tenfold)
+target_compile_features(tenfold INTERFACE cxx_std_20)
+target_include_directories(tenfold INTERFACE ${PROJECT_SOURCE_DIR}/include)
+
+include(cmake/dependencies.cmake)
+tenfold_find_xsimd()
+if(TARGET tenfold_xsimd)
+  target_link_libraries(tenfold INTERFACE tenfold_xsimd)
+endif()
+
+if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
+  include(cmake/development.cmake)
+  enable_testing()
+endif()
+if(TENFOLD_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(TENFOLD_BUILD_TESTS)
+  add_subdirectory(test)
+endif()
+if(TENFOLD_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,70 @@
+# Finds the header-only dependencies. Only a top-level build downloads one that is missing.
+include(FetchContent)
+
+set(TENFOLD_DEPENDENCY_DIR ${PROJECT_SOURCE_DIR}/build/dependencies
+    CACHE PATH "Where a top-level build puts what it downloads")
+mark_as_advanced(TENFOLD_DEPENDENCY_DIR)
+
+# Sets `out` to the include folder of a download: from conda-forge if a client for it is on the
+# PATH, else from a pinned release, in which the headers are under SUBDIR.
+function(tenfold_download name out)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;HEADER;URL;SHA256;SUBDIR" "")
+  find_program(TENFOLD_CONDA NAMES micromamba mamba conda NO_CMAKE_SYSTEM_PATH)
+  if(TENFOLD_CONDA)
+    set(prefix ${TENFOLD_DEPENDENCY_DIR}/${name})
+    if(NOT EXISTS ${prefix}/include/${arg_HEADER})
+      message(STATUS "tenfold: installing ${arg_CONDA} from conda-forge")
+      execute_process(
+        COMMAND ${TENFOLD_CONDA} create --yes --quiet --prefix ${prefix}
+                --override-channels --channel conda-forge ${arg_CONDA}
+        COMMAND_ERROR_IS_FATAL ANY)
+    endif()
+    set(${out} ${prefix}/include PARENT_SCOPE)
+  else()
+    message(STATUS "tenfold: downloading ${arg_URL}")
+    # Only the headers are wanted, so SOURCE_SUBDIR names a folder with no project in it.
+    FetchContent_Declare(${name} URL ${arg_URL} URL_HASH SHA256=${arg_SHA256} SOURCE_SUBDIR none)
+    FetchContent_MakeAvailable(${name})
+    set(${out} ${${name}_SOURCE_DIR}/${arg_SUBDIR} PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(tenfold_add_headers target folder)
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${folder})
+endfunction()
+
+# Defines tenfold_xsimd, unless tenfold is part of another project that has no usable xsimd.
+function(tenfold_find_xsimd)
+  # Its package accepts only the same major version, so the version is checked here instead.
+  if(NOT TARGET xsimd)
+    find_package(xsimd QUIET)
+  endif()
+  if(TARGET xsimd AND NOT (DEFINED xsimd_VERSION AND xsimd_VERSION VERSION_LESS 13.2))
+    get_target_property(headers xsimd INTERFACE_INCLUDE_DIRECTORIES)
+  elseif(PROJECT_IS_TOP_LEVEL)
+    tenfold_download(xsimd headers
+      CONDA "xsimd>=13.2,<15" HEADER xsimd/xsimd.hpp SUBDIR include
+      URL https://github.com/xtensor-stack/xsimd/archive/14.2.0.tar.gz
+      SHA256 21e841ab684b05331e81e7f782431753a029ef7b7d9d6d3ddab837e7782a40ee)
+  else()
+    message(STATUS "tenfold: xsimd 13.2 or later was not found, so tenfold will use plain loops")
+    return()
+  endif()
+  tenfold_add_headers(tenfold_xsimd "${headers}")
+endfunction()
+
+# Defines tenfold_boost, for Boost.Test.
+function(tenfold_find_boost)
+  find_path(TENFOLD_BOOST_HEADERS boost/test/included/unit_test.hpp)
+  set(headers ${TENFOLD_BOOST_HEADERS})
+  if(NOT headers AND NOT PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "tenfold's tests need the headers of Boost.Test")
+  elseif(NOT headers)
+    tenfold_download(boost headers
+      CONDA libboost-headers HEADER boost/test/included/unit_test.hpp SUBDIR .
+      URL https://archives.boost.io/release/1.91.0/source/boost_1_91_0.tar.bz2
+      SHA256 de5e6b0e4913395c6bdfa90537febd9028ea4c0735d2cdb0cd9b45d5f51264f5)
+  endif()
+  tenfold_add_headers(tenfold_boost ${headers})
+endfunction()

@@ -1,0 +1,25 @@
+# The flags of tenfold's own programs. None of them reaches a project that uses the library.
+include(CheckCXXCompilerFlag)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(TENFOLD_ARCH native CACHE STRING "The -march of the tests, examples and benchmarks")
+
+add_library(tenfold_flags INTERFACE)
+target_compile_features(tenfold_flags INTERFACE cxx_std_20)
+target_compile_options(tenfold_flags INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Wshadow;-Werror>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra>")
+
+check_cxx_compiler_flag(-march=${TENFOLD_ARCH} TENFOLD_HAS_MARCH_${TENFOLD_ARCH})
+if(TENFOLD_HAS_MARCH_${TENFOLD_ARCH})
+  target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=${TENFOLD_ARCH}>)
+endif()
+
+if(TENFOLD_BUILD_CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile for")
+  enable_language(CUDA)
+  # CMake 3.25.1 does not know that nvcc has C++20.
+  set(CMAKE_CUDA_STANDARD_DEFAULT "")
+  target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+endif()

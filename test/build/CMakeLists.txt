@@ -1,0 +1,50 @@
+# Tests of how the headers compile and link.
+
+add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/tenfold
+                               -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
+
+add_library(headers_alone OBJECT)
+target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_flags)
+foreach(header tenfold npy)
+  file(CONFIGURE OUTPUT ${header}_alone.cpp CONTENT "#include <tenfold/${header}.hpp>\n")
+  target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
+endforeach()
+
+# The comment on each case gives words that its first error must hold.
+set(refused ${CMAKE_CURRENT_SOURCE_DIR}/refused.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${refused})
+set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+                 -I${PROJECT_SOURCE_DIR}/include ${refused})
+add_test(NAME refused_twins COMMAND ${check_syntax} -DREFUSED=0)
+file(STRINGS ${refused} cases REGEX "^#.*if REFUSED ==")
+foreach(case IN LISTS cases)
+  string(REGEX MATCH "== ([0-9]+) // (.*)" match "${case}")
+  add_test(NAME refused_${CMAKE_MATCH_1} COMMAND ${check_syntax} -DREFUSED=${CMAKE_MATCH_1} -Wfatal-errors)
+  set_tests_properties(refused_${CMAKE_MATCH_1} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
+endforeach()
+
+add_test(NAME consumer
+  COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer
+          --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+          --test-command consumer)
+
+# Unoptimised, so that every inline function is a symbol that the linker may share.
+add_library(other_side OBJECT mixed_flags.cpp)
+target_compile_definitions(other_side PRIVATE OTHER_SIDE)
+target_compile_options(other_side PRIVATE -O0)
+target_link_libraries(other_side PRIVATE tenfold::tenfold)
+add_executable(mixed_flags mixed_flags.cpp $<TARGET_OBJECTS:other_side>)
+target_compile_options(mixed_flags PRIVATE -O0)
+target_link_libraries(mixed_flags PRIVATE tenfold::tenfold tenfold_flags)
+add_test(NAME mixed_flags COMMAND mixed_flags)
+
+# The README's first example, which must print what the README shows.
+file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+string(REGEX MATCH "```cpp\n([^`]*)```[^`]*```text\n([^`]*)```" match "${readme}")
+file(CONFIGURE OUTPUT readme.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
+string(REGEX REPLACE "[][.]" "." readme_output "${CMAKE_MATCH_2}")
+add_executable(readme ${CMAKE_CURRENT_BINARY_DIR}/readme.cpp)
+target_link_libraries(readme PRIVATE tenfold::tenfold tenfold_flags)
+add_test(NAME readme COMMAND readme)
+set_tests_properties(readme PROPERTIES PASS_REGULAR_EXPRESSION "${readme_output}")

@@ -1,0 +1,132 @@
+#include "support/check.hpp"
+
+using ten::axes;
+using ten::axis;
+
+namespace {
+
+using cube = ten::tensor<float, 2, 3, 4>;
+static_assert(typed<decltype(sum(cube{}, axes<0, -1>)), float, 3> &&
+              typed<decltype(sum(cube{}, axis<1>, keepdims)), float, 2, 1, 4>);
+static_assert(typed<decltype(sum(cube{}, {0, 2})), float, dyn> &&
+              typed<decltype(sum(cube{}, axes<>)), float, 2, 3, 4>);
+static_assert(typed<decltype(sum(vec<bool>{})), index_t> &&
+              typed<decltype(mean(vec<int>{})), float> && typed<decltype(max(vec<bool>{})), bool>);
+static_assert(typed<decltype(var(vec<>{}, ten::dtype<double>, keepdims)), double, 1> &&
+              typed<decltype(any(vec<>{})), bool>);
+
+double relative_error(double got, double expected) { return std::abs(got / expected - 1); }
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(reductions)
+
+BOOST_AUTO_TEST_CASE(each_reduction) {
+    const mat<> x{{1, 2, 6}, {4, 0, -1}};
+    BOOST_TEST(has(sum(x), {}, {12}));
+    BOOST_TEST(has(prod(x, 0), {3}, {4, 0, -6}));
+    BOOST_TEST(has(mean(x, -1, keepdims), {2, 1}, {3, 1}));
+    BOOST_TEST(has(var(x, 0), {3}, {2.25, 1, 12.25}));
+    BOOST_TEST(has(stddev(x, 0), {3}, {1.5, 1, 3.5}));
+    BOOST_TEST(has(min(x, axis<1>), {2}, {1, -1}));
+    BOOST_TEST(has(max(x, {0, 1}), {}, {6}));
+    BOOST_TEST(has(argmin(x), {}, {5}));
+    BOOST_TEST(has(argmax(x, 0), {3}, {1, 0, 0}));
+    BOOST_TEST(has(all(x, 1), {2}, {1, 0}));
+    BOOST_TEST(has(any(x < 0, 1), {2}, {0, 1}));
+    BOOST_TEST(has(sum(x, axes<>), {2, 3}, {1, 2, 6, 4, 0, -1}));
+    CHECK_THROWS(axis_error, "mean: axis -3 is out of range for rank 2", mean(x, -3));
+    CHECK_THROWS(axis_error, "(0, -2) repeat", sum(x, {0, -2}));
+}
+
+BOOST_AUTO_TEST_CASE(options) {
+    const mat<> x{{1, 2, 6}, {-4, -3, -2}};
+    BOOST_TEST(
+        has(var(x, 1, keepdims, ten::correction(1), ten::dtype<double>), {2, 1}, {7, 1}, 1e-15));
+    BOOST_TEST(has(var(x, 1, ten::correction(3)), {2}, {inf, inf}));
+    BOOST_TEST(has(max(x, 1, ten::initial(0.f)), {2}, {6, 0}));
+    BOOST_TEST(has(sum(x, ten::initial(10)), {}, {10}));
+    BOOST_TEST(has(sum(x / 2, 1, ten::dtype<int>), {2}, {4, -4}));
+}
+
+BOOST_AUTO_TEST_CASE(integers) {
+    const auto bytes = ten::full<std::uint8_t>(200, 70, 3);
+    BOOST_TEST(has(sum(bytes, 0), {3}, {14000, 14000, 14000}));
+    BOOST_TEST(has(mean(bytes), {}, {200}));
+    BOOST_TEST(has(var(vec<index_t>{1000000000001, 1000000000003}), {}, {1}));
+    auto long_row = ten::zeros<std::int8_t>(100000);
+    long_row(99001) = long_row(99500) = 3;
+    BOOST_TEST(has(argmax(long_row), {}, {99001}));
+}
+
+BOOST_AUTO_TEST_CASE(a_users_op) {
+    const mat<int> x = reshape(ten::arange<int>(200), 2, 100);
+    BOOST_TEST(has(reduce(x, 0, std::bit_or{}, 1), {2}, {127, 255}));
+    BOOST_TEST(has(reduce(x, 0, ten::vectorized(std::plus{}), {0, 1}, keepdims, ten::initial(100)),
+                   {1, 1}, {20000}));
+    BOOST_TEST(has(reduce(x > 0, true, std::logical_and{}, 1), {2}, {0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(nan_wins_and_ties_go_to_the_first) {
+    for (const int length : {4, 37, 300}) {
+        for (int place = 0; place + 2 < length; place += 1 + length / 40) {
+            mat<> x = ten::full(2.f, length, 9);
+            x(place) = nan_f;
+            x(place + 1) = 9;
+            x(place + 2) = nan_f;
+            const mat<> t = transpose(x);
+            const std::vector<double> places(9, place), nans(9, nan_f);
+            BOOST_TEST((has(argmax(x, 0), {9}, places) && has(argmax(t, 1), {9}, places) &&
+                        has(argmin(t, 1), {9}, places)));
+            BOOST_TEST((has(max(x, 0), {9}, nans) && has(max(t, 1), {9}, nans) &&
+                        has(min(t, 1), {9}, nans)));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(infinities) {
+    BOOST_TEST(has(max(vec<>{-inf, -inf}), {}, {-inf}));
+    BOOST_TEST(has(argmax(ten::full(-inf, 3, 77), 1), {3}, {0, 0, 0}));
+    BOOST_TEST(has(softmax(vec<>{-inf, -inf, 0, 0}, 0), {4}, {0, 0, 0.5, 0.5}));
+    BOOST_TEST(has(var(vec<>{1, inf}), {}, {nan_f}));
+}
+
+BOOST_AUTO_TEST_CASE(variance_survives_a_large_mean) {
+    BOOST_TEST(has(var(vec<>{10000, 10001, 10002}), {}, {2.0 / 3}, 1e-7));
+    const vec<double> x = 1e12 + ten::arange<double>(10000);
+    BOOST_TEST(relative_error(var(x), (1e8 - 1) / 12) < 1e-13);
+}
+
+BOOST_AUTO_TEST_CASE(long_float_sums_are_accurate_along_any_axis) {
+    constexpr index_t count = is_optimised ? 1 << 25 : 1 << 16, period = 1 << 12;
+    const mat<> some = noise(period, 1) * 0.01f + 0.1f;
+    const naive::array exact = to_naive(some);
+    const auto check = [&](const auto& x, int first, int second) {
+        BOOST_TEST(relative_error(sum(x, {first, second})(0),
+                                  sum(exact).values[0] * count / period) < 1e-6);
+        BOOST_TEST(relative_error(mean(x, {first, second})(0), mean(exact).values[0]) < 1e-6);
+        BOOST_TEST(relative_error(var(x, {first, second})(0), var(exact).values[0]) < 1e-6);
+    };
+    const mat<> wide = broadcast_to(some, period, 8);
+    check(broadcast_to(some, count / period, period, 1), 0, 1);
+    check(broadcast_to(transpose(some)(_, _, newaxis), 1, period, count / period), 1, 2);
+    check(broadcast_to(wide, count / period, period, 8), 0, 1);
+    constexpr index_t ones = count / 2 + count / 32; // a float sum of them stalls at 2^24
+    BOOST_TEST(has(sum(ten::broadcast_to(1.f, ones, 2), 0), {2}, {ones, ones}));
+    BOOST_TEST(sum(ten::broadcast_to(1, 64 * count + 5)).item() == 64 * count + 5);
+}
+
+BOOST_AUTO_TEST_CASE(small_static_shapes) {
+    const ten::tensor<float, 2, 3> x{{1, 2, 6}, {4, 0, -1}};
+    const naive::array reference = to_naive(x);
+    BOOST_TEST(compare(to_naive(softmax(x, axis<1>)), softmax(reference, 1), 1e-6));
+    BOOST_TEST(compare(to_naive(var(transpose(x), axis<1>)), var(reference, 0), 1e-6));
+    const ten::tensor<float, 4, 4> even = noise(4, 4);
+    for (const int k : {0, 1})
+        BOOST_TEST(compare(to_naive(softmax(even, k)), softmax(to_naive(even), k), 1e-6));
+    const ten::tensor<float, 2, 2> square{{1, 7}, {7, 3}};
+    BOOST_TEST(has(argmax(square), {}, {1}));
+    for (const int k : {0, 1}) BOOST_TEST(has(argmin(square, k), {2}, {0, 1}));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
