@@ -24,13 +24,15 @@ template <> struct memory_traits<host_memory> {
     template <class T> static T* allocate(index_t count) {
         static_assert(alignof(T) <= storage_alignment,
                       "tenfold: the element type needs more than 64-byte alignment");
-        if (count < 0 || count > INT64_MAX / index_t{sizeof(T)})
-            __builtin_unreachable(); // see check_shape
+        index_t bytes = count;
+        if (!multiply_checked(bytes, sizeof(T)))
+            fail<shape_error>("tensor: ", count,
+                              " elements are too large to store: their size overflows 64 bits");
         const auto release = [](void* memory) {
             ::operator delete(memory, std::align_val_t{storage_alignment});
         };
-        std::unique_ptr<void, decltype(release)> memory(::operator new(
-            static_cast<std::size_t>(count) * sizeof(T), std::align_val_t{storage_alignment}));
+        std::unique_ptr<void, decltype(release)> memory(
+            ::operator new(static_cast<std::size_t>(bytes), std::align_val_t{storage_alignment}));
         std::uninitialized_default_construct_n(static_cast<T*>(memory.get()), count);
         return static_cast<T*>(memory.release());
     }
