@@ -19,7 +19,10 @@ inline constexpr stage_launcher launcher{
     info_of<Stage>(), {state_size<Stage>(), nullptr, nullptr}, launch<Stage, Unravels>};
 
 template <int Unravels> struct backend {
-    template <class T> static const element_info* element() { return &element_of<T>; }
+    template <class T> static const element_info* element() {
+        static_assert(!is_complex<T>, "tenfold: std::complex does not work on the device");
+        return &element_of<T>;
+    }
     template <class Stage, bool> static const stage_info* stage() {
         return &launcher<Stage, Unravels>;
     }
