@@ -11,8 +11,9 @@ target_compile_options(tenfold_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Wshadow;-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra>")
 
-check_cxx_compiler_flag(-march=${TENFOLD_ARCH} TENFOLD_HAS_MARCH_${TENFOLD_ARCH})
-if(TENFOLD_HAS_MARCH_${TENFOLD_ARCH})
+string(MAKE_C_IDENTIFIER TENFOLD_HAS_MARCH_${TENFOLD_ARCH} has_march)
+check_cxx_compiler_flag(-march=${TENFOLD_ARCH} ${has_march})
+if(${has_march})
   target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=${TENFOLD_ARCH}>)
 endif()
 
