@@ -153,6 +153,14 @@ BOOST_AUTO_TEST_CASE(overlap_copies_only_when_it_must) {
     BOOST_TEST(compare(to_naive(a), next - expand_dims(mean(next, 0), 1), 1e-6));
 }
 
+BOOST_AUTO_TEST_CASE(a_repeated_reduction_may_overlap_its_destination) {
+    mat<> x = noise(20000, 3);
+    const naive::array before = to_naive(x);
+    BOOST_TEST(explain(x(ellipsis), sum(flip(x, 0), 1, keepdims)).stages == 3);
+    x(ellipsis) = sum(flip(x, 0), 1, keepdims);
+    BOOST_TEST(compare(to_naive(x), sum(flip(before, 0), 1, keepdims) + before * 0, 1e-6));
+}
+
 BOOST_AUTO_TEST_CASE(shortcuts_are_explained_too) {
     const ten::tensor<float, 2, 2> m{{1, 2}, {3, 4}};
     BOOST_TEST(mentions(explain(sum(m * m)), "inline"));

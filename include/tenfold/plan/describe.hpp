@@ -104,8 +104,8 @@ template <class Backend> struct describer {
 /// The graph of `destination = expression`. It points into `program`, the lowered expression.
 template <class Backend, node X, class Program> class described {
     using copy = map_stage<read<value_t<X>>>;
-    // A copy may follow the program, to repeat a reduction's result or to avoid overlap, not both.
-    static constexpr demand total = Program::total + copy::total;
+    // Two copies may follow the program: one to repeat a reduction's result, one to avoid overlap.
+    static constexpr demand total = Program::total + copy::total + copy::total;
     static constexpr copy copy_code{};
 
     graph_storage<total.stages, total.operands, unravels_of<X>> storage_;
