@@ -7,22 +7,52 @@
 #undef min
 #undef max
 
-#include <tenfold/io/print.hpp>
-#include <tenfold/ops/composites.hpp>
-#include <tenfold/ops/generators.hpp>
-#include <tenfold/ops/map.hpp>
-#include <tenfold/ops/math.hpp>
+// Each header comes before those that include it: a compiler prints the chain with every error.
+// clang-format off
+#include <tenfold/core/extents.hpp>
+#include <tenfold/core/axes.hpp>
+#include <tenfold/expr/base.hpp>
+#include <tenfold/expr/map.hpp>
+#include <tenfold/ops/options.hpp>
+#include <tenfold/ops/arithmetic.hpp>
+#include <tenfold/ops/bitwise.hpp>
+#include <tenfold/ops/comparison.hpp>
+#include <tenfold/ops/division.hpp>
 #include <tenfold/ops/operators.hpp>
-#include <tenfold/ops/rearrange.hpp>
-#include <tenfold/ops/reductions.hpp>
-#include <tenfold/ops/reshape.hpp>
+#include <tenfold/ops/math.hpp>
+#include <tenfold/ops/classify.hpp>
+#include <tenfold/ops/rounding.hpp>
 #include <tenfold/ops/selection.hpp>
+#include <tenfold/ops/power.hpp>
+#include <tenfold/ops/exponential.hpp>
+#include <tenfold/ops/trigonometric.hpp>
+#include <tenfold/ops/hyperbolic.hpp>
+#include <tenfold/ops/special.hpp>
+#include <tenfold/ops/activation.hpp>
+#include <tenfold/ops/map.hpp>
+#include <tenfold/ops/generators.hpp>
+#include <tenfold/ops/reductions.hpp>
+#include <tenfold/ops/scans.hpp>
+#include <tenfold/ops/composites.hpp>
 #include <tenfold/ops/slicing.hpp>
+#include <tenfold/ops/rearrange.hpp>
+#include <tenfold/ops/reshape.hpp>
+#include <tenfold/ops/neighbours.hpp>
+#include <tenfold/ops/gather.hpp>
+#include <tenfold/ops/join.hpp>
+#include <tenfold/tensor/assign.hpp>
+#include <tenfold/tensor/view.hpp>
+#include <tenfold/tensor/tensor.hpp>
 #include <tenfold/tensor/compound.hpp>
 #include <tenfold/tensor/factories.hpp>
 #include <tenfold/tensor/reshaped.hpp>
-#include <tenfold/tensor/tensor.hpp>
 #include <tenfold/tensor/wrap.hpp>
+#include <tenfold/algorithm/equal.hpp>
+#include <tenfold/algorithm/nonzero.hpp>
+#include <tenfold/algorithm/scatter.hpp>
+#include <tenfold/algorithm/sort.hpp>
+#include <tenfold/io/print.hpp>
+// clang-format on
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

@@ -63,7 +63,7 @@ concept valid_axes = !is_static_axes<A> || are_distinct_axes(axis_list(A{}), Ran
 /// The listed axes, counted from the front.
 template <int Rank, axes_like A>
 TENFOLD_INLINE constexpr auto checked_axes(const char* op, const A& axes) {
-    static_assert(valid_axes<A, Rank>,
+    static_assert(is_true<valid_axes<A, Rank>>,
                   "tenfold: an axis is out of range for this rank, or repeated");
     auto list = axis_list(axes);
     if constexpr (valid_axes<A, Rank>) {

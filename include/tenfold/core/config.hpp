@@ -22,6 +22,17 @@
 #endif
 #define TENFOLD_INLINE TENFOLD_ALWAYS_INLINE inline
 
+// A kernel is FLAT: everything that it calls, which is marked FUSED, is inlined into it. g++ would
+// optimise each level of forced inlining anew, so it gets to flatten the whole kernel at once.
+#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDACC__)
+#define TENFOLD_FLAT __attribute__((flatten))
+#define TENFOLD_FUSED_LAMBDA
+#else
+#define TENFOLD_FLAT
+#define TENFOLD_FUSED_LAMBDA TENFOLD_ALWAYS_INLINE
+#endif
+#define TENFOLD_FUSED TENFOLD_FUSED_LAMBDA inline
+
 #if defined(__CUDA_ARCH__)
 #define TENFOLD_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__) || !defined(__OPTIMIZE__)
@@ -42,6 +53,9 @@ namespace detail {
 
 /// Heap storage has this alignment whatever the compiler flags, so any object file may free it.
 inline constexpr std::size_t storage_alignment = 64;
+
+/// Wraps a concept in a static_assert, so that the compiler does not add how it is defined.
+template <bool Condition> inline constexpr bool is_true = Condition;
 
 /// Where an expression's elements live. Scalars and generators go with any memory.
 struct any_memory {};

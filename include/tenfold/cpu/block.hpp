@@ -27,11 +27,14 @@ struct block {
     bool streams_output = false; ///< it is too large to stay in cache
     lookahead ahead{};
 
-    // For reductions.
+    // For reductions and scans.
     void* states = nullptr; ///< carried from one block to the next over the same results
     bool is_first = true, is_last = true;
     coverage
         positions{}; ///< of the block's reduced elements; `count` is that of the whole reduction
+    void* indices =
+        nullptr; ///< the second result of a scan; either may be null if it is not wanted
+    index_t indices_pitch = 0;
 };
 
 using kernel = void (*)(const block&);
@@ -43,7 +46,7 @@ template <class Width, bool Partial> struct lanes_at {
     index_t row, column;
     int live = Width::lanes;
 
-    template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_INLINE auto load() const {
+    template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED auto load() const {
         const stream& from = inputs[Operand];
         const T* const first = static_cast<const T*>(from.data) + row * from.pitch;
         if constexpr (Width::lanes == 1) {
@@ -55,17 +58,17 @@ template <class Width, bool Partial> struct lanes_at {
         }
     }
 
-    template <class T> static TENFOLD_INLINE auto splat(const T& value) {
+    template <class T> static TENFOLD_FUSED auto splat(const T& value) {
         return typename Width::template of<T>(value);
     }
 
-    template <class F, class... Ps> TENFOLD_INLINE auto call(const F& f, const Ps&... args) const {
+    template <class F, class... Ps> TENFOLD_FUSED auto call(const F& f, const Ps&... args) const {
         if constexpr (Width::lanes == 1 || F::template takes_packs<simd::element_t<Ps>...>)
             return f(args...);
         else return simd::call_lanewise<Width>(f, live, args...);
     }
 
-    template <class T, class P> TENFOLD_INLINE void store(T* row_start, const P& value) const {
+    template <class T, class P> TENFOLD_FUSED void store(T* row_start, const P& value) const {
         if constexpr (Partial) Width::store(row_start + column, value, live);
         else Width::store(row_start + column, value);
     }
@@ -83,13 +86,13 @@ template <class Stage> struct local_block : block {
     std::conditional_t<std::is_trivially_copyable_v<Stage>, Stage, const Stage&> stage;
     array<stream, operands> streams;
 
-    TENFOLD_INLINE explicit local_block(const block& given)
+    TENFOLD_FUSED explicit local_block(const block& given)
         : block(given), stage(*static_cast<const Stage*>(given.code)) {
         TENFOLD_UNROLL
         for (int k = 0; k < operands; ++k) streams[k] = given.inputs[k];
     }
 
-    template <class Width, bool Partial> TENFOLD_INLINE auto at(index_t row, index_t column) const {
+    template <class Width, bool Partial> TENFOLD_FUSED auto at(index_t row, index_t column) const {
         return lanes_at<Width, Partial>{
             streams.begin(), row, column,
             Partial ? static_cast<int>(least(columns - column, Width::lanes)) : Width::lanes};
@@ -97,7 +100,7 @@ template <class Stage> struct local_block : block {
 
     /// The formula's values.
     template <class Width, bool Partial>
-    TENFOLD_INLINE auto values(const lanes_at<Width, Partial>& lanes) {
+    TENFOLD_FUSED auto values(const lanes_at<Width, Partial>& lanes) {
         if constexpr (std::same_as<Width, wide> && Width::lanes > 1) {
             if (ahead.address != 0) [[unlikely]] {
                 simd::prefetch<Width::lanes * Stage::types.narrowest>(
@@ -110,7 +113,7 @@ template <class Stage> struct local_block : block {
 
     /// Calls f<Width, Partial>(column) across a row: wide steps first, then narrow ones, of which
     /// the last may be partial.
-    template <class F> TENFOLD_INLINE void across_row(F f) const {
+    template <class F> TENFOLD_FUSED void across_row(F f) const {
         index_t column = 0;
         if constexpr (wide::lanes > narrow::lanes)
             for (; column + wide::lanes <= columns; column += wide::lanes)

@@ -13,7 +13,7 @@ class blocker {
 
     void run() {
         b_.is_flat = b_.is_across = false;
-        if (s_.reduces()) choose_reduction_loops();
+        if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         // A block of results is finished before the next is begun.
         int next = 0;
@@ -79,7 +79,7 @@ class blocker {
 
     bool needs_packing(const operand& o) const {
         const index_t step = o.stride[b_.column_loop], pitch = o.stride[b_.row_loop];
-        const bool is_output = &o == &s_.output();
+        const bool is_output = &o >= &s_.output();
         if (o.from == source::index || o.through != nullptr) return true;
         if (b_.is_flat)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
@@ -92,7 +92,7 @@ class blocker {
         b_.rows = most(s_.extent[b_.row_loop], 1);
         index_t bytes = 0;
         bool transposes = false, is_distant = false;
-        for (int k = 0; k <= s_.input_count; ++k) {
+        for (int k = 0; k < s_.port_count(); ++k) {
             const operand& o = s_.first[k];
             ports_[k].is_packed = needs_packing(o);
             if (ports_[k].is_packed) bytes += o.element->size;
@@ -123,14 +123,16 @@ class blocker {
     /// them.
     void choose_batch_loop() {
         b_.batch_loop = none;
-        for (int k = 0; k < s_.loops && b_.batch_loop == none; ++k) {
+        for (int k = 0; k < s_.loops && b_.batch_loop == none && s_.output_count == 1; ++k) {
             const int loop = b_.visit[k];
             if (b_.step_of(loop) >= s_.extent[loop]) continue;
             if (loop == b_.column_loop || loop == b_.row_loop || is_reduced(loop) ||
                 b_.states_step != 0)
                 return;
-            for (int i = 0; i <= s_.input_count; ++i)
-                if (ports_[i].is_packed && s_.first[i].stride[loop] != 0) return;
+            for (int i = 0; i < s_.port_count(); ++i)
+                if (s_.first[i].range != nullptr ||
+                    (ports_[i].is_packed && s_.first[i].stride[loop] != 0))
+                    return;
             b_.batch_loop = loop;
         }
     }
@@ -138,10 +140,10 @@ class blocker {
     void reserve_tiles() {
         // Rows a large power of two apart would compete for the same sets of the cache.
         b_.tile_pitch = b_.columns + (!b_.is_flat && b_.columns % 256 == 0 ? 16 : 0);
-        for (int k = 0; k <= s_.input_count; ++k) {
+        for (int k = 0; k < s_.port_count(); ++k) {
             if (!ports_[k].is_packed) continue;
             const operand& o = s_.first[k];
-            const index_t rows = b_.is_flat || o.stride[b_.row_loop] != 0 ? b_.rows : 1;
+            const index_t rows = b_.repeats_row(o) ? 1 : b_.rows;
             ports_[k].tile_at = g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun);
             ports_[k].held_rows = 0;
         }
@@ -150,10 +152,10 @@ class blocker {
     void reserve_states() {
         b_.states_at = none;
         b_.states_step = 0;
-        if (!s_.reduces()) return;
+        if (!s_.accumulates()) return;
         const bool spans_tiles = s_.reduced_loops >= axis_bit(s_.loops);
         // The across kernel keeps states between its own bands of rows too.
-        bool carries = spans_tiles || (b_.is_across && s_.count > rows_in_flight);
+        bool carries = spans_tiles || (b_.is_across && (s_.scans() || s_.count > rows_in_flight));
         for (int k = 0; k < s_.loops; ++k)
             carries = carries || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
         if (!carries) return;

@@ -6,13 +6,16 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+struct schedule;
+
 struct stage_kernels : stage_info {
     int lanes;
     bool is_busy;  ///< it computes for longer than its loads take
-    kernel along;  ///< the elementwise kernel, or the one that reduces along its rows
+    kernel along;  ///< the elementwise kernel, or the one that accumulates along its rows
     kernel across; ///< null if the stage is elementwise or keeps no axis
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
+    void (*join)(const schedule& p, int id, std::byte* memory, const index_t* tile);
 };
 
 inline const stage_kernels& kernels_of(const stage& s) {
@@ -41,6 +44,11 @@ struct blocking {
     array<int, max_loops> visit; ///< the loops, innermost first
     index_t states_at;           ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
+
+    /// Whether one packed row of `o` serves the whole block.
+    bool repeats_row(const operand& o) const {
+        return !is_flat && o.stride[row_loop] == 0 && !o.is_looked_up();
+    }
 
     /// How far one block reaches along a loop.
     index_t step_of(int loop) const {

@@ -155,6 +155,20 @@ template <class T> void unpack(void* memory, const void* tile, const rectangle& 
     }
 }
 
+/// The elements at k * step + indices[k * index_step] * scale.
+struct scattered_run {
+    index_t count, step;
+    const index_t* indices;
+    index_t index_step, scale;
+};
+
+template <class T> void gather(void* tile, const void* memory, const scattered_run& run) {
+    const auto [count, step, indices, index_step, scale] = run;
+    for (index_t k = 0; k < count; ++k)
+        copy_one(static_cast<T*>(tile) + k,
+                 static_cast<const T*>(memory) + (k * step + indices[k * index_step] * scale));
+}
+
 /// How scratch holds a T.
 template <class T> constexpr element_info lifetime_of() {
     if constexpr (std::is_trivially_destructible_v<T> &&
@@ -172,57 +186,13 @@ template <class T> inline constexpr element_info lifetime = lifetime_of<T>();
 struct element_routines : element_info {
     void (*pack)(void* tile, const void* memory, const rectangle& area);
     void (*unpack)(void* memory, const void* tile, const rectangle& area);
+    void (*gather)(void* tile, const void* memory, const scattered_run& run);
 };
-template <class T> inline constexpr element_routines routines{lifetime_of<T>(), pack<T>, unpack<T>};
+template <class T>
+inline constexpr element_routines routines{lifetime_of<T>(), pack<T>, unpack<T>, gather<T>};
 
 inline const element_routines& routines_of(const operand& o) {
     return *static_cast<const element_routines*>(o.element);
-}
-
-/// Evenly spaced positions.
-struct position_run {
-    index_t first, step, count;
-};
-
-/// The positions that the start of `run` leads to, for as long as they stay evenly spaced.
-inline position_run resolve(const unravel* through, position_run run) {
-    for (; through != nullptr; through = through->next) {
-        const index_t digit = run.first % through->shape[0];
-        if (run.step != 0)
-            run.count = least(
-                run.count,
-                (run.step > 0 ? through->shape[0] - 1 - digit : digit) / magnitude(run.step) + 1);
-        run.step = run.count > 1 ? run.step * through->stride[0] : 0;
-        index_t rest = run.first;
-        run.first = through->offset;
-        for (int k = 0; k < through->rank; ++k) {
-            run.first += rest % through->shape[k] * through->stride[k];
-            rest /= through->shape[k];
-        }
-    }
-    return run;
-}
-
-/// Packs a rectangle of any operand, starting at `position`. `data` is its element 0.
-inline void pack_operand(std::byte* tile, const operand& o, const std::byte* data, index_t position,
-                         const rectangle& area) {
-    const index_t size = o.element->size;
-    if (o.from != source::index && o.through == nullptr)
-        return routines_of(o).pack(tile, data + position * size, area);
-    for (index_t r = 0; r < area.rows; ++r) {
-        for (index_t c = 0; c < area.columns;) {
-            const position_run run = resolve(o.through, {position + r * area.pitch + c * area.step,
-                                                         area.step, area.columns - c});
-            void* const to = tile + (r * area.tile_pitch + c) * size;
-            if (o.from == source::index)
-                for (index_t k = 0; k < run.count; ++k)
-                    static_cast<index_t*>(to)[k] = run.first + k * run.step;
-            else
-                routines_of(o).pack(to, data + run.first * size,
-                                    {1, run.count, 0, run.step, run.count});
-            c += run.count;
-        }
-    }
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

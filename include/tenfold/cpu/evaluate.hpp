@@ -4,7 +4,9 @@
 #include <tenfold/cpu/contiguous.hpp>
 #include <tenfold/cpu/explain.hpp>
 #include <tenfold/cpu/inlined.hpp>
+#include <tenfold/cpu/join.hpp>
 #include <tenfold/cpu/kernels.hpp>
+#include <tenfold/cpu/scan_kernels.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold {
@@ -12,22 +14,34 @@ namespace detail::inline TENFOLD_ABI::cpu {
 
 template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narrow;
 
+/// With Total, the stage keeps no axis for lanes to run across.
 template <class Stage, bool Total>
 inline constexpr stage_kernels kernels = [] {
-    using narrow = narrow_width_t<Stage>;
-    stage_kernels result{info_of<Stage>(), narrow::lanes, decltype(Stage::formula)::holds.costly,
-                         nullptr,          nullptr,       nullptr,
-                         nullptr};
-    if constexpr (Stage::reduces) {
-        result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
-        result.along = reduce_along_kernel<Stage>;
-        result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;
-        if constexpr (!Total) {
-            result.across = reduce_across_kernel<Stage>;
-            result.across_state = &lifetime<state_t<Stage, narrow>>;
-        }
+    stage_kernels result{info_of<Stage>(), 0, false, nullptr, nullptr, nullptr, nullptr, nullptr};
+    if constexpr (Stage::kind == stage_kind::join) {
+        result.join = run_join<Stage::most_inputs>;
     } else {
-        result.along = map_kernel<Stage>;
+        using narrow = narrow_width_t<Stage>;
+        result.lanes = narrow::lanes;
+        result.is_busy = decltype(Stage::formula)::holds.costly;
+        if constexpr (Stage::kind == stage_kind::reduce) {
+            result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
+            result.along = reduce_along_kernel<Stage>;
+            result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;
+            if constexpr (!Total) {
+                result.across = reduce_across_kernel<Stage>;
+                result.across_state = &lifetime<state_t<Stage, narrow>>;
+            }
+        } else if constexpr (Stage::kind == stage_kind::scan) {
+            result.along = scan_along_kernel<Stage>;
+            result.along_state = &lifetime<scan_state_t<Stage, simd::one_lane>>;
+            if constexpr (!Total) {
+                result.across = scan_across_kernel<Stage>;
+                result.across_state = &lifetime<scan_state_t<Stage, narrow>>;
+            }
+        } else {
+            result.along = map_kernel<Stage>;
+        }
     }
     return result;
 }();
@@ -61,8 +75,9 @@ struct execute {
 
         constexpr int operands = Formula::operands;
         // A call would cost more than a few steps do.
-        if (size <= inlined_elements)
-            return map_narrow(code, inputs, destination.first, 0, 0, size);
+        if constexpr (!Formula::holds.costly)
+            if (size <= inlined_elements)
+                return map_narrow(code, inputs, destination.first, 0, 0, size);
 
         bool streams = size >= streaming_bytes / index_t{sizeof(value_t<Target>)};
         for (int k = 0; k < operands; ++k) streams = streams && inputs[k].data != destination.first;
@@ -101,10 +116,8 @@ template <class Action, node Target, node X>
     auto program = lower_stage<sharing_cuts<X>>(x);
     using description = described<backend, X, decltype(program)>;
     description d(destination, x, program);
-    array<blocking, description::most_stages> blockings;
-    array<port, description::most_operands> ports;
-    array<stream, description::most_operands> streams;
-    const schedule p{d.g, blockings.begin(), ports.begin(), streams.begin()};
+    schedule_storage<description::most_stages, description::most_operands> room;
+    const schedule p = room.schedule_of(d.g);
     plan(p, d.copier);
     return Action::planned(p);
 }

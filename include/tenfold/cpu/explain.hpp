@@ -16,13 +16,28 @@ inline std::string kernel_text(const schedule& p, int id) {
     const blocking& b = p.blockings[id];
     std::string text = lanes_text(kernels_of(s).lanes);
     if (s.reduces()) text += b.is_across ? " across the results" : " along the reduced axis";
+    if (s.scans()) text += b.is_across ? " across the scans" : " along the scanned axis";
     if (b.is_flat) text += " over joined rows";
     int packed = 0;
-    for (int k = 0; k <= s.input_count; ++k) packed += p.ports_of(s)[k].is_packed ? 1 : 0;
+    for (int k = 0; k < s.port_count(); ++k) packed += p.ports_of(s)[k].is_packed ? 1 : 0;
     if (packed > 0)
         text += concatenate("; ", counted(packed, "operand"), " packed in blocks of ", b.rows,
                             " x ", b.columns);
     return text;
+}
+
+inline bool is_vectorized(const graph& g, const stage& s) {
+    if (!s.joins()) return kernels_of(s).lanes > 1;
+    for (const operand& o : s.inputs())
+        if (!is_vectorized(g, g[o.stage])) return false;
+    return true;
+}
+
+inline std::string work_text(const schedule& p, int id) {
+    const stage& s = p.g[id];
+    if (!s.joins()) return concatenate("loops ", loops_text(s), "; ", kernel_text(p, id));
+    const index_t pieces = s.listed.empty() ? s.input_count : std::ssize(s.listed);
+    return concatenate(counted(pieces, "piece"), ", each an elementwise loop of its own");
 }
 
 inline explanation explain_schedule(const schedule& p) {
@@ -35,9 +50,9 @@ inline explanation explain_schedule(const schedule& p) {
         if (p.g[id].group == none) continue;
         ++result.stages;
         result.fused_stages += runs_per_tile(p.g, id) ? 1 : 0;
-        result.vectorized = result.vectorized && kernels_of(p.g[id]).lanes > 1;
-        lines += concatenate(stage_heading(p.g, id), "\n  ", stage_placement(p.g, id), "\n  loops ",
-                             loops_text(p.g[id]), "; ", kernel_text(p, id), "\n");
+        result.vectorized = result.vectorized && is_vectorized(p.g, p.g[id]);
+        lines += concatenate(stage_heading(p.g, id), "\n  ", stage_placement(p.g, id), "\n  ",
+                             work_text(p, id), "\n");
     }
     result.text = concatenate(counted(result.stages, "stage"), ", ",
                               counted(result.scratch_bytes, "byte"), " of scratch\n", lines);

@@ -50,7 +50,7 @@ inline index_t prefetch_distance(const graph& g, const stage& s, const blocking&
 inline void choose_cache_hints(const graph& g, const stage& s, const port* ports, blocking& b) {
     const operand& output = s.output();
     const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
-    b.streams_output = !s.reduces() && !ports[s.input_count].is_packed &&
+    b.streams_output = s.is_map() && !ports[s.input_count].is_packed &&
                        run_bytes >= shortest_streamed_run && spans(s, output, streaming_bytes) &&
                        !reads(s, output.data) && !is_read_earlier_in_tile(g, s, output.data);
     b.prefetched = none;

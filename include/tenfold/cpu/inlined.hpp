@@ -32,7 +32,7 @@ TENFOLD_INLINE constexpr index_t position_in(index_t flat, const array<index_t, 
 }
 
 template <class Extents, class T>
-TENFOLD_INLINE constexpr auto gather(const T* from, const dims<Extents::rank>& strides) {
+TENFOLD_INLINE constexpr auto strided_values(const T* from, const dims<Extents::rank>& strides) {
     array<T, Extents::static_size> result{};
     TENFOLD_UNROLL
     for (index_t k = 0; k < Extents::static_size; ++k)
@@ -54,7 +54,7 @@ template <class Extents, node N> TENFOLD_INLINE constexpr auto broadcast_values(
                 result[k + Extents::rank - rank_v<N>] = own[k] == 1 ? 0 : row_major_strides(own)[k];
             return result;
         }();
-        return gather<Extents>(all_values(n).begin(), strides);
+        return strided_values<Extents>(all_values(n).begin(), strides);
     }
 }
 
@@ -109,7 +109,7 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
                 width::store(input.begin() + k,
                              fold_lanes<count / 2>(n.reducer,
                                                    width::load(std::as_const(input).begin() + k)));
-            return gather<extents<results>>(input.begin(), {count});
+            return strided_values<extents<results>>(input.begin(), {count});
         }
     }
     TENFOLD_UNROLL
@@ -133,13 +133,77 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
     return result;
 }
 
+/// The extent of the one axis in a set, and the elements from one of its steps to the next.
+template <index_t Rank>
+constexpr dims<2> extent_and_stride(const array<index_t, Rank>& shape, axis_set axis) {
+    for (int k = 0; k < Rank; ++k)
+        if (contains(axis, k)) return {shape[k], row_major_strides(shape)[k]};
+    return {1, 1};
+}
+
+template <node N> constexpr values_t<N> scan_values(const N& n) {
+    const auto input = all_values(n.child);
+    const auto [extent, stride] = extent_and_stride(shape_of(n), n.along).items;
+    values_t<N> result{};
+    for (index_t first = 0; first < n.size(); ++first) {
+        if (first / stride % extent != 0) continue;
+        auto state = n.scanner.start(input[first], 0);
+        for (index_t k = 0, at = first; k < extent; ++k, at += stride) {
+            if (k > 0) state = n.scanner.combine(state, n.scanner.start(input[at], k));
+            if constexpr (N::part == 0) result[at] = n.scanner.finish(state);
+            else result[at] = n.scanner.position(state);
+        }
+    }
+    return result;
+}
+
+template <node N> constexpr values_t<N> join_values(const N& n) {
+    const auto [extent, stride] = extent_and_stride(shape_of(n), axis_bit(n.axis)).items;
+    values_t<N> result{};
+    index_t begin = 0;
+    const auto place = [&, row = extent * stride, step = stride](const auto& piece) {
+        const auto values = all_values(piece);
+        const index_t length = shape_of(piece)[n.axis] * step;
+        for (index_t k = 0; k < piece.size(); ++k)
+            result[k / length * row + begin + k % length] = values[k];
+        begin += length;
+    };
+    n.children.unpack([&](const auto&... pieces) { (place(pieces), ...); });
+    return result;
+}
+
+template <node N> constexpr values_t<N> gather_values(const N& n) {
+    const auto input = all_values(n.source());
+    const auto indices = broadcast_values<extents_t<N>>(n.indices());
+    const auto strides = n.map.strides(row_major_strides(shape_of(n.source())));
+    const index_t scale = extent_and_stride(shape_of(n.source()), axis_bit(n.axis))[1];
+    values_t<N> result{};
+    for (index_t k = 0; k < n.size(); ++k)
+        result[k] =
+            input[position_in(k, shape_of(n), strides) + n.range.checked(indices[k]) * scale];
+    return result;
+}
+
+template <node N> constexpr values_t<N> roll_values(const N& n) {
+    const auto input = all_values(n.child);
+    const auto shape = shape_of(n), strides = row_major_strides(shape);
+    values_t<N> result{};
+    for (index_t k = 0; k < n.size(); ++k) {
+        index_t from = 0;
+        for (int axis = 0; axis < rank_v<N>; ++axis)
+            from += (k / strides[axis] + n.rotation[axis]) % shape[axis] * strides[axis];
+        result[k] = input[from];
+    }
+    return result;
+}
+
 /// Every element of a node, in row-major order.
 template <node N> TENFOLD_INLINE constexpr values_t<N> all_values([[maybe_unused]] const N& n) {
     using extents_type = extents_t<N>;
     if constexpr (extents_type::is_empty) {
         return {};
     } else if constexpr (N::tag == node_kind::operand) {
-        return gather<extents_type>(n.elements().first, n.elements().strides);
+        return strided_values<extents_type>(n.elements().first, n.elements().strides);
     } else if constexpr (N::tag == node_kind::scalar) {
         return {n.value};
     } else if constexpr (N::tag == node_kind::index) {
@@ -153,10 +217,18 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> all_values([[maybe_unused
         });
     } else if constexpr (N::tag == node_kind::reduce) {
         return reduce_values(n);
+    } else if constexpr (N::tag == node_kind::scan) {
+        return scan_values(n);
+    } else if constexpr (N::tag == node_kind::join) {
+        return join_values(n);
+    } else if constexpr (N::tag == node_kind::gather) {
+        return gather_values(n);
+    } else if constexpr (N::tag == node_kind::roll) {
+        return roll_values(n);
     } else if constexpr (N::tag == node_kind::reindex) {
         auto strides = row_major_strides(shape_of(n.child));
-        return gather<extents_type>(all_values(n.child).begin() + n.map.offset(strides),
-                                    n.map.strides(strides));
+        return strided_values<extents_type>(all_values(n.child).begin() + n.map.offset(strides),
+                                            n.map.strides(strides));
     } else {
         return all_values(n.child);
     }

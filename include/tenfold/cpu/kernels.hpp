@@ -20,7 +20,7 @@ TENFOLD_INLINE void map_narrow(const Stage& stage, const stream* inputs,
 }
 
 /// output[r, c] = formula[r, c]
-template <class Stage> [[gnu::noinline]] void map_kernel(const block& given) {
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const block& given) {
     using T = typename Stage::type;
     using wide = typename local_block<Stage>::wide;
     constexpr bool can_stream =
@@ -63,9 +63,9 @@ using state_t = decltype(std::declval<const Stage&>().reducer.widen(
 
 /// Combines each 2 * Distance lanes, in a tree.
 template <int Distance, class Reducer, class Partial>
-TENFOLD_INLINE Partial fold_lanes(const Reducer& reducer, const Partial& partial) {
+TENFOLD_FUSED Partial fold_lanes(const Reducer& reducer, const Partial& partial) {
     auto swapped = for_fields([](const auto& field)
-                                  TENFOLD_ALWAYS_INLINE { return simd::exchange<Distance>(field); },
+                                  TENFOLD_FUSED_LAMBDA { return simd::exchange<Distance>(field); },
                               partial);
     if constexpr (Distance == 1) return reducer.combine(partial, swapped);
     else return fold_lanes<Distance / 2>(reducer, reducer.combine(partial, swapped));
@@ -73,7 +73,7 @@ TENFOLD_INLINE Partial fold_lanes(const Reducer& reducer, const Partial& partial
 
 /// The state of columns [begin, end) of one row, which must fit one chain.
 template <class Width, bool Partial, class Stage>
-TENFOLD_INLINE auto reduce_run(local_block<Stage>& b, index_t row, index_t begin, index_t end) {
+TENFOLD_FUSED auto reduce_run(local_block<Stage>& b, index_t row, index_t begin, index_t end) {
     using reducer_type = typename Stage::reducer_type;
     using values = input_lanes_t<Stage, Width>;
     const reducer_type& reducer = b.stage.reducer;
@@ -90,7 +90,7 @@ TENFOLD_INLINE auto reduce_run(local_block<Stage>& b, index_t row, index_t begin
                 auto live = simd::live_lanes(x, lanes.live);
                 partial =
                     for_fields([&](const auto& yes, const auto& no)
-                                   TENFOLD_ALWAYS_INLINE { return simd::select(live, yes, no); },
+                                   TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
                                added, partial);
                 break;
             }
@@ -101,13 +101,13 @@ TENFOLD_INLINE auto reduce_run(local_block<Stage>& b, index_t row, index_t begin
     if constexpr (reducer_type::indexed) partial = reducer.spread(partial);
     if constexpr (Width::lanes > 1) partial = fold_lanes<Width::lanes / 2>(reducer, partial);
     return reducer.widen(
-        for_fields([](const auto& field) TENFOLD_ALWAYS_INLINE { return simd::first_lane(field); },
+        for_fields([](const auto& field) TENFOLD_FUSED_LAMBDA { return simd::first_lane(field); },
                    partial),
         coverage{end - begin, b.positions.first + begin * b.positions.step, b.positions.step});
 }
 
 /// output[r] = the reduction of formula[r, :], with the lanes along the reduced axis.
-template <class Stage> [[gnu::noinline]] void reduce_along_kernel(const block& given) {
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void reduce_along_kernel(const block& given) {
     local_block<Stage> b(given);
     using wide = typename local_block<Stage>::wide;
     using narrow = typename local_block<Stage>::narrow;
@@ -118,7 +118,7 @@ template <class Stage> [[gnu::noinline]] void reduce_along_kernel(const block& g
     for (index_t row = 0; row < b.rows; ++row) {
         auto state = b.is_first ? empty_state(reducer) : states[row];
         index_t column = 0;
-        auto take = [&]<class Width, bool Partial>(index_t stop) TENFOLD_ALWAYS_INLINE {
+        auto take = [&]<class Width, bool Partial>(index_t stop) TENFOLD_FUSED_LAMBDA {
             while (column < stop) {
                 const index_t end = column + least(stop - column, chain * Width::lanes);
                 state = reducer.merge(state, reduce_run<Width, Partial>(b, row, column, end));
@@ -137,7 +137,8 @@ template <class Stage> [[gnu::noinline]] void reduce_along_kernel(const block& g
 }
 
 /// output[c] = the reduction of formula[:, c], with the lanes across the results.
-template <class Stage> void reduce_across_kernel(const block& given) {
+template <class Stage>
+[[gnu::noinline]] TENFOLD_FLAT void reduce_across_kernel(const block& given) {
     local_block<Stage> b(given);
     using reducer_type = typename Stage::reducer_type;
     using narrow = typename local_block<Stage>::narrow;
@@ -154,7 +155,7 @@ template <class Stage> void reduce_across_kernel(const block& given) {
         const index_t bottom = least(top + band, b.rows);
         const coverage covered{bottom - top, b.positions.first + top * b.positions.step,
                                b.positions.step};
-        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_ALWAYS_INLINE {
+        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             using state_type = state_t<Stage, Width>;
             static_assert(sizeof(state_type) * narrow::lanes <=
@@ -172,7 +173,7 @@ template <class Stage> void reduce_across_kernel(const block& given) {
             if constexpr (reducer_type::ends_with_partial)
                 if (covered.count == b.positions.count) return lanes.store(output, partial);
 
-            auto kept = [&]() TENFOLD_ALWAYS_INLINE {
+            auto kept = [&]() TENFOLD_FUSED_LAMBDA {
                 return reinterpret_cast<state_type*>(
                     static_cast<state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
             };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/blocker.hpp>
+#include <tenfold/cpu/detour.hpp>
 #include <tenfold/cpu/scratch.hpp>
 #include <tenfold/plan/nest.hpp>
 #include <tenfold/plan/overlap.hpp>
@@ -18,12 +19,27 @@ struct schedule {
     port* ports_of(const stage& s) const { return ports + (s.first - g.operands); }
 };
 
+template <int Stages, int Operands> struct schedule_storage {
+    array<blocking, Stages> blockings;
+    array<port, Operands> ports;
+    array<stream, Operands> streams;
+
+    schedule schedule_of(graph& g) {
+        return {g, blockings.begin(), ports.begin(), streams.begin()};
+    }
+};
+
+[[gnu::noinline]] inline void plan_loops(const schedule& p) {
+    build_nests(p.g);
+    for (int s = 0; s < p.g.stage_count; ++s)
+        if (p.g[s].group != none && !p.g[s].joins())
+            blocker(p.g, p.g[s], p.blockings[s], p.ports_of(p.g[s])).run();
+}
+
 [[gnu::noinline]] inline void plan(const schedule& p, copy_stage copy) {
     fuse(p.g, budget);
     avoid_overlap(p.g, copy);
-    build_nests(p.g);
-    for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].group != none) blocker(p.g, p.g[s], p.blockings[s], p.ports_of(p.g[s])).run();
+    plan_loops(p);
 }
 
 /// Runs one stage on one tile.
@@ -78,23 +94,33 @@ class tile_runner {
     }
 
     rectangle area_of(const operand& o, index_t rows, index_t columns) const {
-        const index_t pitch = o.stride[b_.row_loop];
-        return {pitch == 0 && !b_.is_flat ? 1 : rows, columns, pitch, o.stride[b_.column_loop],
-                b_.tile_pitch};
+        return {b_.repeats_row(o) ? 1 : rows, columns, o.stride[b_.row_loop],
+                o.stride[b_.column_loop], b_.tile_pitch};
     }
 
-    stream packed_input(const operand& o, port& p, index_t rows, index_t columns) const {
+    stream packed_input(int input, index_t rows, index_t columns) const {
+        const operand& o = s_.first[input];
+        port& p = ports_[input];
         const index_t position = position_of(o);
         const rectangle area = area_of(o, rows, columns);
-        const bool changes_per_tile = o.from == source::stage && g_[o.stage].group != o.stage;
-        if (changes_per_tile || area.rows > p.held_rows || position != p.held_position ||
+        const bool may_change =
+            o.is_looked_up() || (o.from == source::stage && g_[o.stage].group != o.stage);
+        if (may_change || area.rows > p.held_rows || position != p.held_position ||
             columns != p.held_columns) {
-            pack_operand(scratch_ + p.tile_at, o, p.data, position, area);
+            if (o.from == source::index || o.through != nullptr)
+                pack_indirect(scratch_ + p.tile_at, o, p.data, position, area, streams_ + input);
+            else
+                routines_of(o).pack(scratch_ + p.tile_at, p.data + position * o.element->size,
+                                    area);
             p.held_position = position;
             p.held_rows = area.rows;
             p.held_columns = columns;
         }
-        return {scratch_ + p.tile_at, area.pitch == 0 ? 0 : area.tile_pitch, 1};
+        return {scratch_ + p.tile_at, b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
+    }
+
+    std::byte* address_in(int port) const {
+        return ports_[port].data + position_of(s_.first[port]) * s_.first[port].element->size;
     }
 
     void advance_in_batch(block& b) const {
@@ -103,7 +129,8 @@ class tile_runner {
         };
         for (int k = 0; k < s_.input_count; ++k)
             streams_[k].data = static_cast<const std::byte*>(streams_[k].data) + bytes(k);
-        b.output = static_cast<std::byte*>(b.output) + bytes(s_.input_count);
+        void*& output = s_.output().part == 0 ? b.output : b.indices;
+        output = static_cast<std::byte*>(output) + bytes(s_.input_count);
         if (b_.prefetched != none) b.ahead.address += bytes(b_.prefetched);
     }
 
@@ -112,29 +139,27 @@ class tile_runner {
         const index_t columns = least(b_.columns, extent_of(b_.column_loop) - at_[b_.column_loop]);
         for (int k = 0; k < s_.input_count; ++k) {
             const operand& o = s_.first[k];
-            if (ports_[k].is_packed) streams_[k] = packed_input(o, ports_[k], rows, columns);
-            else
-                streams_[k] = {ports_[k].data + position_of(o) * o.element->size,
-                               o.stride[b_.row_loop], o.stride[b_.column_loop]};
+            if (ports_[k].is_packed) streams_[k] = packed_input(k, rows, columns);
+            else streams_[k] = {address_in(k), o.stride[b_.row_loop], o.stride[b_.column_loop]};
+            if (o.range != nullptr) check_indices(*o.range, streams_[k], rows, columns);
         }
 
-        const operand& output = s_.output();
-        const port& exit = ports_[s_.input_count];
-        std::byte* const destination = exit.data + position_of(output) * output.element->size;
-        block b{s_.code,
-                streams_,
-                b_.is_flat ? 1 : rows,
-                b_.is_flat ? rows * columns : columns,
-                exit.is_packed ? scratch_ + exit.tile_at : destination,
-                exit.is_packed ? b_.tile_pitch : output.stride[b_.row_loop],
-                b_.streams_output};
+        block b{s_.code, streams_, b_.is_flat ? 1 : rows, b_.is_flat ? rows * columns : columns,
+                nullptr, 0,        b_.streams_output};
+        for (int k = s_.input_count; k < s_.port_count(); ++k) {
+            const bool is_packed = ports_[k].is_packed, is_values = s_.first[k].part == 0;
+            (is_values ? b.output : b.indices) =
+                is_packed ? scratch_ + ports_[k].tile_at : address_in(k);
+            (is_values ? b.output_pitch : b.indices_pitch) =
+                is_packed ? b_.tile_pitch : s_.first[k].stride[b_.row_loop];
+        }
         if (b_.prefetched != none) {
             const operand& o = s_.first[b_.prefetched];
             b.ahead = {address_of(o.data) +
                            (position_of(o) + b_.prefetch_distance) * o.element->size,
                        o.element->size};
         }
-        if (s_.reduces()) {
+        if (s_.accumulates()) {
             b.states = states;
             b.positions = {s_.count, position_of(s_.position()),
                            s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
@@ -151,8 +176,11 @@ class tile_runner {
             advance_in_batch(b);
             run_kernel(b);
         }
-        if (exit.is_packed && b.is_last)
-            routines_of(output).unpack(destination, b.output, area_of(output, rows, columns));
+        for (int k = s_.input_count; k < s_.port_count(); ++k)
+            if (ports_[k].is_packed && (b.is_last || s_.scans()))
+                routines_of(s_.first[k])
+                    .unpack(address_in(k), scratch_ + ports_[k].tile_at,
+                            area_of(s_.first[k], rows, columns));
     }
 };
 
@@ -162,8 +190,11 @@ inline void run_group(const schedule& p, int root, std::byte* memory) {
     dims<max_rank> tile;
     for (int t = 0; t < s.tile_loops; ++t) tile[t] = 0;
     for (;;) {
-        for (int member = 0; member <= root; ++member)
-            if (p.g[member].group == root) tile_runner(p, member, memory, tile.begin()).run();
+        for (int member = 0; member <= root; ++member) {
+            if (p.g[member].group != root) continue;
+            if (p.g[member].joins()) kernels_of(p.g[member]).join(p, member, memory, tile.begin());
+            else tile_runner(p, member, memory, tile.begin()).run();
+        }
         int t = 0;
         for (; t < s.tile_loops && ++tile[t] == s.extent[s.loops + t]; ++t) tile[t] = 0;
         if (t == s.tile_loops) return;
@@ -174,16 +205,16 @@ inline void run_group(const schedule& p, int root, std::byte* memory) {
     const graph& g = p.g;
     scratch memory(g);
     for (int s = 0; s < g.stage_count; ++s) {
-        for (int k = 0; g[s].group != none && k <= g[s].input_count; ++k) {
+        for (int k = 0; g[s].group != none && k < g[s].port_count(); ++k) {
             const operand& o = g[s].first[k];
             // Only the destination's memory is written through this, and that was never const.
             p.ports_of(g[s])[k].data = o.from == source::stage
-                                           ? memory.data() + g[o.stage].result_at
+                                           ? memory.data() + g[o.stage].result_at[o.part]
                                            : static_cast<std::byte*>(const_cast<void*>(o.data));
         }
         if (g[s].group == s) run_group(p, s, memory.data());
     }
-    if (p.blockings[g.last()].streams_output) simd::finish_streaming();
+    if (g[g.last()].is_map() && p.blockings[g.last()].streams_output) simd::finish_streaming();
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -28,13 +28,23 @@ template <int Unravels> struct backend {
     }
 };
 
+template <node N, class Children = children_t<N>> inline constexpr bool runs_on_device = false;
+template <node N, class... Cs>
+inline constexpr bool runs_on_device<N, type_list<Cs...>> =
+    ((N::tag != node_kind::scan && N::tag != node_kind::join && N::tag != node_kind::roll &&
+      N::tag != node_kind::gather) &&
+     ... && runs_on_device<Cs>);
+
 /// Calls `action` with the schedule of `destination = x`. Recomputing is cheaper here than storing,
 /// so only reductions become stages.
 template <node Target, node X, class Action>
 auto with_schedule(const Target& destination, const X& x, Action action) {
+    static_assert(
+        runs_on_device<X>,
+        "tenfold: scans, take, take_along_axis, roll, concat and stack do not run on the device");
     const auto program = lower_stage<minimal_cuts>(x);
     using description =
-        described<backend<unravels_of<X>>, X, std::remove_const_t<decltype(program)>>;
+        described<backend<detours_of<X>>, X, std::remove_const_t<decltype(program)>>;
     description d(destination, x, program);
     array<launch_plan, description::most_stages> launches;
     const schedule p{d.g, launches.begin()};

@@ -27,11 +27,11 @@ inline void translate(const schedule& p, int first, int root, std::byte* scratch
                       std::span<device_unravel> unravels) {
     const graph& g = p.g;
     const int run = run_of(p.launches[root].shape.stepping);
-    const auto number_of = [&](const unravel* u) {
-        return u == nullptr ? none : static_cast<int>(u - g.unravels);
+    const auto number_of = [&](const detour* u) {
+        return u == nullptr ? none : static_cast<int>(u - g.detours);
     };
-    for (int k = 0; k < least(g.unravel_count, static_cast<int>(unravels.size())); ++k) {
-        const unravel& u = g.unravels[k];
+    for (int k = 0; k < least(g.detour_count, static_cast<int>(unravels.size())); ++k) {
+        const detour& u = g.detours[k];
         unravels[static_cast<std::size_t>(k)] = {u.rank, number_of(u.next), u.offset, u.shape,
                                                  u.stride};
     }
@@ -42,9 +42,9 @@ inline void translate(const schedule& p, int first, int root, std::byte* scratch
         for (const operand& o : s.operands()) {
             device_operand& to = operands[&o - g[root].first];
             if (o.from == source::stage && g[o.stage].group != o.stage) {
-                to = {access::fused, none, nullptr, g[o.stage].result_at, {}};
+                to = {access::fused, none, nullptr, g[o.stage].result_at[0], {}};
             } else {
-                void* const data = o.from == source::stage ? scratch + g[o.stage].result_at
+                void* const data = o.from == source::stage ? scratch + g[o.stage].result_at[0]
                                                            : const_cast<void*>(o.data);
                 to = {access_for(s, o, data, run), number_of(o.through), data, o.offset, o.stride};
             }

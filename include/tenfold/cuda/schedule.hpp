@@ -209,7 +209,7 @@ inline void shape_launch(graph& g, int id, launch_plan& plan) {
     for (int t = 0; t < root.tile_loops; ++t) shape.rows *= root.extent[root.loops + t];
     for (int s = 0; s < id; ++s) {
         if (g[s].group != id) continue;
-        g[s].result_at = shape.slot_bytes;
+        g[s].result_at[0] = shape.slot_bytes;
         shape.slot_bytes += static_cast<int>(round_up(g[s].output().element->size, 16));
     }
 
@@ -248,7 +248,7 @@ inline void plan(const schedule& p, copy_stage copy) {
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group != s) continue;
         if (s != g.last())
-            g[s].result_at = g.reserve(g[s].output().element, g[s].result_size(g[s].shape));
+            g[s].result_at[0] = g.reserve(g[s].output().element, g[s].result_size(g[s].shape));
         shape_launch(g, s, p.launches[s]);
     }
 }

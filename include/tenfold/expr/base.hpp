@@ -31,6 +31,8 @@ template <class T, class Extents, class Memory> class expression_base {
     constexpr index_t size() const { return detail::product(extents_.shape()); }
     [[nodiscard]] constexpr bool empty() const { return size() == 0; }
 
+    // This and its like are templates, or g++ would warn of each after any other error.
+    template <class = void>
     friend TENFOLD_INLINE constexpr detail::dims<Extents::rank> shape_of(const expression_base& x) {
         return x.extents_.shape();
     }
@@ -62,7 +64,8 @@ template <expression X> TENFOLD_INLINE constexpr auto extents_of(const X& x) {
 }
 
 template <class A, class B> struct joint_memory {
-    static_assert(std::same_as<A, B> || std::same_as<A, any_memory> || std::same_as<B, any_memory>,
+    static_assert(is_true < std::same_as<A, B> || std::same_as<A, any_memory> || std::same_as < B,
+                  any_memory >>,
                   "tenfold: host and device tensors do not mix in one expression; "
                   "copy one side with to_device or to_host");
     using type = std::conditional_t<std::same_as<A, any_memory>, B, A>;

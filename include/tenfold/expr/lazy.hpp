@@ -6,7 +6,24 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-enum class node_kind { operand, scalar, index, map, reduce, reindex, reshape };
+enum class node_kind {
+    operand,
+    scalar,
+    index,
+    map,
+    reduce,
+    scan,
+    join,
+    reindex,
+    reshape,
+    roll,
+    gather
+};
+
+/// Whether a node is always a stage of its own, whose result the nodes above it read.
+constexpr bool is_stage(node_kind tag) {
+    return tag == node_kind::reduce || tag == node_kind::scan || tag == node_kind::join;
+}
 
 /// A part of an expression tree.
 template <class X>

@@ -14,10 +14,28 @@ struct elementwise_op {
     static constexpr bool costly = false;
     /// Whether a C++ integer that does not fit the operands' type may wrap into it.
     static constexpr bool modular = false;
+    /// Whether the op has a meaning for complex numbers.
+    static constexpr bool takes_complex = true;
     /// Whether the call operator takes packs of these types. If not, it is called lane by lane.
     template <class... Ts> static constexpr bool takes_packs = true;
     /// The type that the operands are converted to, given the type that they promote to.
     template <class Promoted> using operand_type = Promoted;
+};
+
+/// An op whose integer results wrap.
+struct modular_op : elementwise_op {
+    static constexpr bool modular = true;
+};
+
+/// An op that computes in floating point: integers give float.
+struct floating_op : elementwise_op {
+    static constexpr bool costly = true;
+    template <class Promoted> using operand_type = floating_t<Promoted>;
+};
+
+/// An op of either kind that needs the order of real numbers.
+template <std::derived_from<elementwise_op> Op = elementwise_op> struct on_reals : Op {
+    static constexpr bool takes_complex = false;
 };
 
 template <class F, node... Children>
@@ -47,7 +65,7 @@ struct map_node : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F,
 };
 
 template <class... Extents> constexpr void require_broadcastable() {
-    static_assert(broadcastable<Extents...>,
+    static_assert(is_true<broadcastable<Extents...>>,
                   "tenfold: the static shapes of the operands do not broadcast");
 }
 
@@ -60,7 +78,7 @@ TENFOLD_INLINE constexpr auto make_map(F f, Children... children) {
 
 template <class To> struct cast_fn : elementwise_op {
     static constexpr const char* name = "cast";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& x) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
         return simd::convert<To>(x);
     }
 };
@@ -100,8 +118,11 @@ TENFOLD_INLINE constexpr void check_fits([[maybe_unused]] const char* op,
 template <std::derived_from<elementwise_op> Op, operand_like... Xs>
 TENFOLD_INLINE constexpr auto elementwise(Op op, Xs&&... xs) {
     using common = typename Op::template operand_type<promoted_t<Xs...>>;
+    static_assert(Op::takes_complex || !is_complex<common>,
+                  "tenfold: this op has no meaning for complex numbers");
     if constexpr (!Op::modular) (check_fits<common>(Op::name, xs), ...);
-    return make_map(op, hold_as<common>(std::forward<Xs>(xs))...);
+    using fit = std::conditional_t<Op::takes_complex || !is_complex<common>, common, double>;
+    return make_map(op, hold_as<fit>(std::forward<Xs>(xs))...); // so that no second error follows
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -45,7 +45,7 @@ template <class Input, class Result> struct reducer_base {
 /// Applies f to the corresponding packs of partial results: to the packs themselves, or to each
 /// member of a struct that lists them in `fieldwise`.
 template <class F, class Partial, class... Others>
-TENFOLD_INLINE constexpr auto for_fields(F f, const Partial& first, const Others&... others) {
+TENFOLD_FUSED constexpr auto for_fields(F f, const Partial& first, const Others&... others) {
     if constexpr (requires { Partial::has_fields; }) return Partial::fieldwise(f, first, others...);
     else return f(first, others...);
 }

@@ -92,7 +92,7 @@ template <expression X> std::ostream& operator<<(std::ostream& out, const X& x) 
     if constexpr (rank == 0) {
         if constexpr (std::same_as<T, bool>) return out << (x.item() ? "True" : "False");
         else if constexpr (std::integral<T>) return out << +x.item();
-        else if (const T value = x.item(); detail::simd::is_nan(value))
+        else if (const T value = x.item(); std::floating_point<T> && detail::simd::is_nan(value))
             return out << "nan"; // never -nan
         else return out << value;
     } else {

@@ -9,7 +9,7 @@ namespace detail::inline TENFOLD_ABI {
 struct bitwise_and_fn : modular_op {
     static constexpr const char* name = "bitwise_and";
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
         return static_cast<A>(a & b);
     }
 };
@@ -17,7 +17,7 @@ struct bitwise_and_fn : modular_op {
 struct bitwise_or_fn : modular_op {
     static constexpr const char* name = "bitwise_or";
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
         return static_cast<A>(a | b);
     }
 };
@@ -25,14 +25,14 @@ struct bitwise_or_fn : modular_op {
 struct bitwise_xor_fn : modular_op {
     static constexpr const char* name = "bitwise_xor";
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
         return static_cast<A>(a ^ b);
     }
 };
 
 struct bitwise_not_fn : modular_op {
     static constexpr const char* name = "bitwise_not";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& a) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a) const {
         if constexpr (std::same_as<simd::element_t<P>, bool>) return !a;
         else return static_cast<P>(~a);
     }
@@ -41,7 +41,7 @@ struct bitwise_not_fn : modular_op {
 struct left_shift_fn : elementwise_op {
     static constexpr const char* name = "left_shift";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
         return simd::shift_left(a, b);
     }
 };
@@ -49,7 +49,7 @@ struct left_shift_fn : elementwise_op {
 struct right_shift_fn : elementwise_op {
     static constexpr const char* name = "right_shift";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
         return simd::shift_right(a, b);
     }
 };
@@ -75,13 +75,13 @@ struct logical_not_fn : bitwise_not_fn {
 };
 
 template <class Op, operand_like... Xs> TENFOLD_INLINE constexpr auto on_bits(Op op, Xs&&... xs) {
-    static_assert(std::integral<promoted_t<Xs...>>,
+    static_assert(is_true<std::integral<promoted_t<Xs...>>>,
                   "tenfold: bitwise ops need integer or bool operands");
     return elementwise(op, std::forward<Xs>(xs)...);
 }
 
 template <class Op, operand_like... Xs> TENFOLD_INLINE constexpr auto shift(Op op, Xs&&... xs) {
-    static_assert(integer<promoted_t<Xs...>>, "tenfold: shifts need integer operands");
+    static_assert(is_true<integer<promoted_t<Xs...>>>, "tenfold: shifts need integer operands");
     return elementwise(op, std::forward<Xs>(xs)...);
 }
 

@@ -14,7 +14,7 @@ struct comparison_op : elementwise_op {
 struct equal_fn : comparison_op {
     static constexpr const char* name = "equal";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a == b;
     }
 };
@@ -22,39 +22,39 @@ struct equal_fn : comparison_op {
 struct not_equal_fn : comparison_op {
     static constexpr const char* name = "not_equal";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a != b;
     }
 };
 
-struct less_fn : comparison_op {
+struct less_fn : on_reals<comparison_op> {
     static constexpr const char* name = "less";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a < b;
     }
 };
 
-struct less_equal_fn : comparison_op {
+struct less_equal_fn : on_reals<comparison_op> {
     static constexpr const char* name = "less_equal";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a <= b;
     }
 };
 
-struct greater_fn : comparison_op {
+struct greater_fn : on_reals<comparison_op> {
     static constexpr const char* name = "greater";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a > b;
     }
 };
 
-struct greater_equal_fn : comparison_op {
+struct greater_equal_fn : on_reals<comparison_op> {
     static constexpr const char* name = "greater_equal";
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& a, const P& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
         return a >= b;
     }
 };
@@ -63,7 +63,7 @@ struct greater_equal_fn : comparison_op {
 template <class Op> struct mixed_sign_fn : elementwise_op {
     static constexpr const char* name = Op::name;
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const A& a, const B& b) const {
         const auto as_unsigned =
             Op{}(simd::convert<std::uint64_t>(a), simd::convert<std::uint64_t>(b));
         using truth = std::remove_const_t<decltype(as_unsigned)>;

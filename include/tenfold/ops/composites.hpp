@@ -2,21 +2,169 @@
 // writes is just as fast.
 #pragma once
 
-#include <tenfold/ops/math.hpp>
+#include <tenfold/ops/classify.hpp>
+#include <tenfold/ops/exponential.hpp>
 #include <tenfold/ops/operators.hpp>
+#include <tenfold/ops/power.hpp>
 #include <tenfold/ops/reductions.hpp>
 
-namespace tenfold::inline TENFOLD_ABI {
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// `real(x)`, with no node for it unless x is complex.
+template <node X> constexpr auto real_part(const X& x) {
+    if constexpr (is_complex<value_t<X>>) return tenfold::real(x);
+    else return x;
+}
+
+/// |x|^2
+template <node X> constexpr auto squared_magnitude(const X& x) {
+    if constexpr (!is_complex<value_t<X>>) return tenfold::square(x);
+    else return tenfold::square(tenfold::real(x)) + tenfold::square(tenfold::imag(x));
+}
+
+/// The largest real part. It is unchecked, because these ops have a result over an empty axis.
+template <node X, class... Options> constexpr auto peak(const X& x, const Options&... options) {
+    return unchecked_extremum<true, value_t<decltype(real_part(x))>>("max", real_part(x),
+                                                                     options...);
+}
+
+/// x in floating point, less its peak along an axis: exp of that cannot overflow.
+template <expression X, axis_like Axis>
+TENFOLD_INLINE constexpr auto below_peak(const char* op, X&& x, Axis axis) {
+    static_cast<void>(checked_axis<rank_v<X>>(op, axis));
+    auto held = hold_as<floating_t<value_t<X>>>(std::forward<X>(x));
+    return held - peak(held, axis, keepdims);
+}
+
+/// The operand of a reduction that is built from others. A bad axis is reported under its name.
+template <class T, unsigned Allowed, expression X, class... Options>
+constexpr auto reduced_operand(const char* op, X&& x, const Options&... options) {
+    check_options<Allowed, Options...>();
+    checked_axis_set<rank_v<X>>(op, option_or<axes_option>(all_axes{}, options...));
+    return hold_as<T>(std::forward<X>(x));
+}
+
+template <node X> constexpr auto zero_for_nan(const X& x) {
+    if constexpr (std::integral<value_t<X>>) return x;
+    else return tenfold::where(tenfold::isnan(x), 0, x);
+}
+
+template <node X> constexpr auto zero_for_infinity(const X& x) {
+    if constexpr (std::floating_point<value_t<X>>) return tenfold::where(tenfold::isinf(x), 0, x);
+    else return x;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
 
 /// exp(x), scaled to sum to 1 along an axis. Integers give float.
 template <expression X, detail::axis_like Axis>
 TENFOLD_INLINE constexpr auto softmax(X&& x, Axis axis) {
-    using T = detail::floating_t<detail::value_t<X>>;
-    static_cast<void>(detail::checked_axis<detail::rank_v<X>>("softmax", axis));
-    auto held = tenfold::cast<T>(std::forward<X>(x));
-    // Unchecked, because an empty axis gives an empty result here.
-    auto e = tenfold::exp(held - detail::unchecked_extremum<true, T>("max", held, axis, keepdims));
+    auto e = tenfold::exp(detail::below_peak("softmax", std::forward<X>(x), axis));
     return e / tenfold::sum(e, axis, keepdims);
 }
 
-} // namespace tenfold::inline TENFOLD_ABI
+/// log(softmax(x, axis)), which stays finite where softmax rounds to 0.
+template <expression X, detail::axis_like Axis> constexpr auto log_softmax(X&& x, Axis axis) {
+    auto shifted = detail::below_peak("log_softmax", std::forward<X>(x), axis);
+    return shifted - tenfold::log(tenfold::sum(tenfold::exp(shifted), axis, keepdims));
+}
+
+/// x over the root of its mean square plus `eps`, along the last axis.
+template <expression X> constexpr auto rms_norm(X&& x, double eps = 1e-5) {
+    auto held = tenfold::cast<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
+    return held *
+           tenfold::rsqrt(tenfold::mean(detail::squared_magnitude(held), axis<-1>, keepdims) + eps);
+}
+
+/// x less its mean, over the root of its variance plus `eps`, along the last axis.
+template <expression X> constexpr auto layer_norm(X&& x, double eps = 1e-5) {
+    auto held = tenfold::cast<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
+    return tenfold::rms_norm(held - tenfold::mean(held, axis<-1>, keepdims), eps);
+}
+
+/// log(sum(exp(x))), without overflow. Integers give float. Options: axes, keepdims.
+template <expression X, detail::reduction_option... Options>
+constexpr auto logsumexp(X&& x, const Options&... options) {
+    auto held = detail::reduced_operand<detail::floating_t<detail::value_t<X>>, 0>(
+        "logsumexp", std::forward<X>(x), options...);
+    const auto over = detail::option_or<detail::axes_option>(detail::all_axes{}, options...);
+    // The two peaks differ only in their shapes, so they are one stage.
+    auto shifted = held - detail::zero_for_infinity(detail::peak(held, over, keepdims));
+    return tenfold::log(tenfold::sum(tenfold::exp(shifted), options...)) +
+           detail::zero_for_infinity(detail::peak(held, options...));
+}
+
+/// The Euclidean norm. Integers give float. Options: axes, keepdims, dtype.
+template <expression X, detail::reduction_option... Options>
+constexpr auto norm(X&& x, const Options&... options) {
+    using T = detail::floating_t<detail::dtype_or_t<detail::value_t<X>, Options...>>;
+    auto squares = detail::squared_magnitude(
+        detail::reduced_operand<T, detail::dtype_option>("norm", std::forward<X>(x), options...));
+    using real = detail::value_t<decltype(squares)>;
+    return tenfold::sqrt(
+        detail::reduction<real>("norm", detail::sum_reducer<real>{}, squares, options...));
+}
+
+/// Options: axes, keepdims.
+template <expression X, detail::reduction_option... Options>
+constexpr auto count_nonzero(X&& x, const Options&... options) {
+    return tenfold::sum(
+        detail::reduced_operand<bool, 0>("count_nonzero", std::forward<X>(x), options...),
+        options...);
+}
+
+/// `sum`, with NaN counted as 0.
+template <expression X, detail::reduction_option... Options>
+constexpr auto nansum(X&& x, const Options&... options) {
+    constexpr unsigned allowed = detail::dtype_option | detail::initial_option;
+    return tenfold::sum(detail::zero_for_nan(detail::reduced_operand<detail::value_t<X>, allowed>(
+                            "nansum", std::forward<X>(x), options...)),
+                        options...);
+}
+
+/// `mean` of the elements that are not NaN.
+template <expression X, detail::reduction_option... Options>
+constexpr auto nanmean(X&& x, const Options&... options) {
+    using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
+    auto held =
+        detail::reduced_operand<T, detail::dtype_option>("nanmean", std::forward<X>(x), options...);
+    if constexpr (std::integral<T>) {
+        return tenfold::mean(held, options...);
+    } else {
+        // The total stays wide until it is divided, as it does in a mean.
+        using wide = detail::accumulator_t<T>;
+        auto total = detail::reduction<T>("nanmean", detail::sum_reducer<T, false, wide>{},
+                                          detail::zero_for_nan(held), options...);
+        auto count = detail::reduction<index_t>("nanmean", detail::sum_reducer<index_t>{},
+                                                !tenfold::isnan(held), options...);
+        return tenfold::cast<T>(total / count);
+    }
+}
+
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto logsumexp(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::logsumexp(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto norm(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::norm(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto count_nonzero(X&& x, const detail::any_integer (&axes)[N],
+                             const Options&... options) {
+    return tenfold::count_nonzero(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto nansum(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::nansum(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+template <expression X, std::size_t N, detail::reduction_option... Options>
+constexpr auto nanmean(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
+    return tenfold::nanmean(std::forward<X>(x), detail::to_dims(axes), options...);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -20,7 +20,7 @@ template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
     F function;
 
     template <class... Ps>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const Ps&... xs) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const Ps&... xs) const {
         return simd::call_batchwise<Result>(function, xs...);
     }
 

@@ -1,52 +1,71 @@
-// Elementwise functions of one operand.
+// Casts, signs, and the parts of a complex number.
 #pragma once
 
-#include <tenfold/ops/arithmetic.hpp>
+#include <tenfold/ops/comparison.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 struct abs_fn : elementwise_op {
     static constexpr const char* name = "abs";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const P& x) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
         return simd::abs(x);
     }
 };
 
-struct square_fn : elementwise_op {
-    static constexpr const char* name = "square";
-    template <class Promoted>
-    using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::int64_t, Promoted>;
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& x) const {
-        return simd::multiply(x, x);
+struct sign_fn : elementwise_op {
+    static constexpr const char* name = "sign";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using T = simd::element_t<P>;
+        if constexpr (std::same_as<T, bool>) return x;
+        else if constexpr (is_complex<T>) return x == T{} ? T{} : x / std::abs(x);
+        else
+            return simd::select(
+                simd::splat<P>(0) < x, simd::splat<P>(1),
+                simd::select(x < simd::splat<P>(0), simd::splat<P>(-1), simd::splat<P>(0)));
     }
 };
 
-struct sqrt_fn : floating_op {
-    static constexpr const char* name = "sqrt";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& x) const {
-        return simd::sqrt(x);
+struct signbit_fn : on_reals<comparison_op> {
+    static constexpr const char* name = "signbit";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        using std::signbit;
+        if constexpr (std::floating_point<simd::element_t<P>>) return signbit(x);
+        else return x < simd::splat<P>(0);
     }
 };
 
-struct exp_fn : floating_op {
-    static constexpr const char* name = "exp";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& x) const {
-        return simd::exp(x);
+struct copysign_fn : on_reals<floating_op> {
+    static constexpr const char* name = "copysign";
+    static constexpr bool costly = false;
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
+        using std::copysign;
+        return copysign(a, b);
     }
 };
 
-struct log_fn : floating_op {
-    static constexpr const char* name = "log";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& x) const {
-        return simd::log(x);
+struct real_fn : elementwise_op {
+    static constexpr const char* name = "real";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        if constexpr (is_complex<P>) return x.real();
+        else return x;
     }
 };
 
-struct tanh_fn : floating_op {
-    static constexpr const char* name = "tanh";
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P operator()(const P& x) const {
-        return simd::tanh(x);
+struct imag_fn : elementwise_op {
+    static constexpr const char* name = "imag";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        if constexpr (is_complex<P>) return x.imag();
+        else return simd::splat<P>(0);
+    }
+};
+
+struct conj_fn : elementwise_op {
+    static constexpr const char* name = "conj";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>) return std::conj(x);
+        else return x;
     }
 };
 
@@ -63,24 +82,33 @@ template <expression X> TENFOLD_INLINE constexpr auto abs(X&& x) {
     return detail::elementwise(detail::abs_fn{}, std::forward<X>(x));
 }
 
-template <expression X> TENFOLD_INLINE constexpr auto square(X&& x) {
-    return detail::elementwise(detail::square_fn{}, std::forward<X>(x));
+/// -1, 0 or 1, and 0 for NaN. A complex number gives its direction.
+template <expression X> TENFOLD_INLINE constexpr auto sign(X&& x) {
+    return detail::elementwise(detail::sign_fn{}, std::forward<X>(x));
 }
 
-template <expression X> TENFOLD_INLINE constexpr auto sqrt(X&& x) {
-    return detail::elementwise(detail::sqrt_fn{}, std::forward<X>(x));
+/// True for negative numbers and for -0.0.
+template <expression X> TENFOLD_INLINE constexpr auto signbit(X&& x) {
+    return detail::elementwise(detail::signbit_fn{}, std::forward<X>(x));
 }
 
-template <expression X> TENFOLD_INLINE constexpr auto exp(X&& x) {
-    return detail::elementwise(detail::exp_fn{}, std::forward<X>(x));
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto copysign(A&& size, B&& sign) {
+    return detail::elementwise(detail::copysign_fn{}, std::forward<A>(size), std::forward<B>(sign));
 }
 
-template <expression X> TENFOLD_INLINE constexpr auto log(X&& x) {
-    return detail::elementwise(detail::log_fn{}, std::forward<X>(x));
+template <expression X> TENFOLD_INLINE constexpr auto real(X&& x) {
+    return detail::elementwise(detail::real_fn{}, std::forward<X>(x));
 }
 
-template <expression X> TENFOLD_INLINE constexpr auto tanh(X&& x) {
-    return detail::elementwise(detail::tanh_fn{}, std::forward<X>(x));
+/// Real numbers give 0.
+template <expression X> TENFOLD_INLINE constexpr auto imag(X&& x) {
+    return detail::elementwise(detail::imag_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto conj(X&& x) {
+    return detail::elementwise(detail::conj_fn{}, std::forward<X>(x));
 }
 
 } // namespace TENFOLD_ABI

@@ -4,6 +4,7 @@
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/bitwise.hpp>
 #include <tenfold/ops/comparison.hpp>
+#include <tenfold/ops/division.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {

@@ -1,4 +1,4 @@
-// The arguments that follow a reduction's operand: its axes, then options in any order.
+// The arguments that follow a reduction's operand, and the result of ops that also give indices.
 #pragma once
 
 #include <tenfold/core/axes.hpp>
@@ -30,6 +30,12 @@ template <detail::number T> struct initial {
     constexpr explicit initial(T from) : value(std::move(from)) {}
 };
 
+/// The result of `cummin`, `cummax`, `sort` and `topk`.
+template <expression Values, expression Indices> struct with_indices {
+    Values values;
+    Indices indices;
+};
+
 namespace detail {
 
 /// A set of options.
@@ -42,6 +48,7 @@ enum option : unsigned {
 };
 
 template <class T> inline constexpr unsigned option_of = axes_like<T> ? axes_option : 0u;
+template <> inline constexpr unsigned option_of<all_axes> = axes_option;
 template <> inline constexpr unsigned option_of<keepdims_t> = keepdims_option;
 template <class T> inline constexpr unsigned option_of<dtype_t<T>> = dtype_option;
 template <> inline constexpr unsigned option_of<correction> = correction_option;

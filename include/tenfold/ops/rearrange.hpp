@@ -199,7 +199,7 @@ constexpr auto broadcast_to(X&& x, const Ns&... extents) {
         const auto target = detail::checked_extents<char>("broadcast_to", extents...);
         using result = std::remove_const_t<decltype(target)>;
         constexpr int rank = detail::rank_v<X>;
-        static_assert(detail::broadcastable_to<detail::extents_t<X>, result>,
+        static_assert(detail::is_true<detail::broadcastable_to<detail::extents_t<X>, result>>,
                       "tenfold: the operand's static shape does not broadcast to the one given");
         const auto shape = shape_of(x);
         if (!detail::broadcasts_to(shape, target.shape()))

@@ -14,23 +14,23 @@ template <class T, class Op, class Result = T> struct fold_reducer : reducer_bas
     T identity;
     Op op;
 
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P start(const P&) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P start(const P&) const {
         return P(identity);
     }
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr P add(const P& a, const P& x, index_t) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr P add(const P& a, const P& x, index_t) const {
         return op(a, x);
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P combine(const P& a, const P& b) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P combine(const P& a, const P& b) const {
         return op(a, b);
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P widen(const P& a, coverage) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P widen(const P& a, coverage) const {
         return a;
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P merge(const P& a, const P& b) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P merge(const P& a, const P& b) const {
         return op(a, b);
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto finish(const P& a, index_t) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const P& a, index_t) const {
         return simd::convert<Result>(a);
     }
 
@@ -49,25 +49,25 @@ struct sum_reducer : reducer_base<T, Result> {
     static constexpr index_t chain = std::integral<T> ? 1 << 16 : 16;
     static constexpr bool ends_with_partial = !Mean && std::same_as<T, Result>;
 
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P start(const P&) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P start(const P&) const {
         return simd::splat<P>(0);
     }
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr P add(const P& a, const P& x, index_t) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr P add(const P& a, const P& x, index_t) const {
         return simd::add(a, x);
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr P combine(const P& a, const P& b) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P combine(const P& a, const P& b) const {
         return simd::add(a, b);
     }
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto widen(const P& a, coverage) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto widen(const P& a, coverage) const {
         return simd::convert<accumulator_t<T>>(a);
     }
-    template <class S> TENFOLD_HD TENFOLD_INLINE constexpr S merge(const S& a, const S& b) const {
+    template <class S> TENFOLD_HD TENFOLD_FUSED constexpr S merge(const S& a, const S& b) const {
         return simd::add(a, b);
     }
     template <class S>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto finish(const S& a,
-                                                    [[maybe_unused]] index_t count) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const S& a,
+                                                   [[maybe_unused]] index_t count) const {
         if constexpr (Mean) return simd::convert<Result>(S(a / simd::splat<S>(count)));
         else return simd::convert<Result>(a);
     }
@@ -79,7 +79,7 @@ template <class P> struct pivoted_sums {
     P pivot, sum, squares;
 
     template <class F, class... Ts>
-    static TENFOLD_INLINE constexpr auto fieldwise(F f, const Ts&... all) {
+    static TENFOLD_FUSED constexpr auto fieldwise(F f, const Ts&... all) {
         return pivoted_sums<decltype(f(all.sum...))>{f(all.pivot...), f(all.sum...),
                                                      f(all.squares...)};
     }
@@ -100,31 +100,31 @@ template <class T, bool Root, class Result = T> struct variance_reducer : reduce
 
     double correction;
 
-    template <class P> TENFOLD_HD TENFOLD_INLINE constexpr auto start(const P& sample) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto start(const P& sample) const {
         using wide = simd::rebind_t<P, working_type>;
         return pivoted_sums<wide>{simd::convert<working_type>(sample), simd::splat<wide>(0),
                                   simd::splat<wide>(0)};
     }
     template <class W, class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr pivoted_sums<W> add(const pivoted_sums<W>& a, const P& x,
-                                                            index_t) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr pivoted_sums<W> add(const pivoted_sums<W>& a, const P& x,
+                                                           index_t) const {
         W distance = simd::convert<working_type>(x) - a.pivot;
         return {a.pivot, a.sum + distance, simd::multiply_add(distance, distance, a.squares)};
     }
     template <class W>
-    TENFOLD_HD TENFOLD_INLINE constexpr pivoted_sums<W> combine(const pivoted_sums<W>& a,
-                                                                const pivoted_sums<W>& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr pivoted_sums<W> combine(const pivoted_sums<W>& a,
+                                                               const pivoted_sums<W>& b) const {
         return {a.pivot, a.sum + b.sum, a.squares + b.squares};
     }
     template <class W>
-    TENFOLD_HD TENFOLD_INLINE constexpr moments<W> widen(const pivoted_sums<W>& a,
-                                                         coverage of) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr moments<W> widen(const pivoted_sums<W>& a,
+                                                        coverage of) const {
         W offset = a.sum * simd::splat<W>(ratio(1, most(of.count, 1)));
         return {a.pivot, offset, a.squares - a.sum * offset, of.count};
     }
     template <class W>
-    TENFOLD_HD TENFOLD_INLINE constexpr moments<W> merge(const moments<W>& a,
-                                                         const moments<W>& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr moments<W> merge(const moments<W>& a,
+                                                        const moments<W>& b) const {
         if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
         W gap = (b.pivot - a.pivot) + (b.offset - a.offset);
         W shift = gap * simd::splat<W>(ratio(b.count, a.count + b.count));
@@ -132,7 +132,7 @@ template <class T, bool Root, class Result = T> struct variance_reducer : reduce
                 a.squares + b.squares + gap * shift * simd::splat<W>(a.count), a.count + b.count};
     }
     template <class W>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto finish(const moments<W>& a, index_t count) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const moments<W>& a, index_t count) const {
         const double freedom = count == 0 ? 0 : most(static_cast<double>(count) - correction, 0);
         W variance = a.squares / simd::splat<W>(freedom);
         if constexpr (std::floating_point<T>)
@@ -156,7 +156,7 @@ template <class V, class I> struct ranked {
     I at;
 
     template <class F, class... Ts>
-    static TENFOLD_INLINE constexpr auto fieldwise(F f, const Ts&... all) {
+    static TENFOLD_FUSED constexpr auto fieldwise(F f, const Ts&... all) {
         return ranked<decltype(f(all.value...)), decltype(f(all.at...))>{f(all.value...),
                                                                          f(all.at...)};
     }
@@ -172,7 +172,7 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     static constexpr bool needs_sample = !std::is_arithmetic_v<T>;
 
     template <class P>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto start([[maybe_unused]] const P& sample) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto start([[maybe_unused]] const P& sample) const {
         using positions = typename decltype(positions_for<P>())::type;
         if constexpr (needs_sample) return ranked<P, positions>{sample, positions(0)};
         else
@@ -180,31 +180,31 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
                                         positions(0)};
     }
     template <class P, class I>
-    TENFOLD_HD TENFOLD_INLINE constexpr ranked<P, I> add(const ranked<P, I>& a, const P& x,
-                                                         index_t k) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> add(const ranked<P, I>& a, const P& x,
+                                                        index_t k) const {
         return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
     }
     template <class P, class I>
-    TENFOLD_HD TENFOLD_INLINE constexpr ranked<P, I> spread(const ranked<P, I>& a) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> spread(const ranked<P, I>& a) const {
         return {a.value, simd::plus_lane_numbers(a.at)};
     }
-    template <class R> TENFOLD_HD TENFOLD_INLINE constexpr R combine(const R& a, const R& b) const {
+    template <class R> TENFOLD_HD TENFOLD_FUSED constexpr R combine(const R& a, const R& b) const {
         auto a_stands = withstands(a.value, b.value), b_falls = !withstands(b.value, a.value);
         return pick(a_stands & (b_falls | (a.at <= b.at)), a, b);
     }
     template <class P, class I>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto widen(const ranked<P, I>& a, coverage of) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto widen(const ranked<P, I>& a, coverage of) const {
         auto at = simd::convert<index_t>(a.at);
         using indices = decltype(at);
         if (of.step != 1) at = simd::multiply(at, indices(of.step));
         return ranked<P, indices>{a.value, at + indices(of.count == 0 ? nowhere : of.first)};
     }
-    template <class R> TENFOLD_HD TENFOLD_INLINE constexpr R merge(const R& a, const R& b) const {
+    template <class R> TENFOLD_HD TENFOLD_FUSED constexpr R merge(const R& a, const R& b) const {
         if constexpr (needs_sample)
             if (a.at == nowhere || b.at == nowhere) return a.at == nowhere ? b : a;
         return combine(a, b);
     }
-    template <class R> TENFOLD_HD TENFOLD_INLINE constexpr auto finish(const R& a, index_t) const {
+    template <class R> TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const R& a, index_t) const {
         return a.at;
     }
 
@@ -217,7 +217,7 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     }
     /// Whether `held` is at least as good as `other`.
     template <class P>
-    TENFOLD_HD static TENFOLD_INLINE constexpr auto withstands(const P& held, const P& other) {
+    TENFOLD_HD static TENFOLD_FUSED constexpr auto withstands(const P& held, const P& other) {
         if constexpr (std::floating_point<T>) {
             auto no_worse = Largest ? other <= held : held <= other, settled = simd::is_nan(held);
             return decltype(settled)(no_worse | settled);
@@ -226,7 +226,7 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
         }
     }
     template <class M, class R>
-    TENFOLD_HD static TENFOLD_INLINE constexpr R pick(const M& which, const R& yes, const R& no) {
+    TENFOLD_HD static TENFOLD_FUSED constexpr R pick(const M& which, const R& yes, const R& no) {
         return {simd::select(which, yes.value, no.value), simd::select(which, yes.at, no.at)};
     }
 };

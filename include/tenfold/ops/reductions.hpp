@@ -3,7 +3,9 @@
 
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/map.hpp>
+#include <tenfold/ops/math.hpp>
 #include <tenfold/ops/options.hpp>
+#include <tenfold/ops/power.hpp>
 #include <tenfold/ops/reducers.hpp>
 #include <tenfold/ops/selection.hpp>
 
@@ -39,7 +41,7 @@ TENFOLD_INLINE constexpr auto with_initial([[maybe_unused]] Op op, Reduced reduc
     if constexpr (has_option<initial_option, Options...>) {
         const auto value = option_or<initial_option>(0, options...).value;
         static_assert(
-            converts_upward<std::remove_const_t<decltype(value)>, value_t<Reduced>>,
+            is_true<converts_upward<std::remove_const_t<decltype(value)>, value_t<Reduced>>>,
             "tenfold: the initial value is of a higher kind than the result; add a dtype");
         check_fits<value_t<Reduced>>("initial", value);
         return make_map(std::move(op), std::move(reduced), hold_as<value_t<Reduced>>(value));
@@ -111,10 +113,19 @@ template <bool Root, expression X, class... Options>
 TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... options) {
     check_options<dtype_option | correction_option, Options...>();
     using input = dtype_or_t<value_t<X>, Options...>;
-    static_assert(!is_complex<input>, "tenfold: var and stddev take real numbers");
-    using reducer = variance_reducer<averaged_t<input>, Root, floating_t<input>>;
     const double correction_value = option_or<correction_option>(correction(0), options...).value;
-    return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x), options...);
+    if constexpr (is_complex<input>) {
+        using part = typename input::value_type;
+        const variance_reducer<part, false> reducer{{}, correction_value};
+        const auto held = hold_as<input>(std::forward<X>(x));
+        auto variance = tenfold::add(reduction<part>(op, reducer, tenfold::real(held), options...),
+                                     reduction<part>(op, reducer, tenfold::imag(held), options...));
+        if constexpr (Root) return tenfold::sqrt(variance);
+        else return variance;
+    } else {
+        using reducer = variance_reducer<averaged_t<input>, Root, floating_t<input>>;
+        return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x), options...);
+    }
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -155,7 +166,7 @@ TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
     return detail::reduction<T>("mean", reducer{}, std::forward<X>(x), options...);
 }
 
-/// Integers give float. Options: axes, keepdims, dtype, correction.
+/// Integers give float, and complex numbers a real. Options: axes, keepdims, dtype, correction.
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto var(X&& x, const Options&... options) {
     return detail::spread<false>("var", std::forward<X>(x), options...);
@@ -213,7 +224,7 @@ template <expression X, detail::number Identity, class Op, detail::reduction_opt
 constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
     using T = detail::dtype_or_t<detail::promoted_t<X, Identity>, Options...>;
-    static_assert(detail::function_of<Op, T, T>,
+    static_assert(detail::is_true<detail::function_of<Op, T, T>>,
                   "tenfold: reduce needs an op that takes two elements");
     detail::check_fits<T>("reduce", identity);
     const auto function = detail::make_user_fn<T>(std::move(op));

@@ -6,27 +6,26 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-struct minimum_fn : elementwise_op {
+struct minimum_fn : on_reals<> {
     static constexpr const char* name = "minimum";
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
         return simd::minimum(a, b);
     }
 };
 
-struct maximum_fn : elementwise_op {
+struct maximum_fn : on_reals<> {
     static constexpr const char* name = "maximum";
     template <class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr A operator()(const A& a, const B& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
         return simd::maximum(a, b);
     }
 };
 
-struct clamp_fn : elementwise_op {
+struct clamp_fn : on_reals<> {
     static constexpr const char* name = "clamp";
     template <class X, class L, class H>
-    TENFOLD_HD TENFOLD_INLINE constexpr X operator()(const X& x, const L& low,
-                                                     const H& high) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr X operator()(const X& x, const L& low, const H& high) const {
         return simd::minimum(simd::maximum(x, low), high);
     }
 };
@@ -34,8 +33,8 @@ struct clamp_fn : elementwise_op {
 struct where_fn : elementwise_op {
     static constexpr const char* name = "where";
     template <class M, class A, class B>
-    TENFOLD_HD TENFOLD_INLINE constexpr auto operator()(const M& which, const A& yes,
-                                                        const B& no) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const M& which, const A& yes,
+                                                       const B& no) const {
         return simd::select(which, yes, no);
     }
 };

@@ -1,7 +1,6 @@
 // The steps that fill a graph. describe.hpp calls them as it walks an expression.
 #pragma once
 
-#include <tenfold/core/reshape.hpp>
 #include <tenfold/plan/graph.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -37,9 +36,11 @@ inline void reset(operand& o, source from, const element_info* element,
                   const void* data = nullptr) {
     o.from = from;
     o.stage = none;
+    o.part = 0;
     o.element = element;
     o.data = data;
     o.through = nullptr;
+    o.range = nullptr;
     o.offset = 0;
     clear_axes(o.stride);
 }
@@ -57,37 +58,13 @@ inline void reset(operand& o, source from, const element_info* element,
                                              shape_ref shape) {
     reset(o, source::stage, g[stage].output().element);
     o.stage = stage;
+    o.part = g[stage].output().part;
     set_dense_strides(o.stride, shape.from_last(), shape.rank);
 }
 
-/// Pushes a reshape down to the operands: into their strides where it can, else into an unravel.
-[[gnu::noinline]] inline void push_reshape(graph& g, std::span<operand> operands, shape_ref from,
-                                           shape_ref to) {
-    const loop_dims old_shape = from.from_last(), new_shape = to.from_last();
-    for (int k = 0; k < to.rank; ++k)
-        if (new_shape[k] == 0) return; // nothing will be read
-    for (operand& o : operands) {
-        loop_dims stride{};
-        if (!restride(from.rank, old_shape.begin(), o.stride.begin(), to.rank, new_shape.begin(),
-                      stride.begin(), 1)) {
-            unravel& added = g.unravels[g.unravel_count++];
-            added = {0, {}, {}, o.offset, o.through};
-            for (int k = 0; k < from.rank; ++k) {
-                if (old_shape[k] == 1) continue;
-                added.shape[added.rank] = old_shape[k];
-                added.stride[added.rank++] = o.stride[k];
-            }
-            o.through = &added;
-            o.offset = 0;
-            set_dense_strides(stride, new_shape, to.rank);
-        }
-        o.stride = stride;
-    }
-}
-
 /// Sets aside the operands of a stage with this many inputs.
-inline operand* open_stage(graph& g, int inputs) {
-    return g.operands + std::exchange(g.operand_count, g.operand_count + inputs + 2);
+inline operand* open_stage(graph& g, int inputs, int outputs = 1) {
+    return g.operands + std::exchange(g.operand_count, g.operand_count + inputs + outputs + 1);
 }
 
 /// Adds a stage whose inputs are set, with a row-major result in scratch, and returns its number.
@@ -99,6 +76,7 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
     s.code = code;
     s.first = inputs.data();
     s.input_count = static_cast<int>(inputs.size());
+    s.output_count = 1;
     s.rank = rank;
     assign_axes(s.shape, shape);
     assign_axes(s.tile, shape);
@@ -106,6 +84,9 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
     s.count = 1;
     for (int k = 0; k < rank; ++k)
         if (contains(reduced, k)) s.count *= shape[k];
+    s.joined = none;
+    s.listed = {};
+    s.is_piece = false;
     s.readers = 0;
     s.twin = g.stage_count;
     s.group = none;
@@ -113,7 +94,7 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
 
     reset(s.output(), source::stage, result);
     s.output().stage = g.stage_count;
-    set_dense_strides(s.output().stride, shape, rank, reduced);
+    set_dense_strides(s.output().stride, shape, rank, s.dropped());
     reset(s.position(), source::index, nullptr);
     if (info->indexed) set_dense_strides(s.position().stride, shape, rank, ~reduced);
     // An empty reduction reads nothing, so the stages under it do not run.
@@ -132,6 +113,14 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
     return add_stage(g, info, code, inputs, result, shape.rank, shape.from_last(), from_last);
 }
 
+/// Makes `o`, an input of a join, refer to a piece.
+inline void set_piece(const graph& g, operand& o, int piece) {
+    g[piece].is_piece = g[piece].pinned = true;
+    const bool is_empty = g[piece].result_size(g[piece].shape) == 0;
+    reset(o, is_empty ? source::memory : source::stage, g[piece].output().element);
+    o.stage = piece;
+}
+
 /// The stage that copies its one input.
 struct copy_stage {
     const stage_info* info;
@@ -139,7 +128,8 @@ struct copy_stage {
 };
 
 /// Has the last stage write to `destination`, whose strides are over the axes of `shape`.
-/// A reduction whose result is repeated to fill that shape gets a copy after it.
+/// Only an elementwise stage can repeat its result to fill that shape; others get a copy after
+/// them.
 [[gnu::noinline]] inline void set_destination(graph& g, const operand& destination, shape_ref shape,
                                               shape_ref result, copy_stage copy) {
     const loop_dims extents = shape.from_last();
@@ -151,7 +141,7 @@ struct copy_stage {
                               " of the destination share one element");
     }
     for (int k = 0; k < result.rank; ++k) result_size *= result.extents[k];
-    if (g[g.last()].reduces() && result_size != size) {
+    if (!g[g.last()].is_map() && result_size != size) {
         operand* input = open_stage(g, 1);
         set_stage_read(g, *input, g.last(), result);
         add_stage(g, copy.info, copy.code, {input, 1}, destination.element, shape.rank, extents, 0);
@@ -159,9 +149,10 @@ struct copy_stage {
 
     // The stage's kept axes and the destination's correspond in order, leaving out extents of 1.
     stage& s = g[g.last()];
-    reset(s.output(), source::memory, destination.element, destination.data);
+    s.output().from = source::memory;
+    s.output().data = destination.data;
     for (int k = 0, next = 0; k < s.rank; ++k) {
-        if (contains(s.reduced, k) || s.shape[k] == 1) continue;
+        if (contains(s.dropped(), k) || s.shape[k] == 1) continue;
         while (extents[next] == 1) ++next;
         s.output().stride[k] = destination.stride[next++];
     }

@@ -1,7 +1,7 @@
 // Walks an expression beside its lowered program, and records shapes and strides in a graph.
 #pragma once
 
-#include <tenfold/plan/build.hpp>
+#include <tenfold/plan/detour.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -11,22 +11,23 @@ template <class Stage> constexpr stage_info info_of() {
     constexpr auto same = +[](const void* a, const void* b) {
         return static_cast<const Stage*>(a)->same_as(*static_cast<const Stage*>(b));
     };
-    if constexpr (Stage::reduces) return {true, Stage::reducer_type::indexed, same};
-    else return {false, false, same};
+    return {Stage::kind, Stage::indexed, same};
 }
 
-/// A bound on the unravels that a tree needs: one for each reshape above each operand.
-template <node N, int Reshapes = 0, class Children = children_t<N>>
-inline constexpr int unravels_of = 0;
-template <node N, int Reshapes, class... Cs>
-inline constexpr int unravels_of<N, Reshapes, type_list<Cs...>> = [] {
-    if constexpr (N::tag == node_kind::reduce) return Reshapes + (unravels_of<Cs> + ...);
-    else if constexpr (sizeof...(Cs) == 0) return Reshapes;
-    else return (unravels_of<Cs, Reshapes + (N::tag == node_kind::reshape ? 1 : 0)> + ...);
+/// A bound on the detours that a tree needs: one for each node that may add one, above each
+/// operand.
+template <node N, int Above = 0, class Children = children_t<N>>
+inline constexpr int detours_of = 0;
+template <node N, int Above, class... Cs>
+inline constexpr int detours_of<N, Above, type_list<Cs...>> = [] {
+    constexpr bool adds =
+        N::tag == node_kind::reshape || N::tag == node_kind::roll || N::tag == node_kind::gather;
+    if constexpr (is_stage(N::tag) || sizeof...(Cs) == 0) return (Above + ... + detours_of<Cs>);
+    else return (detours_of<Cs, Above + (adds ? 1 : 0)> + ...);
 }();
 
 template <class Formula>
-concept reads_map_stage = requires { &Formula::stage; } && !decltype(Formula::stage)::reduces;
+concept reads_map_stage = decltype(Formula::stage)::kind == stage_kind::map;
 
 /// Backend has `element<T>()` and `stage<Stage, Total>()`, which give its records for those types.
 template <class Backend> struct describer {
@@ -35,18 +36,26 @@ template <class Backend> struct describer {
     /// Adds the stage for node `n`, looping over `shape`, and the stages under it.
     template <node N, class Stage>
     int add(const N& n, const Stage& code, [[maybe_unused]] shape_ref shape) {
-        constexpr int count = decltype(code.formula)::operands;
-        operand* const inputs = open_stage(g, count);
-        const element_info* const result = Backend::template element<typename Stage::type>();
-        if constexpr (Stage::reduces) {
-            fill(n.child, code.formula, inputs);
-            g[g.stage_count].name = n.name;
-            return close_stage(g, Backend::template stage<Stage, N::is_total>(), &code,
-                               {inputs, count}, result, shape_of(n.child), n.axes());
+        if constexpr (Stage::kind == stage_kind::join) {
+            return add_join(n, code);
         } else {
-            fill(n, code.formula, inputs);
-            return close_stage(g, Backend::template stage<Stage, false>(), &code, {inputs, count},
-                               result, shape, 0);
+            constexpr int count = decltype(code.formula)::operands;
+            operand* const inputs = open_stage(g, count, Stage::outputs);
+            if constexpr (Stage::kind == stage_kind::map) {
+                fill(n, code.formula, inputs);
+                return close(code, {inputs, count}, shape);
+            } else {
+                fill(n.child, code.formula, inputs);
+                g[g.stage_count].name = n.name;
+                if constexpr (Stage::reduces) {
+                    return close<N::is_total>(code, {inputs, count}, shape_of(n.child), n.axes());
+                } else {
+                    const int id = close<(rank_v<N> <= 1), value_t<N>>(code, {inputs, count},
+                                                                       shape_of(n), n.along);
+                    g[id].output().part = N::part;
+                    return id;
+                }
+            }
         }
     }
 
@@ -56,11 +65,41 @@ template <class Backend> struct describer {
     }
 
   private:
+    template <bool Total = false, class Result = void, class Stage>
+    int close(const Stage& code, std::span<operand> inputs, shape_ref shape, axis_set reduced = 0) {
+        using type = std::conditional_t<std::is_void_v<Result>, typename Stage::type, Result>;
+        return close_stage(g, Backend::template stage<Stage, Total>(), &code, inputs,
+                           Backend::template element<type>(), shape, reduced);
+    }
+
+    template <node N, class T, class... Pieces>
+    int add_join(const N& n, const join_stage<T, Pieces...>& code) {
+        constexpr int count = sizeof...(Pieces);
+        operand* const inputs = open_stage(g, count);
+        if constexpr (requires { n.children; }) {
+            [&]<int... Is>(std::integer_sequence<int, Is...>) {
+                (set_piece(g, inputs[Is],
+                           add(slot<Is>(n.children), slot<Is>(code.pieces),
+                               shape_of(slot<Is>(n.children)))),
+                 ...);
+            }(std::make_integer_sequence<int, count>{});
+        } else {
+            operand* const listed = open_stage(g, 1);
+            reset(*listed, source::memory, Backend::template element<T>());
+            set_piece(g, *inputs, close(slot<0>(code.pieces), {listed, 1}, shape_of(n)));
+        }
+        stage& join = g[close(code, {inputs, count}, shape_of(n))];
+        join.name = n.name;
+        join.joined = rank_v<N> - 1 - n.axis;
+        if constexpr (requires { n.pieces; }) join.listed = n.pieces;
+        return g.last();
+    }
+
     /// Sets the operands of a formula, with strides over the axes of its node.
     template <node N, class Formula>
     TENFOLD_INLINE void fill([[maybe_unused]] const N& n, [[maybe_unused]] const Formula& formula,
                              [[maybe_unused]] operand* to) {
-        if constexpr (reads_map_stage<Formula> || N::tag == node_kind::reduce) {
+        if constexpr (reads_map_stage<Formula> || is_stage(N::tag)) {
             set_stage_read(g, *to, add(n, formula.stage, shape_of(n)), shape_of(n));
         } else if constexpr (N::tag == node_kind::operand) {
             set_elements(*to, n.elements());
@@ -75,6 +114,16 @@ template <class Backend> struct describer {
         } else if constexpr (N::tag == node_kind::reshape) {
             fill(n.child, formula, to);
             push_reshape(g, {to, Formula::operands}, shape_of(n.child), shape_of(n));
+        } else if constexpr (N::tag == node_kind::roll) {
+            fill(n.child, formula, to);
+            push_roll(g, {to, Formula::operands}, shape_of(n), n.rotation);
+        } else if constexpr (N::tag == node_kind::gather) {
+            fill(n.indices(), formula.indices, to);
+            to->range = &n.range;
+            fill(n.source(), formula.formula, to + 1);
+            constexpr int rank = rank_v<decltype(n.source())>;
+            if constexpr (rank > 0) push_lookup(g, to, Formula::operands - 1, rank - 1 - n.axis);
+            push_map(n.map, {to + 1, Formula::operands - 1});
         }
     }
 
@@ -108,7 +157,7 @@ template <class Backend, node X, class Program> class described {
     static constexpr demand total = Program::total + copy::total + copy::total;
     static constexpr copy copy_code{};
 
-    graph_storage<total.stages, total.operands, unravels_of<X>> storage_;
+    graph_storage<total.stages, total.operands, detours_of<X>> storage_;
 
   public:
     static constexpr int most_stages = total.stages;

@@ -46,11 +46,20 @@ inline int stage_number(const graph& g, int id) {
     return number;
 }
 
+inline bool reads_stage(const graph& g, const stage& s, int id) {
+    for (const operand& o : s.inputs())
+        if (o.from == source::stage && (s.joins() ? reads_stage(g, g[o.stage], id) : o.stage == id))
+            return true;
+    return false;
+}
+
 /// What a stage computes: "stage 2: sum over axes (1) of (32, 1024), reading stage 1".
 inline std::string stage_heading(const graph& g, int id) {
     const stage& s = g[id];
     std::string text = concatenate("stage ", stage_number(g, id), ": ");
-    if (s.reduces()) {
+    if (s.joins()) {
+        text += concatenate(s.name, " along axis ", s.rank - 1 - s.joined, " into ");
+    } else if (s.accumulates()) {
         loop_dims axes{};
         int count = 0;
         for (int k = 0; k < s.rank; ++k)
@@ -64,10 +73,8 @@ inline std::string stage_heading(const graph& g, int id) {
 
     const char* lead = ", reading stage ";
     for (int read = 0; read < id; ++read) {
-        bool is_read = false;
-        for (const operand& o : s.inputs())
-            is_read = is_read || (o.from == source::stage && o.stage == read);
-        if (is_read) text += concatenate(std::exchange(lead, " and "), stage_number(g, read));
+        if (!g[read].is_piece && reads_stage(g, s, read))
+            text += concatenate(std::exchange(lead, " and "), stage_number(g, read));
     }
     return text;
 }
@@ -99,7 +106,9 @@ inline std::string loops_text(const stage& s) {
     for (int k = s.loops - 1; k >= 0; --k)
         if (s.extent[k] != 1)
             text += concatenate(text.empty() ? "" : " x ", s.extent[k],
-                                contains(s.reduced_loops, k) ? " (reduced)" : "");
+                                !contains(s.reduced_loops, k) ? ""
+                                : s.scans()                   ? " (scanned)"
+                                                              : " (reduced)");
     return text.empty() ? "1" : text;
 }
 

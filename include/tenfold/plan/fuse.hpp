@@ -187,7 +187,7 @@ class tiler {
 inline void fuse(const graph& g, const tile_budget& budget) {
     share_reductions(g);
     for (int s = g.last(); s >= 0; --s) {
-        if (g[s].readers == 0 || g[s].group != none) continue;
+        if (g[s].readers == 0 || g[s].group != none || g[s].is_piece) continue;
         if (s == 0) gather_group(g, 0); // it reads no stage, so it needs no tiles
         else tiler(g, s, budget).run();
     }

@@ -4,8 +4,8 @@
 // Axes are numbered from the last one here: that way broadcasting moves nothing.
 #pragma once
 
-#include <tenfold/core/axes.hpp>
-#include <tenfold/simd/target.hpp>
+#include <tenfold/expr/gather.hpp>
+#include <tenfold/expr/join.hpp>
 
 #include <span>
 
@@ -35,20 +35,26 @@ struct element_info {
     void (*destroy)(void* first, index_t count);
 };
 
+enum class stage_kind { map, reduce, scan, join };
+
 /// A stage's type. Back ends derive from it.
 struct stage_info {
-    bool reduces;
+    stage_kind kind;
     bool indexed;
     bool (*same)(const void* code, const void* other_code);
 };
 
-/// A reshape that strides cannot express. A position is split into digits by `shape`, and the
-/// digits and `stride` give the next position.
-struct unravel {
-    int rank;
-    loop_dims shape, stride;
-    index_t offset;
-    const unravel* next;
+/// A step from one position to the next, for what strides cannot express. An unravel splits the
+/// position into digits by `shape`, rotates each, and weighs them by `stride`. A lookup adds
+/// `stride[0]` times the value, below `shape[0]`, of an earlier input of the same stage.
+struct detour {
+    int rank = 0;
+    loop_dims shape{}, stride{}, rotation{};
+    index_t offset = 0;
+    const detour* next = nullptr;
+    int indices_before = 0; ///< how many inputs earlier a lookup's indices are
+
+    bool is_lookup() const { return indices_before > 0; }
 };
 
 enum class source {
@@ -57,28 +63,42 @@ enum class source {
     stage, ///< a stage's result, in scratch
 };
 
-/// The element at index i has position offset + i . stride, after any unravelling.
+/// The element at index i has position offset + i . stride, before any detours.
 /// An axis of extent 1 has stride 0.
 struct operand {
     source from;
     int stage;
+    int part; ///< which of that stage's results
     const element_info* element;
     const void* data;
-    const unravel* through;
+    const detour* through;
+    const index_range* range; ///< set if the values are the indices of lookups
     index_t offset;
     loop_dims stride;
+
+    /// Whether its positions depend on the values of another input.
+    bool is_looked_up() const {
+        const detour* d = through;
+        while (d != nullptr && !d->is_lookup()) d = d->next;
+        return d != nullptr;
+    }
 };
 
 struct stage {
     const stage_info* info;
     const void* code; ///< the lowered stage
-    const char* name; ///< of a reduction
-    operand* first;   ///< the inputs, then the output, then the position among the reduced elements
-    int input_count;
+    const char* name; ///< of the op, unless the stage is elementwise
+    operand* first;   ///< the inputs, the outputs, then the position among the reduced elements
+    int input_count, output_count;
     int rank;
     loop_dims shape;
-    axis_set reduced;
-    index_t count; ///< the elements that are reduced into each result
+    axis_set reduced; ///< or scanned
+    index_t count;    ///< the elements along those axes
+
+    // For joins: see pieces.hpp.
+    int joined; ///< the axis
+    std::span<const listed_piece> listed;
+    bool is_piece;
 
     // Set by share.hpp.
     int readers; ///< 0 if the stage does not run
@@ -101,24 +121,36 @@ struct stage {
     index_t last_extent; ///< and its extent there
     int tile_loops;
     int split_tile_loop; ///< the loop over tiles whose last step is that tile
-    index_t result_at;   ///< where the result is in scratch, in bytes
+    dims<2> result_at;   ///< where each part of the result is in scratch, in bytes
 
-    bool reduces() const { return info->reduces; }
+    bool reduces() const { return info->kind == stage_kind::reduce; }
+    bool scans() const { return info->kind == stage_kind::scan; }
+    bool joins() const { return info->kind == stage_kind::join; }
+    bool is_map() const { return info->kind == stage_kind::map; }
+    /// Whether it carries a state from element to element.
+    bool accumulates() const { return reduces() || scans(); }
+    /// The axes that its result does not have.
+    axis_set dropped() const { return reduces() ? reduced : 0; }
+
+    int port_count() const { return input_count + output_count; }
     std::span<operand> inputs() const { return {first, first + input_count}; }
-    std::span<operand> operands() const { return {first, first + input_count + 2}; }
+    std::span<operand> outputs() const { return {first + input_count, first + port_count()}; }
+    std::span<operand> operands() const { return {first, first + port_count() + 1}; }
     operand& output() const { return first[input_count]; }
-    operand& position() const { return first[input_count + 1]; }
+    operand& position() const { return first[port_count()]; }
 
     /// The results in a box of the given shape.
     index_t result_size(const loop_dims& box) const {
         index_t size = 1;
         for (int k = 0; k < rank; ++k)
-            if (!contains(reduced, k)) size *= box[k];
+            if (!contains(dropped(), k)) size *= box[k];
         return size;
     }
     /// A double, which cannot overflow.
     double result_bytes(const loop_dims& box) const {
-        return static_cast<double>(result_size(box)) * static_cast<double>(output().element->size);
+        index_t size = 0;
+        for (const operand& o : outputs()) size += o.element->size;
+        return static_cast<double>(result_size(box)) * static_cast<double>(size);
     }
 };
 
@@ -132,9 +164,9 @@ struct buffer {
 struct graph {
     stage* stages;
     operand* operands;
-    unravel* unravels;
+    detour* detours;
     buffer* buffers;
-    int stage_count = 0, operand_count = 0, unravel_count = 0, buffer_count = 0;
+    int stage_count = 0, operand_count = 0, detour_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0;
     bool copies_for_overlap = false;
 
@@ -153,15 +185,15 @@ struct graph {
     }
 };
 
-/// Room for a graph, left uninitialised. Each operand and each stage has at most one buffer.
-template <int Stages, int Operands, int Unravels> struct graph_storage {
+/// Room for a graph, left uninitialised. An operand has at most two buffers: a result and a tile.
+template <int Stages, int Operands, int Detours> struct graph_storage {
     array<stage, Stages> stages;
     array<operand, Operands> operands;
-    array<unravel, Unravels> unravels;
-    array<buffer, Stages + Operands> buffers;
+    array<detour, Detours> detours;
+    array<buffer, 2 * Operands> buffers;
 
     graph empty_graph() {
-        return {stages.begin(), operands.begin(), unravels.begin(), buffers.begin()};
+        return {stages.begin(), operands.begin(), detours.begin(), buffers.begin()};
     }
 };
 

@@ -48,7 +48,8 @@ inline void gather_group(const graph& g, int root) {
             if (o.from != source::stage || !match_axes(reader, o, g[o.stage], match)) continue;
             stage& read = g[o.stage];
             for (int k = 0; k < g[root].rank; ++k) {
-                const int axis = reader.own_axis[k] == none ? none : match[reader.own_axis[k]];
+                int axis = reader.own_axis[k] == none ? none : match[reader.own_axis[k]];
+                if (axis != none && contains(read.reduced, axis)) axis = none; // it is scanned
                 read.own_axis[k] =
                     read.readers_in_group == 0 || read.own_axis[k] == axis ? axis : none;
             }

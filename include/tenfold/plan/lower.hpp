@@ -8,10 +8,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// The types of a node's children.
 template <node N> constexpr auto children_of() {
-    if constexpr (N::tag == node_kind::map)
-        return []<class F, class... Cs>(const map_node<F, Cs...>*) {
+    if constexpr (requires { &N::children; })
+        return []<class Indices, class... Cs>(const indexed_tuple<Indices, Cs...>*) {
             return type_list<Cs...>{};
-        }(static_cast<const N*>(nullptr));
+        }(static_cast<const decltype(N::children)*>(nullptr));
     else if constexpr (requires { &N::child; }) return type_list<decltype(N::child)>{};
     else return type_list<>{};
 }
@@ -21,22 +21,24 @@ template <node N, class Children = children_t<N>> inline constexpr contents cont
 template <node N, class... Cs>
 inline constexpr contents contents_of<N, type_list<Cs...>> = [] {
     if constexpr (N::tag == node_kind::reduce) return contents{.reduces = true};
+    else if constexpr (is_stage(N::tag)) return contents{.reads_elements = true};
     else if constexpr (N::tag == node_kind::map)
         return (contents{.computes = true, .costly = decltype(N::function)::costly} | ... |
                 contents_of<Cs>);
     else
-        return (
-            contents{.reads_elements = N::tag == node_kind::operand || N::tag == node_kind::index} |
-            ... | contents_of<Cs>);
+        return (contents{.reads_elements = N::tag == node_kind::operand ||
+                                           N::tag == node_kind::index ||
+                                           N::tag == node_kind::gather} |
+                ... | contents_of<Cs>);
 }();
 
-/// How often the type Part occurs in a tree: everywhere if Deep, else outside its reductions.
+/// How often the type Part occurs in a tree: everywhere if Deep, else outside its stages.
 template <class Part, bool Deep, node N, class Children = children_t<N>>
 inline constexpr int occurrences = 0;
 template <class Part, bool Deep, node N, class... Cs>
 inline constexpr int occurrences<Part, Deep, N, type_list<Cs...>> = [] {
     if constexpr (std::same_as<Part, N>) return 1;
-    else if constexpr (!Deep && N::tag == node_kind::reduce) return 0;
+    else if constexpr (!Deep && is_stage(N::tag)) return 0;
     else return (occurrences<Part, Deep, Cs> + ... + 0);
 }();
 
@@ -49,7 +51,7 @@ template <node Child, node Parent> constexpr bool is_broadcast() {
     return false;
 }
 
-/// Cuts only at reductions.
+/// Cuts only where it must.
 struct minimal_cuts {
     template <node Child, node Parent> static constexpr bool cuts = false;
     template <node Top> using inside = minimal_cuts;
@@ -75,7 +77,7 @@ template <node Root, node Top = Root, int Copies = 1> struct sharing_cuts {
 
     template <node N> static constexpr auto enter() {
         constexpr int copies = most(occurrences<N, true, Root>, 1);
-        if constexpr (N::tag == node_kind::reduce)
+        if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan)
             return sharing_cuts<Root, decltype(N::child), copies>{};
         else return sharing_cuts<Root, N, copies>{};
     }
@@ -91,15 +93,28 @@ template <class Cuts> struct suspended_cuts {
 template <class Cuts, node N> TENFOLD_INLINE auto lower_stage(const N& n);
 template <class Cuts, node Parent, node Child> TENFOLD_INLINE auto lower_child(const Child& child);
 
+/// The formula that reads a node's value from a stage of its own.
+template <class Cuts, node N> TENFOLD_INLINE auto lower_as_stage(const N& n) {
+    return stage_read<decltype(lower_stage<Cuts>(n)), value_t<N>>{{}, lower_stage<Cuts>(n)};
+}
+
 /// The formula for a node.
 template <class Cuts, node N> TENFOLD_INLINE auto lower_formula([[maybe_unused]] const N& n) {
     if constexpr (N::tag == node_kind::operand || N::tag == node_kind::index) {
         return read<value_t<N>>{};
     } else if constexpr (N::tag == node_kind::scalar) {
         return constant<value_t<N>>{n.value};
-    } else if constexpr (N::tag == node_kind::reduce) {
-        using stage = decltype(lower_stage<Cuts>(n));
-        return stage_read<stage>{{}, lower_stage<Cuts>(n)};
+    } else if constexpr (is_stage(N::tag)) {
+        return lower_as_stage<Cuts>(n);
+    } else if constexpr (N::tag == node_kind::gather) {
+        // The indices must be in memory before the kernel runs.
+        auto indices = [&] {
+            auto direct = lower_formula<suspended_cuts<Cuts>>(n.indices());
+            if constexpr (std::derived_from<decltype(direct), read<index_t>>) return direct;
+            else return lower_as_stage<Cuts>(n.indices());
+        }();
+        auto source = lower_formula<suspended_cuts<Cuts>>(n.source());
+        return looked_up<decltype(indices), decltype(source)>{indices, source};
     } else if constexpr (N::tag == node_kind::map) {
         return n.children.unpack([&](const auto&... children) TENFOLD_ALWAYS_INLINE {
             return call<value_t<N>, decltype(N::function),
@@ -112,12 +127,12 @@ template <class Cuts, node N> TENFOLD_INLINE auto lower_formula([[maybe_unused]]
 }
 
 template <class Cuts, node Parent, node Child> TENFOLD_INLINE auto lower_child(const Child& child) {
-    if constexpr (Cuts::template cuts<Child, Parent>) {
-        using stage = decltype(lower_stage<Cuts>(child));
-        return stage_read<stage>{{}, lower_stage<Cuts>(child)};
-    } else {
-        return lower_formula<Cuts>(child);
-    }
+    if constexpr (Cuts::template cuts<Child, Parent>) return lower_as_stage<Cuts>(child);
+    else return lower_formula<Cuts>(child);
+}
+
+template <class Cuts, node N> TENFOLD_INLINE auto lower_map_stage(const N& n) {
+    return map_stage<decltype(lower_formula<Cuts>(n))>{{}, lower_formula<Cuts>(n)};
 }
 
 /// The stage that computes a node, with the stages that it reads inside it.
@@ -125,11 +140,22 @@ template <class Cuts, node N> TENFOLD_INLINE auto lower_stage(const N& n) {
     using inner = typename Cuts::template inside<N>;
     if constexpr (N::tag == node_kind::reduce) {
         using formula = decltype(lower_child<inner, N>(n.child));
-        return reduce_stage<decltype(N::reducer), formula>{n.reducer,
-                                                           lower_child<inner, N>(n.child)};
+        return reduce_stage<decltype(N::reducer), formula>{
+            {}, n.reducer, lower_child<inner, N>(n.child)};
+    } else if constexpr (N::tag == node_kind::scan) {
+        using formula = decltype(lower_child<inner, N>(n.child));
+        return scan_stage<decltype(N::scanner), formula>{
+            {}, n.scanner, lower_child<inner, N>(n.child)};
+    } else if constexpr (N::tag != node_kind::join) {
+        return lower_map_stage<inner>(n);
+    } else if constexpr (requires { n.children; }) {
+        return n.children.unpack([](const auto&... pieces) {
+            using cuts = suspended_cuts<inner>; // a tile reads only a part of a piece
+            return join_stage<value_t<N>, decltype(lower_map_stage<cuts>(pieces))...>{
+                {}, {{lower_map_stage<cuts>(pieces)}...}};
+        });
     } else {
-        using formula = decltype(lower_formula<inner>(n));
-        return map_stage<formula>{lower_formula<inner>(n)};
+        return join_stage<value_t<N>, map_stage<read<value_t<N>>>>{};
     }
 }
 

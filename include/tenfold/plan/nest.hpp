@@ -19,11 +19,11 @@ inline void place_result(graph& g, int id) {
     for (int k = 0; k < s.rank; ++k) {
         const int axis = s.order[k];
         const index_t extent = per_tile ? s.tile[axis] : s.shape[axis];
-        if (contains(s.reduced, axis) || extent == 1) continue;
+        if (contains(s.dropped(), axis) || extent == 1) continue;
         stride[axis] = size;
         size *= extent;
     }
-    s.result_at = g.reserve(output.element, size);
+    for (const operand& o : s.outputs()) s.result_at[o.part] = g.reserve(o.element, size);
     if (!per_tile) return;
 
     for (int reader = id + 1; reader <= s.group; ++reader) {
@@ -37,7 +37,7 @@ inline void place_result(graph& g, int id) {
             }
         }
     }
-    assign_axes(output.stride, stride);
+    for (operand& o : s.outputs()) assign_axes(o.stride, stride);
 }
 
 /// The root's tiled axes, in the order of the loops over tiles, innermost first. Reduced axes come
@@ -87,7 +87,7 @@ inline void build_nest(const graph& g, stage& s) {
             s.last_extent = s.extent[s.split_loop] / extent * (s.shape[axis] % extent);
         }
     }
-    if (s.reduces() && s.reduced_loops == 0) add_loop(none, least(s.count, 1), true);
+    if (s.accumulates() && s.reduced_loops == 0) add_loop(none, least(s.count, 1), true);
     while (s.loops < 2 || s.reduced_loops == axis_bit(s.loops) - 1) add_loop(none, 1, false);
 
     axis_numbers tiled;
@@ -100,6 +100,7 @@ inline void build_nest(const graph& g, stage& s) {
         if (s.shape[axis] % s.tile[axis] != 0) s.split_tile_loop = s.loops + t;
     }
 
+    if (s.joins()) return; // its pieces find their loops tile by tile
     for (operand& o : s.operands()) {
         loop_dims by_axis;
         assign_axes(by_axis, o.stride);

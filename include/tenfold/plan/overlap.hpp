@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/plan/build.hpp>
+#include <tenfold/plan/pieces.hpp>
 
 #include <cstdint>
 
@@ -14,18 +15,23 @@ struct byte_range {
 
 /// The bytes that an operand touches, leaving out the axes that move by a multiple of `period`.
 inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
-    const unravel* last = o.through;
-    while (last != nullptr && last->next != nullptr) last = last->next;
-    const loop_dims& shape = last != nullptr ? last->shape : s.shape;
-    const loop_dims& stride = last != nullptr ? last->stride : o.stride;
-
-    const index_t first =
-        address_of(o.data) + (last != nullptr ? last->offset : o.offset) * o.element->size;
-    byte_range range{first, first + o.element->size};
-    for (int k = 0; k < (last != nullptr ? last->rank : s.rank); ++k) {
-        const index_t step = stride[k] * o.element->size;
-        if (period == 0 || step % period != 0)
-            (step < 0 ? range.begin : range.end) += step * (shape[k] - 1);
+    const index_t size = o.element->size;
+    byte_range range{};
+    const auto start_at = [&](index_t offset) {
+        range = {address_of(o.data) + offset * size, address_of(o.data) + (offset + 1) * size};
+    };
+    const auto extend = [&](int rank, const loop_dims& shape, const loop_dims& stride) {
+        for (int k = 0; k < rank; ++k) {
+            const index_t step = stride[k] * size;
+            if (period == 0 || step % period != 0)
+                (step < 0 ? range.begin : range.end) += step * (shape[k] - 1);
+        }
+    };
+    start_at(o.offset);
+    extend(s.rank, s.shape, o.stride);
+    for (const detour* d = o.through; d != nullptr; d = d->next) {
+        if (!d->is_lookup()) start_at(d->offset);
+        extend(d->is_lookup() ? 1 : d->rank, d->shape, d->stride);
     }
     return range;
 }
@@ -60,7 +66,7 @@ inline bool reads_in_time(const stage& root, const stage& reader, const operand&
     }
     if (!is_root && bound == 0)
         return true; // one tile: the member is done before anything is written
-    if (is_root && root.count > 1) return false;
+    if (is_root && root.reduces() && root.count > 1) return false;
     if (input.through != nullptr || input.element->size != output.element->size ||
         address_of(input.data) + input.offset * input.element->size != address_of(output.data))
         return false;
@@ -77,14 +83,24 @@ inline bool reads_in_time(const stage& root, const stage& reader, const operand&
     return true;
 }
 
+inline bool pieces_may_overlap(const graph& g, const stage& root, const stage& join) {
+    bool found = false;
+    for_each_piece(g, join, 0, join.shape[join.joined], [&](const stage& piece, index_t) {
+        for (const operand& o : piece.inputs())
+            found = found || (o.from == source::memory && may_overlap(root, piece, o));
+    });
+    return found;
+}
+
 /// Hoisted stages finish before anything is written, so only the last group is at risk.
 inline bool has_hazard(const graph& g) {
     const stage& root = g[g.last()];
     if (root.output().data == nullptr) return false; // explaining a result that has no storage yet
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group != g.last() || g[s].count == 0) continue;
+        if (g[s].joins() && pieces_may_overlap(g, root, g[s])) return true;
         for (const operand& o : g[s].inputs())
-            if (o.from == source::memory && may_overlap(root, g[s], o) &&
+            if (o.from == source::memory && !g[s].joins() && may_overlap(root, g[s], o) &&
                 !reads_in_time(root, g[s], o))
                 return true;
     }
@@ -98,18 +114,19 @@ inline void avoid_overlap(graph& g, copy_stage copy) {
     const int id = g.last();
     stage& root = g[id];
     const operand destination = root.output();
-    reset(root.output(), source::stage, destination.element);
-    root.output().stage = id;
-    set_dense_strides(root.output().stride, root.shape, root.rank, root.reduced);
+    root.output().from = source::stage;
+    root.output().data = nullptr;
+    set_dense_strides(root.output().stride, root.shape, root.rank, root.dropped());
 
     operand* input = open_stage(g, 1);
     *input = root.output();
     loop_dims shape = root.shape;
     for (int k = 0; k < root.rank; ++k)
-        if (contains(root.reduced, k)) shape[k] = 1;
+        if (contains(root.dropped(), k)) shape[k] = 1;
     stage& added =
         g[add_stage(g, copy.info, copy.code, {input, 1}, destination.element, root.rank, shape, 0)];
     added.output() = destination;
+    added.output().part = 0;
     added.readers = 1;
     added.group = g.last();
 }

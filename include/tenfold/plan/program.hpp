@@ -4,6 +4,8 @@
 
 #include <tenfold/expr/map.hpp>
 #include <tenfold/expr/reduce.hpp>
+#include <tenfold/expr/scan.hpp>
+#include <tenfold/plan/graph.hpp>
 
 #include <cstring>
 
@@ -29,7 +31,7 @@ struct demand {
     }
 };
 
-/// What a subtree holds, down to its reductions but not inside them.
+/// What a subtree holds, down to its stages but not inside them.
 struct contents {
     bool reads_elements = false;
     bool reduces = false;
@@ -54,26 +56,25 @@ template <class T> struct read {
     static constexpr simd::type_range types = simd::range_of<T>;
 
     TENFOLD_CALLS_EITHER_SIDE
-    template <int First, class Lanes> TENFOLD_HD TENFOLD_INLINE auto run(const Lanes& lanes) const {
+    template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
         return lanes.template load<T, First>();
     }
     bool same_as(const read&) const { return true; }
 };
 
 /// The next operand, which is the result of a stage.
-template <class Stage> struct stage_read : read<typename Stage::type> {
+template <class Stage, class T = typename Stage::type> struct stage_read : read<T> {
     static constexpr demand total = demand{0, 1} + Stage::total;
-    static constexpr contents holds{
-        .reads_elements = !Stage::reduces && decltype(Stage::formula)::holds.reads_elements,
-        .reduces = Stage::reduces};
+    static constexpr contents holds{.reads_elements = Stage::is_full_size,
+                                    .reduces = Stage::reduces};
 
     Stage stage;
 
     /// A statistic is usually constant along a row, which a back end may specialise for.
     TENFOLD_CALLS_EITHER_SIDE
-    template <int First, class Lanes> TENFOLD_HD TENFOLD_INLINE auto run(const Lanes& lanes) const {
+    template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
         constexpr bool is_statistic = !holds.reads_elements;
-        return lanes.template load<typename Stage::type, First, is_statistic>();
+        return lanes.template load<T, First, is_statistic>();
     }
 };
 
@@ -87,7 +88,7 @@ template <class T> struct constant {
     T value;
 
     TENFOLD_CALLS_EITHER_SIDE
-    template <int First, class Lanes> TENFOLD_HD TENFOLD_INLINE auto run(const Lanes& lanes) const {
+    template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
         return lanes.splat(value);
     }
     bool same_as(const constant& other) const { return interchangeable(value, other.value); }
@@ -115,7 +116,7 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
     tuple<Args...> args;
 
     TENFOLD_CALLS_EITHER_SIDE
-    template <int First, class Lanes> TENFOLD_HD TENFOLD_INLINE auto run(const Lanes& lanes) const {
+    template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
         return lanes.call(function,
                           slot<Is>(args).template run<First + operands_before<Is>>(lanes)...);
     }
@@ -128,13 +129,40 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
 template <class T, class F, class... Args>
 using call = indexed_call<T, F, std::make_integer_sequence<int, sizeof...(Args)>, Args...>;
 
+/// A formula whose operands a gather has moved. The indices are its first operand: only the back
+/// end reads them, to find the others.
+template <class Indices, class Formula> struct looked_up {
+    using type = typename Formula::type;
+    static constexpr int operands = 1 + Formula::operands;
+    static constexpr demand total = Indices::total + Formula::total;
+    static constexpr contents holds = contents{.reads_elements = true} | Formula::holds;
+    static constexpr simd::type_range types = Formula::types;
+
+    Indices indices;
+    Formula formula;
+
+    template <int First, class Lanes> TENFOLD_FUSED auto run(const Lanes& lanes) const {
+        return formula.template run<First + 1>(lanes);
+    }
+    bool same_as(const looked_up& other) const { return formula.same_as(other.formula); }
+};
+
 /// Beside its inputs, a stage has two operands: its output, and the position of a reduced element.
 inline constexpr demand stage_demand{1, 2};
 
+template <stage_kind Kind, class T> struct stage_base {
+    using type = T;
+    static constexpr stage_kind kind = Kind;
+    static constexpr bool reduces = Kind == stage_kind::reduce;
+    /// Whether its result is as large as the tensors that it reads, rather than a statistic.
+    static constexpr bool is_full_size = !reduces;
+    static constexpr bool indexed = false;
+    static constexpr int outputs = 1;
+};
+
 /// Stores a formula's values.
-template <class Formula> struct map_stage {
-    using type = typename Formula::type;
-    static constexpr bool reduces = false;
+template <class Formula> struct map_stage : stage_base<stage_kind::map, typename Formula::type> {
+    static constexpr bool is_full_size = Formula::holds.reads_elements;
     static constexpr demand total = stage_demand + Formula::total;
     static constexpr simd::type_range types = Formula::types;
 
@@ -143,31 +171,70 @@ template <class Formula> struct map_stage {
     bool same_as(const map_stage& other) const { return formula.same_as(other.formula); }
 };
 
+/// Compares two reducers, or two scanners.
+template <class Accumulator>
+bool same_parameters([[maybe_unused]] const Accumulator& a, [[maybe_unused]] const Accumulator& b) {
+    if constexpr (std::is_empty_v<Accumulator>) return true;
+    else
+        return a.parameters().unpack([&](const auto&... ours) {
+            return b.parameters().unpack(
+                [&](const auto&... theirs) { return (interchangeable(ours, theirs) && ...); });
+        });
+}
+
+/// What a reducer or a scanner says about the lane count. A wide result costs no registers in the
+/// loop, so only its narrowness counts.
+template <class Accumulator>
+inline constexpr simd::type_range accumulated_types{
+    simd::range_of<typename Accumulator::result_type>.narrowest, 1,
+    Accumulator::takes_packs && !std::same_as<typename Accumulator::input_type, bool>};
+
 /// Reduces a formula's values.
-template <class Reducer, class Formula> struct reduce_stage {
-    using type = typename Reducer::result_type;
+template <class Reducer, class Formula>
+struct reduce_stage : stage_base<stage_kind::reduce, typename Reducer::result_type> {
     using reducer_type = Reducer;
-    static constexpr bool reduces = true;
+    static constexpr bool indexed = Reducer::indexed;
     static constexpr demand total = stage_demand + Formula::total;
-    // A wide result costs no registers in the loop, so only its narrowness counts.
-    static constexpr simd::type_range types =
-        Formula::types | simd::range_of<typename Reducer::working_type> |
-        simd::type_range{simd::range_of<type>.narrowest, 1,
-                         Reducer::takes_packs && !std::same_as<typename Reducer::input_type, bool>};
+    static constexpr simd::type_range types = Formula::types | accumulated_types<Reducer> |
+                                              simd::range_of<typename Reducer::working_type>;
 
     Reducer reducer;
     Formula formula;
 
     bool same_as(const reduce_stage& other) const {
-        if constexpr (std::is_empty_v<Reducer>) return formula.same_as(other.formula);
-        else
-            return formula.same_as(other.formula) &&
-                   reducer.parameters().unpack([&](const auto&... ours) {
-                       return other.reducer.parameters().unpack([&](const auto&... theirs) {
-                           return (interchangeable(ours, theirs) && ...);
-                       });
-                   });
+        return formula.same_as(other.formula) && same_parameters(reducer, other.reducer);
     }
+};
+
+/// Scans a formula's values. Both parts of a scan lower to this one type, so they can be shared.
+template <class Scanner, class Formula>
+struct scan_stage : stage_base<stage_kind::scan, typename Scanner::result_type> {
+    using scanner_type = Scanner;
+    static constexpr bool indexed = Scanner::indexed;
+    static constexpr int outputs = indexed ? 2 : 1;
+    static constexpr demand total = stage_demand + demand{0, outputs - 1} + Formula::total;
+    static constexpr simd::type_range types = Formula::types | accumulated_types<Scanner>;
+
+    Scanner scanner;
+    Formula formula;
+
+    bool same_as(const scan_stage& other) const {
+        return formula.same_as(other.formula) && same_parameters(scanner, other.scanner);
+    }
+};
+
+/// Lays the results of elementwise stages end to end.
+template <class T, class... Pieces> struct join_stage : stage_base<stage_kind::join, T> {
+    static constexpr demand total = (stage_demand + ... + (demand{0, 1} + Pieces::total));
+    static constexpr int most_inputs = [] {
+        int count = 0;
+        ((count = most(count, decltype(Pieces::formula)::operands)), ...);
+        return count;
+    }();
+
+    tuple<Pieces...> pieces;
+
+    bool same_as(const join_stage&) const { return true; } // the pieces are compared as stages
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

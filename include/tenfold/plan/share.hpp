@@ -5,14 +5,26 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+inline bool same_detours(const detour* a, const detour* b) {
+    for (; a != nullptr && b != nullptr; a = a->next, b = b->next)
+        if (a->offset != b->offset || a->indices_before != b->indices_before ||
+            a->shape != b->shape || a->stride != b->stride || a->rotation != b->rotation)
+            return false;
+    return a == b;
+}
+
 inline bool same_result(const graph& g, const stage& a, const stage& b) {
-    if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced) return false;
+    if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced || a.joined != b.joined ||
+        a.listed.data() != b.listed.data())
+        return false;
     for (int k = 0; k < a.rank; ++k)
         if (a.shape[k] != b.shape[k]) return false;
     for (int i = 0; i < a.input_count; ++i) {
         const operand &x = a.first[i], &y = b.first[i];
-        if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.through != y.through)
+        if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.part != y.part ||
+            !same_detours(x.through, y.through))
             return false;
+        if (x.range != nullptr && x.range->extent != y.range->extent) return false;
         if (x.from == source::stage && g[x.stage].twin != g[y.stage].twin) return false;
         for (int k = 0; k < a.rank; ++k)
             if (x.stride[k] != y.stride[k]) return false;
@@ -29,12 +41,26 @@ inline void count_readers(const graph& g) {
                 if (o.from == source::stage) ++g[o.stage].readers;
 }
 
-/// Has all readers of equal reductions read the first of them. Equal elementwise stages are only
-/// marked: they are as large as their input, so they are shared within a tile or not at all.
+/// Has a stage write the part of its result that `reader` wants, beside the one that it does.
+inline void require_part(stage& s, const operand& reader) {
+    if (s.output_count == 2 || s.output().part == reader.part) return;
+    const operand position = s.position();
+    s.output_count = 2;
+    s.position() = position;
+    operand& added = s.outputs()[1] = s.output();
+    added.part = reader.part;
+    added.element = reader.element;
+}
+
+/// Has all readers of equal reductions and scans read the first of them. Other equal stages are
+/// only marked: they are as large as their input, so they are shared within a tile or not at all.
 inline void share_reductions(const graph& g) {
     for (int s = 1; s < g.stage_count; ++s) {
-        for (operand& o : g[s].inputs())
-            if (o.from == source::stage && g[o.stage].reduces()) o.stage = g[o.stage].twin;
+        for (operand& o : g[s].inputs()) {
+            if (o.from != source::stage || !g[o.stage].accumulates()) continue;
+            o.stage = g[o.stage].twin;
+            require_part(g[o.stage], o);
+        }
         for (int earlier = 0; earlier < s && s != g.last() && g[s].twin == s; ++earlier)
             if (same_result(g, g[earlier], g[s])) g[s].twin = earlier;
     }

@@ -10,7 +10,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 inline constexpr int cache_line = 64;
 
 /// The address is an integer because it may lie outside any object.
-template <int Bytes> TENFOLD_INLINE void prefetch(std::uintptr_t address) {
+template <int Bytes> TENFOLD_FUSED void prefetch(std::uintptr_t address) {
     TENFOLD_UNROLL
     for (std::uintptr_t k = 0; k < Bytes; k += cache_line)
         __builtin_prefetch(
@@ -22,16 +22,16 @@ template <int Bytes> TENFOLD_INLINE void prefetch(std::uintptr_t address) {
 inline constexpr bool has_streaming_stores = true;
 
 /// Stores to aligned memory without first reading its cache lines. xsimd 13 has no such store.
-template <class T, int N> TENFOLD_INLINE void store_streaming(T* to, const pack<T, N>& value) {
-    auto bits = bits_as<signed_of_size<sizeof(T)>>(value);
-    TENFOLD_UNROLL
-    for (int k = 0; k < pack<T, N>::registers; ++k) {
-        auto* const place =
-            reinterpret_cast<decltype(bits.part[k].data)*>(to + k * register_lanes<T>);
-        if constexpr (register_bytes == 64) _mm512_stream_si512(place, bits.part[k]);
-        else if constexpr (register_bytes == 32) _mm256_stream_si256(place, bits.part[k]);
-        else _mm_stream_si128(place, bits.part[k]);
-    }
+template <class T, int N, int... K>
+TENFOLD_FUSED void store_streaming(T* to, const pack_of<T, N, K...>& value) {
+    constexpr auto put = [](T* place, auto bits) TENFOLD_FUSED_LAMBDA {
+        auto* const typed = reinterpret_cast<decltype(bits.data)*>(place);
+        if constexpr (register_bytes == 64) _mm512_stream_si512(typed, bits);
+        else if constexpr (register_bytes == 32) _mm256_stream_si256(typed, bits);
+        else _mm_stream_si128(typed, bits);
+    };
+    (put(to + K * register_lanes<T>, xsimd::bitwise_cast<signed_of_size<sizeof(T)>>(value.part[K])),
+     ...);
 }
 
 /// Orders earlier streaming stores before whatever follows, as ordinary stores are.

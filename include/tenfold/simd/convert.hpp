@@ -17,48 +17,48 @@ template <class T, int N> struct builtin {
 
 template <class T> using register_vector = typename builtin<T, register_lanes<T>>::type;
 
-template <class T> TENFOLD_INLINE register_vector<T> to_builtin(batch<T> a) {
+template <class T> TENFOLD_FUSED register_vector<T> to_builtin(batch<T> a) {
     return reinterpret_cast<register_vector<T>>(a.data);
 }
-template <class T> TENFOLD_INLINE batch<T> from_builtin(register_vector<T> a) {
+template <class T> TENFOLD_FUSED batch<T> from_builtin(register_vector<T> a) {
     return reinterpret_cast<typename batch<T>::register_type>(a);
 }
 
-/// static_cast on each lane, to a type of half, the same or twice the size. K counts the lanes of
-/// one register of To.
-template <class To, class From, int N, int... K>
-TENFOLD_INLINE pack<To, N> cast_lanes(const pack<From, N>& a, std::integer_sequence<int, K...>) {
-    pack<To, N> result;
-    constexpr int steps = least(pack<From, N>::registers, pack<To, N>::registers);
-    TENFOLD_UNROLL
-    for (int k = 0; k < steps; ++k) {
-        if constexpr (sizeof(To) > sizeof(From)) {
-            auto both = __builtin_convertvector(to_builtin(a.part[k]),
-                                                typename builtin<To, register_lanes<From>>::type);
-            result.part[2 * k] = from_builtin<To>(__builtin_shufflevector(both, both, K...));
-            result.part[2 * k + 1] =
-                from_builtin<To>(__builtin_shufflevector(both, both, (K + register_lanes<To>)...));
-        } else if constexpr (sizeof(To) < sizeof(From)) {
-            auto low = to_builtin(a.part[2 * k]), high = to_builtin(a.part[2 * k + 1]);
-            typename builtin<From, register_lanes<To>>::type both;
-            std::memcpy(&both, &low, sizeof low);
-            std::memcpy(reinterpret_cast<char*>(&both) + sizeof low, &high, sizeof high);
-            result.part[k] = from_builtin<To>(__builtin_convertvector(both, register_vector<To>));
-        } else {
-            result.part[k] = from_builtin<To>(
-                __builtin_convertvector(to_builtin(a.part[k]), register_vector<To>));
-        }
+/// Register K of a static_cast of each lane, to a type of half, the same or twice the size. L
+/// counts the lanes of that register.
+template <class To, int K, class From, int... L>
+TENFOLD_FUSED batch<To> cast_register(const batch<From>* parts, std::integer_sequence<int, L...>) {
+    if constexpr (sizeof(To) > sizeof(From)) {
+        auto both = __builtin_convertvector(to_builtin(parts[K / 2]),
+                                            typename builtin<To, register_lanes<From>>::type);
+        return from_builtin<To>(
+            __builtin_shufflevector(both, both, (L + K % 2 * register_lanes<To>)...));
+    } else if constexpr (sizeof(To) < sizeof(From)) {
+        auto low = to_builtin(parts[2 * K]), high = to_builtin(parts[2 * K + 1]);
+        typename builtin<From, register_lanes<To>>::type both;
+        std::memcpy(&both, &low, sizeof low);
+        std::memcpy(reinterpret_cast<char*>(&both) + sizeof low, &high, sizeof high);
+        return from_builtin<To>(__builtin_convertvector(both, register_vector<To>));
+    } else {
+        return from_builtin<To>(__builtin_convertvector(to_builtin(parts[K]), register_vector<To>));
     }
-    return result;
 }
+
+template <class To, class From, int N, int... K>
+TENFOLD_FUSED pack<To, N> cast_lanes(const pack<From, N>& a, std::integer_sequence<int, K...>) {
+    using result = pack<To, N>;
+    TENFOLD_EACH(result, cast_register<To, K>(
+                             a.part, std::make_integer_sequence<int, register_lanes<To>>{}));
+}
+
 template <class To, class From, int N>
-TENFOLD_INLINE pack<To, N> cast_lanes(const pack<From, N>& a) {
-    return cast_lanes<To>(a, std::make_integer_sequence<int, register_lanes<To>>{});
+TENFOLD_FUSED pack<To, N> cast_lanes(const pack<From, N>& a) {
+    return cast_lanes<To>(a, typename register_numbers<To, N>::type{});
 }
 
 /// Converts values that are in range, by way of the steps for which there are instructions.
 template <class To, class From, int N>
-TENFOLD_INLINE pack<To, N> cast_in_steps(const pack<From, N>& a) {
+TENFOLD_FUSED pack<To, N> cast_in_steps(const pack<From, N>& a) {
     if constexpr (std::same_as<To, From>) {
         return a;
     } else if constexpr (std::integral<From> && std::floating_point<To> && sizeof(From) < 4) {
@@ -75,12 +75,13 @@ TENFOLD_INLINE pack<To, N> cast_in_steps(const pack<From, N>& a) {
 }
 
 /// The same truth values, in the form that selects among values of type To.
-template <class To, class From, int N> TENFOLD_INLINE mask<To, N> mask_for(const mask<From, N>& a) {
+template <class To, class From, int N, int... K>
+TENFOLD_FUSED mask<To, N> mask_for(const mask_of<From, N, K...>& a) {
     using result = mask<To, N>;
     if constexpr (std::same_as<To, From>) {
         return a;
     } else if constexpr (sizeof(To) == sizeof(From)) {
-        TENFOLD_EACH1(result, a, xsimd::batch_bool_cast<To>(x));
+        TENFOLD_EACH(result, xsimd::batch_bool_cast<To>(a.part[K]));
     } else {
         using from = pack<signed_of_size<sizeof(From)>, N>;
         using to = pack<signed_of_size<sizeof(To)>, N>;
@@ -90,50 +91,50 @@ template <class To, class From, int N> TENFOLD_INLINE mask<To, N> mask_for(const
 }
 
 template <class M, class T, int N>
-TENFOLD_INLINE pack<T, N> select(const mask<M, N>& which, const pack<T, N>& yes,
-                                 const pack<T, N>& no) {
+TENFOLD_FUSED pack<T, N> select(const mask<M, N>& which, const pack<T, N>& yes,
+                                const pack<T, N>& no) {
     return select(mask_for<T>(which), yes, no);
 }
 
 // Masks that come from different types meet in the form of the first.
 
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> operator&(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> operator&(const mask<A, N>& a, const mask<B, N>& b) {
     return a & mask_for<A>(b);
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> operator|(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> operator|(const mask<A, N>& a, const mask<B, N>& b) {
     return a | mask_for<A>(b);
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> operator^(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> operator^(const mask<A, N>& a, const mask<B, N>& b) {
     return a ^ mask_for<A>(b);
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> add(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> add(const mask<A, N>& a, const mask<B, N>& b) {
     return a | b;
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> multiply(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> multiply(const mask<A, N>& a, const mask<B, N>& b) {
     return a & b;
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> maximum(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> maximum(const mask<A, N>& a, const mask<B, N>& b) {
     return a | b;
 }
 template <class A, class B, int N>
-TENFOLD_INLINE mask<A, N> minimum(const mask<A, N>& a, const mask<B, N>& b) {
+TENFOLD_FUSED mask<A, N> minimum(const mask<A, N>& a, const mask<B, N>& b) {
     return a & b;
 }
-template <class A, int N> TENFOLD_INLINE mask<A, N> abs(const mask<A, N>& a) { return a; }
+template <class A, int N> TENFOLD_FUSED mask<A, N> abs(const mask<A, N>& a) { return a; }
 template <class M, class A, class B, int N>
-TENFOLD_INLINE mask<M, N> select(const mask<M, N>& which, const mask<A, N>& yes,
-                                 const mask<B, N>& no) {
+TENFOLD_FUSED mask<M, N> select(const mask<M, N>& which, const mask<A, N>& yes,
+                                const mask<B, N>& no) {
     return (which & yes) | ((!which) & no);
 }
 
 /// As for single values: floats saturate to an integer's range, and NaN gives 0.
-template <class To, class From, int N> TENFOLD_INLINE auto convert(const pack<From, N>& a) {
+template <class To, class From, int N> TENFOLD_FUSED auto convert(const pack<From, N>& a) {
     using from = pack<From, N>;
     if constexpr (std::same_as<To, bool>) {
         return a != from(0);
@@ -147,7 +148,7 @@ template <class To, class From, int N> TENFOLD_INLINE auto convert(const pack<Fr
     }
 }
 
-template <class To, class From, int N> TENFOLD_INLINE auto convert(const mask<From, N>& a) {
+template <class To, class From, int N> TENFOLD_FUSED auto convert(const mask<From, N>& a) {
     if constexpr (std::same_as<To, bool>) return a;
     else return select(a, pack<To, N>(1), pack<To, N>(0));
 }

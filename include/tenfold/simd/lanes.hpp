@@ -10,15 +10,15 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
 /// Calls a function of single values once for each live lane. The spare lanes repeat the first.
 template <class Width, class F, class... Ps>
-TENFOLD_INLINE auto call_lanewise(const F& f, int live, const Ps&... args) {
+TENFOLD_FUSED auto call_lanewise(const F& f, int live, const Ps&... args) {
     using result = std::remove_cvref_t<std::invoke_result_t<const F&, const element_t<Ps>&...>>;
-    auto spill = []<class P>(const P& value) TENFOLD_ALWAYS_INLINE {
+    auto spill = []<class P>(const P& value) TENFOLD_FUSED_LAMBDA {
         array<element_t<P>, Width::lanes> values;
         Width::store(values.begin(), value);
         return values;
     };
     array<result, Width::lanes> results;
-    [&](const auto&... values) TENFOLD_ALWAYS_INLINE {
+    [&](const auto&... values) TENFOLD_FUSED_LAMBDA {
         for (int k = 0; k < Width::lanes; ++k) results[k] = k < live ? f(values[k]...) : results[0];
     }(spill(args)...);
     return Width::load(std::as_const(results).begin());
@@ -34,54 +34,83 @@ concept batches_line_up =
 /// Calls a user's function with single values, or once for each register of the packs.
 TENFOLD_CALLS_EITHER_SIDE
 template <class Result, class F, single... Ts>
-TENFOLD_HD TENFOLD_INLINE constexpr Result call_batchwise(const F& f, const Ts&... args) {
+TENFOLD_HD TENFOLD_FUSED constexpr Result call_batchwise(const F& f, const Ts&... args) {
     return f(args...);
 }
 
 #ifdef TENFOLD_HAS_SIMD
 
-template <class Result, class F, class T, class... Ts, int N>
-TENFOLD_INLINE auto call_batchwise(const F& f, const pack<T, N>& first,
-                                   const pack<Ts, N>&... rest) {
+template <class Result, class F, class T, class... Ts, int N, int... K>
+TENFOLD_FUSED auto call_batchwise(const F& f, const pack_of<T, N, K...>& first,
+                                  const pack<Ts, N>&... rest) {
     using result = std::conditional_t<std::same_as<Result, bool>, mask<T, N>, pack<Result, N>>;
-    return each<result, const F&>(f, first, rest...);
+    const auto at = [&](int k) TENFOLD_FUSED_LAMBDA { return f(first.part[k], rest.part[k]...); };
+    result all;
+    ((all.part[K] = at(K)), ...);
+    return all;
 }
 
 /// Lane k of the result is lane Pick(k) of a and b laid end to end.
 template <auto Pick, class T, int... K>
-TENFOLD_INLINE batch<T> shuffle(batch<T> a, batch<T> b, std::integer_sequence<int, K...>) {
+TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b, std::integer_sequence<int, K...>) {
     return from_builtin<T>(__builtin_shufflevector(to_builtin(a), to_builtin(b), Pick(K)...));
 }
-template <auto Pick, class T> TENFOLD_INLINE batch<T> shuffle(batch<T> a, batch<T> b) {
+template <auto Pick, class T> TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b) {
     return simd::shuffle<Pick>(a, b, std::make_integer_sequence<int, register_lanes<T>>{});
 }
 
 template <int Distance> constexpr int partner_lane(int k) { return k ^ Distance; }
 
 /// Swaps the lanes that are `Distance` apart, a power of two.
-template <int Distance, class T, int N> TENFOLD_INLINE pack<T, N> exchange(const pack<T, N>& a) {
-    pack<T, N> result;
-    TENFOLD_UNROLL
-    for (int k = 0; k < pack<T, N>::registers; ++k) {
-        if constexpr (Distance >= register_lanes<T>)
-            result.part[k] = a.part[k ^ (Distance / register_lanes<T>)];
-        else result.part[k] = shuffle<partner_lane<Distance>>(a.part[k], a.part[k]);
-    }
-    return result;
+template <int Distance, class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> exchange(const pack_of<T, N, K...>& a) {
+    using result = pack<T, N>;
+    if constexpr (Distance >= register_lanes<T>)
+        TENFOLD_EACH(result, a.part[K ^ (Distance / register_lanes<T>)])
+    else TENFOLD_EACH(result, shuffle<partner_lane<Distance>>(a.part[K], a.part[K]))
 }
 
-template <class T, int N> TENFOLD_INLINE T first_lane(const pack<T, N>& a) {
+template <int Half> constexpr int lower_end_lane(int k) { return (k & -2 * Half) + Half - 1; }
+template <int Lanes, int Half> constexpr int upper_half_lane(int k) {
+    return (k & Half) != 0 ? k : Lanes + k;
+}
+
+/// Fills each group of 2 * Half lanes with the last lane of its lower half.
+template <int Half, class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> ends_of_lower_halves(const pack_of<T, N, K...>& a) {
+    using result = pack<T, N>;
+    constexpr int within = least(Half, register_lanes<T>);
+    constexpr int from[] = {(Half < register_lanes<T> ? K : lower_end_lane<Half / within>(K))...};
+    TENFOLD_EACH(result, shuffle<lower_end_lane<within>>(a.part[from[K]], a.part[from[K]]));
+}
+
+/// `upper` in the upper half of each group of 2 * Half lanes, and `lower` in the other.
+template <int Half, class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> upper_halves(const pack_of<T, N, K...>& upper, const pack<T, N>& lower) {
+    using result = pack<T, N>;
+    constexpr int lanes = register_lanes<T>;
+    if constexpr (Half < lanes)
+        TENFOLD_EACH(result, shuffle<upper_half_lane<lanes, Half>>(upper.part[K], lower.part[K]))
+    else TENFOLD_EACH(result, (K & Half / lanes) != 0 ? upper.part[K] : lower.part[K])
+}
+
+/// The last lane, in all of them.
+template <class T, int N> TENFOLD_FUSED pack<T, N> last_lane(const pack<T, N>& a) {
+    return ends_of_lower_halves<N>(a);
+}
+
+template <class T, int N> TENFOLD_FUSED T first_lane(const pack<T, N>& a) {
     return to_builtin(a.part[0])[0];
 }
 
 /// True in the first `live` lanes.
-template <class T, int N> TENFOLD_INLINE auto live_lanes(const pack<T, N>&, int live) {
+template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int live) {
     using integer = signed_of_size<sizeof(T)>;
     return lane_numbers<integer, N>() < static_cast<integer>(live);
 }
 
 /// Each lane's value plus its number.
-template <class T, int N> TENFOLD_INLINE pack<T, N> plus_lane_numbers(const pack<T, N>& a) {
+template <class T, int N> TENFOLD_FUSED pack<T, N> plus_lane_numbers(const pack<T, N>& a) {
     return a + lane_numbers<T, N>();
 }
 
@@ -90,10 +119,11 @@ template <class T, int N> TENFOLD_INLINE pack<T, N> plus_lane_numbers(const pack
 // One lane has no others. These only let a kernel name the functions in its discarded branches.
 template <int Distance, single T> void exchange(const T&) = delete;
 template <single T> void live_lanes(const T&, int) = delete;
+template <int Half, single T> void ends_of_lower_halves(const T&) = delete;
+template <int Half, single T> void upper_halves(const T&, const T&) = delete;
+template <single T> void last_lane(const T&) = delete;
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T first_lane(const T& a) { return a; }
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T plus_lane_numbers(const T& a) {
-    return a;
-}
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T first_lane(const T& a) { return a; }
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T plus_lane_numbers(const T& a) { return a; }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd

@@ -27,47 +27,47 @@ template <std::floating_point Bits> struct mover {
     using reg = batch<Bits>;
 
     // memcpy, because the elements need not be of type Bits.
-    static TENFOLD_INLINE reg load(const Bits* from) {
+    static TENFOLD_FUSED reg load(const Bits* from) {
         typename reg::register_type value;
         std::memcpy(&value, from, sizeof value);
         return value;
     }
-    static TENFOLD_INLINE void store(Bits* to, reg value) {
+    static TENFOLD_FUSED void store(Bits* to, reg value) {
         std::memcpy(to, &value.data, sizeof value.data);
     }
 
     /// Writes one element to a whole register's worth of places.
-    static TENFOLD_INLINE reg repeat(const Bits* from) {
+    static TENFOLD_FUSED reg repeat(const Bits* from) {
         Bits value;
         std::memcpy(&value, from, sizeof value);
         return reg(value);
     }
 
     /// from[0], from[-1], ...
-    static TENFOLD_INLINE reg load_reversed(const Bits* from) {
+    static TENFOLD_FUSED reg load_reversed(const Bits* from) {
         reg value = load(from - (lanes - 1));
         return shuffle<partner_lane<lanes - 1>>(value, value);
     }
 
     /// from[0], from[2], ..., reading nothing past the last of them.
-    static TENFOLD_INLINE reg load_every_other(const Bits* from) {
+    static TENFOLD_FUSED reg load_every_other(const Bits* from) {
         return shuffle<even_lane<lanes>>(load(from), load(from + lanes - 1));
     }
 
     /// Splits `lanes` groups of Count adjacent elements into Count registers, `pitch` apart.
     template <int Count>
-    static TENFOLD_INLINE void deinterleave(Bits* to, index_t pitch, const Bits* from) {
+    static TENFOLD_FUSED void deinterleave(Bits* to, index_t pitch, const Bits* from) {
         reg in[4];
         TENFOLD_UNROLL
         for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * lanes);
-        [&]<int... Row>(std::integer_sequence<int, Row...>) TENFOLD_ALWAYS_INLINE {
+        [&]<int... Row>(std::integer_sequence<int, Row...>) TENFOLD_FUSED_LAMBDA {
             (store(to + Row * pitch, pick_row<Count, Row>(in)), ...);
         }(std::make_integer_sequence<int, Count>{});
     }
 
     /// Transposes a square of `lanes`, and stores the first `rows` rows of the result.
-    static TENFOLD_INLINE void transpose(Bits* to, index_t to_pitch, const Bits* from,
-                                         index_t from_pitch, index_t rows) {
+    static TENFOLD_FUSED void transpose(Bits* to, index_t to_pitch, const Bits* from,
+                                        index_t from_pitch, index_t rows) {
         reg square[std::size_t{lanes}];
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k) square[k] = load(from + k * from_pitch);
@@ -78,7 +78,7 @@ template <std::floating_point Bits> struct mover {
     }
 
   private:
-    template <int Count, int Row> static TENFOLD_INLINE reg pick_row(const reg* in) {
+    template <int Count, int Row> static TENFOLD_FUSED reg pick_row(const reg* in) {
         if constexpr (Count == 2) {
             return shuffle<half_lane<Row>>(in[0], in[1]);
         } else if constexpr (Count == 3) {
@@ -94,7 +94,7 @@ template <std::floating_point Bits> struct mover {
     }
 
     /// Swaps the off-diagonal blocks of each size in turn.
-    template <int Size> static TENFOLD_INLINE void swap_blocks(reg* square) {
+    template <int Size> static TENFOLD_FUSED void swap_blocks(reg* square) {
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k) {
             if ((k & Size) != 0) continue;

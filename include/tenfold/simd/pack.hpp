@@ -11,7 +11,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
 // Without AVX512BW, AVX-512 has no 8- and 16-bit arithmetic, so AVX2 serves all types.
 #if XSIMD_WITH_AVX512F && !XSIMD_WITH_AVX512BW
-using arch = xsimd::avx2;
+using arch = std::conditional_t<XSIMD_WITH_FMA3_AVX2, xsimd::fma3<xsimd::avx2>, xsimd::avx2>;
 #elif XSIMD_WITH_NEON64
 using arch = xsimd::neon64; // SVE's registers cannot be members
 #else
@@ -21,236 +21,254 @@ using arch = xsimd::default_arch;
 template <class T> using batch = xsimd::batch<T, arch>;
 template <class T> using batch_bool = xsimd::batch_bool<T, arch>;
 
+/// Whether `multiply_add` is certain to round once.
+inline constexpr bool has_fused_multiply_add =
+    XSIMD_WITH_FMA3_AVX || XSIMD_WITH_AVX512BW || XSIMD_WITH_NEON64;
+
 inline constexpr int register_bytes = sizeof(batch<float>);
 template <class T> inline constexpr int register_lanes = register_bytes / int{sizeof(T)};
 
-/// Applies f to the corresponding registers of its arguments. One step runs across all registers
-/// before the next begins, so that a long formula always has independent work in flight.
-template <class Result, class F, class... Args>
-TENFOLD_INLINE Result each(F f, const Args&... args) {
-    Result result;
-    TENFOLD_UNROLL
-    for (int k = 0; k < Result::registers; ++k) result.part[k] = f(args.part[k]...);
-    return result;
-}
+// Packs and masks carry the numbers K of their registers, and each operation is a fold over those.
+// A loop would be unrolled only after inlining, which takes g++ several times as long to compile.
+template <class T, int N> struct register_numbers {
+    using type = std::make_integer_sequence<int, N / register_lanes<T>>;
+};
+template <class T, int N, class = typename register_numbers<T, N>::type> struct mask;
+template <class T, int N, class = typename register_numbers<T, N>::type> struct pack;
+template <class T, int N, int... K> using mask_of = mask<T, N, std::integer_sequence<int, K...>>;
+template <class T, int N, int... K> using pack_of = pack<T, N, std::integer_sequence<int, K...>>;
 
-// The body of a function that applies `formula` to the registers x (and y) of its operands.
-#define TENFOLD_EACH1(Result, a, formula)                                                          \
-    return each<Result>([](auto x) TENFOLD_ALWAYS_INLINE { return formula; }, a)
-#define TENFOLD_EACH2(Result, a, b, formula)                                                       \
-    return each<Result>([](auto x, auto y) TENFOLD_ALWAYS_INLINE { return formula; }, a, b)
+// Returns the Result whose register K is a formula. One step runs across all registers before the
+// next begins, so that a long formula always has independent work in flight.
+#define TENFOLD_EACH(Result, ...)                                                                  \
+    {                                                                                              \
+        Result each;                                                                               \
+        ((each.part[K].data = (__VA_ARGS__).data), ...);                                           \
+        return each;                                                                               \
+    }
 
 /// N truth values, in the form that comparing N values of type T leaves them.
-template <class T, int N> struct mask {
+template <class T, int N, int... K> struct mask<T, N, std::integer_sequence<int, K...>> {
     using value_type = bool;
     static constexpr bool is_simd = true;
     static constexpr int lanes = N;
-    static constexpr int registers = N / register_lanes<T>;
+    static constexpr int registers = sizeof...(K);
 
-    batch_bool<T> part[std::size_t{registers}];
+    batch_bool<T> part[sizeof...(K)];
 
     mask() = default;
-    TENFOLD_INLINE explicit mask(bool value) {
-        TENFOLD_UNROLL
-        for (auto& item : part) item = batch_bool<T>(value);
-    }
+    TENFOLD_FUSED explicit mask(bool value) { ((part[K] = batch_bool<T>(value)), ...); }
 
-    friend TENFOLD_INLINE mask operator!(const mask& a) { TENFOLD_EACH1(mask, a, ~x); }
-    friend TENFOLD_INLINE mask operator&(const mask& a, const mask& b) {
-        TENFOLD_EACH2(mask, a, b, x & y);
+    friend TENFOLD_FUSED mask operator!(const mask& a) { TENFOLD_EACH(mask, ~a.part[K]); }
+    friend TENFOLD_FUSED mask operator&(const mask& a, const mask& b) {
+        TENFOLD_EACH(mask, a.part[K] & b.part[K]);
     }
-    friend TENFOLD_INLINE mask operator|(const mask& a, const mask& b) {
-        TENFOLD_EACH2(mask, a, b, x | y);
+    friend TENFOLD_FUSED mask operator|(const mask& a, const mask& b) {
+        TENFOLD_EACH(mask, a.part[K] | b.part[K]);
     }
-    // Not x ^ y: xsimd 13 computes OR for that with AVX-512.
-    friend TENFOLD_INLINE mask operator^(const mask& a, const mask& b) {
-        return (a | b) & !(a & b);
-    }
+    // Not with ^: xsimd 13 computes OR for that with AVX-512.
+    friend TENFOLD_FUSED mask operator^(const mask& a, const mask& b) { return (a | b) & !(a & b); }
 };
 
 /// N values of type T, which fill a whole number of registers.
-template <class T, int N> struct pack {
+template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int, K...>> {
     using value_type = T;
     using mask_type = mask<T, N>;
     static constexpr bool is_simd = true;
     static constexpr int lanes = N;
-    static constexpr int registers = N / register_lanes<T>;
-    static_assert(registers > 0);
+    static constexpr int registers = sizeof...(K);
 
-    batch<T> part[std::size_t{registers}];
+    batch<T> part[sizeof...(K)];
 
     pack() = default;
     ~pack() = default;
     // Register by register: g++ would copy a large pack through memory, with a call to memcpy.
-    TENFOLD_INLINE pack(const pack& other) { *this = other; }
-    TENFOLD_INLINE pack&
-    operator=(const pack& other) { // NOLINT(bugprone-unhandled-self-assignment)
-        TENFOLD_UNROLL
-        for (int k = 0; k < registers; ++k) part[k].data = other.part[k].data;
+    TENFOLD_FUSED pack(const pack& other) { ((part[K].data = other.part[K].data), ...); }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
+    TENFOLD_FUSED pack& operator=(const pack& other) {
+        ((part[K].data = other.part[K].data), ...);
         return *this;
     }
-    TENFOLD_INLINE pack(T value) {
-        TENFOLD_UNROLL
-        for (auto& item : part) item = batch<T>(value);
+    TENFOLD_FUSED pack(T value) {
+        const auto all = batch<T>(value).data;
+        ((part[K].data = all), ...);
     }
 
-    friend TENFOLD_INLINE pack operator-(const pack& a) { TENFOLD_EACH1(pack, a, -x); }
-    friend TENFOLD_INLINE pack operator~(const pack& a) { TENFOLD_EACH1(pack, a, ~x); }
-    friend TENFOLD_INLINE pack operator+(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x + y);
+    static TENFOLD_FUSED pack load(const T* from) {
+        TENFOLD_EACH(pack, batch<T>::load_unaligned(from + K * register_lanes<T>));
     }
-    friend TENFOLD_INLINE pack operator-(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x - y);
-    }
-    friend TENFOLD_INLINE pack operator*(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x * y);
-    }
-    friend TENFOLD_INLINE pack operator/(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x / y);
-    }
-    friend TENFOLD_INLINE pack operator&(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x & y);
-    }
-    friend TENFOLD_INLINE pack operator|(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x | y);
-    }
-    friend TENFOLD_INLINE pack operator^(const pack& a, const pack& b) {
-        TENFOLD_EACH2(pack, a, b, x ^ y);
+    TENFOLD_FUSED void store(T* to) const {
+        (part[K].store_unaligned(to + K * register_lanes<T>), ...);
     }
 
-    friend TENFOLD_INLINE mask_type operator==(const pack& a, const pack& b) {
-        TENFOLD_EACH2(mask_type, a, b, x == y);
+    friend TENFOLD_FUSED pack operator-(const pack& a) { TENFOLD_EACH(pack, -a.part[K]); }
+    friend TENFOLD_FUSED pack operator~(const pack& a) { TENFOLD_EACH(pack, ~a.part[K]); }
+    friend TENFOLD_FUSED pack operator+(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] + b.part[K]);
     }
-    friend TENFOLD_INLINE mask_type operator!=(const pack& a, const pack& b) {
-        TENFOLD_EACH2(mask_type, a, b, x != y);
+    friend TENFOLD_FUSED pack operator-(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] - b.part[K]);
     }
-    friend TENFOLD_INLINE mask_type operator<(const pack& a, const pack& b) {
-        TENFOLD_EACH2(mask_type, a, b, x < y);
+    friend TENFOLD_FUSED pack operator/(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] / b.part[K]);
     }
-    friend TENFOLD_INLINE mask_type operator<=(const pack& a, const pack& b) {
-        TENFOLD_EACH2(mask_type, a, b, x <= y);
+    friend TENFOLD_FUSED pack operator&(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] & b.part[K]);
     }
-    friend TENFOLD_INLINE mask_type operator>(const pack& a, const pack& b) { return b < a; }
-    friend TENFOLD_INLINE mask_type operator>=(const pack& a, const pack& b) { return b <= a; }
+    friend TENFOLD_FUSED pack operator|(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] | b.part[K]);
+    }
+    friend TENFOLD_FUSED pack operator^(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, a.part[K] ^ b.part[K]);
+    }
+    /// Always rounded: only `multiply_add` fuses.
+    friend TENFOLD_FUSED pack operator*(const pack& a, const pack& b) {
+        TENFOLD_EACH(pack, hidden(a.part[K] * b.part[K]));
+    }
+    friend TENFOLD_FUSED mask_type operator==(const pack& a, const pack& b) {
+        TENFOLD_EACH(mask_type, a.part[K] == b.part[K]);
+    }
+    friend TENFOLD_FUSED mask_type operator!=(const pack& a, const pack& b) {
+        TENFOLD_EACH(mask_type, a.part[K] != b.part[K]);
+    }
+    friend TENFOLD_FUSED mask_type operator<(const pack& a, const pack& b) {
+        TENFOLD_EACH(mask_type, a.part[K] < b.part[K]);
+    }
+    friend TENFOLD_FUSED mask_type operator<=(const pack& a, const pack& b) {
+        TENFOLD_EACH(mask_type, a.part[K] <= b.part[K]);
+    }
+    friend TENFOLD_FUSED mask_type operator>(const pack& a, const pack& b) { return b < a; }
+    friend TENFOLD_FUSED mask_type operator>=(const pack& a, const pack& b) { return b <= a; }
+
+    /// The value, with the compiler unable to fuse or reorder its computation with what follows.
+    friend TENFOLD_FUSED pack concealed(const pack& a) { TENFOLD_EACH(pack, hidden(a.part[K])); }
+
+    friend TENFOLD_FUSED pack blend(const mask_type& which, const pack& yes, const pack& no) {
+        TENFOLD_EACH(pack, xsimd::select(which.part[K], yes.part[K], no.part[K]));
+    }
+
+  private:
+    static TENFOLD_FUSED batch<T> hidden(batch<T> a) {
+        if constexpr (std::floating_point<T>) conceal(a.data);
+        return a;
+    }
 };
 
 /// The same bits as another type of the same size.
-template <class To, class T, int N> TENFOLD_INLINE pack<To, N> bits_as(const pack<T, N>& a) {
+template <class To, class T, int N, int... K>
+TENFOLD_FUSED pack<To, N> bits_as(const pack_of<T, N, K...>& a) {
     using result = pack<To, N>;
-    TENFOLD_EACH1(result, a, xsimd::bitwise_cast<To>(x));
-}
-
-/// The value, with the compiler unable to fuse or reorder its computation with what follows.
-template <class T, int N> TENFOLD_INLINE pack<T, N> concealed(pack<T, N> a) {
-    TENFOLD_UNROLL
-    for (auto& item : a.part) conceal(item.data);
-    return a;
+    TENFOLD_EACH(result, xsimd::bitwise_cast<To>(a.part[K]));
 }
 
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> select(const mask<T, N>& which, const pack<T, N>& yes,
-                                 const pack<T, N>& no) {
-    return each<pack<T, N>>([](auto m, auto x, auto y)
-                                TENFOLD_ALWAYS_INLINE { return xsimd::select(m, x, y); },
-                            which, yes, no);
+TENFOLD_FUSED pack<T, N> select(const mask<T, N>& which, const pack<T, N>& yes,
+                                const pack<T, N>& no) {
+    return blend(which, yes, no);
+}
+
+template <class T, int N, int... K> TENFOLD_FUSED bool any_lane(const mask_of<T, N, K...>& a) {
+    return xsimd::any((a.part[K] | ...));
 }
 
 /// Integers as unsigned ones: where xsimd falls back to scalar code, signed overflow is undefined.
-template <class T, int N> TENFOLD_INLINE auto wrapping(const pack<T, N>& a) {
+template <class T, int N> TENFOLD_FUSED auto wrapping(const pack<T, N>& a) {
     if constexpr (std::integral<T>) return bits_as<std::make_unsigned_t<T>>(a);
     else return a;
 }
 
-template <class T, int N> TENFOLD_INLINE pack<T, N> add(const pack<T, N>& a, const pack<T, N>& b) {
+template <class T, int N> TENFOLD_FUSED pack<T, N> add(const pack<T, N>& a, const pack<T, N>& b) {
     return a + b;
 }
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> subtract(const pack<T, N>& a, const pack<T, N>& b) {
+TENFOLD_FUSED pack<T, N> subtract(const pack<T, N>& a, const pack<T, N>& b) {
     return a - b;
 }
 
-template <class T, int N> TENFOLD_INLINE pack<T, N> negate(const pack<T, N>& a) {
+template <class T, int N> TENFOLD_FUSED pack<T, N> negate(const pack<T, N>& a) {
     if constexpr (std::integral<T>) return T{0} - a;
     else return -a;
 }
 
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> multiply(const pack<T, N>& a, const pack<T, N>& b) {
+TENFOLD_FUSED pack<T, N> multiply(const pack<T, N>& a, const pack<T, N>& b) {
     if constexpr (std::integral<T>) return bits_as<T>(wrapping(a) * wrapping(b));
-    else return concealed(a * b);
+    else return a * b;
 }
 
-template <class T, int N>
-TENFOLD_INLINE pack<T, N> multiply_add(const pack<T, N>& a,
-                                       const std::type_identity_t<pack<T, N>>& b,
-                                       const std::type_identity_t<pack<T, N>>& c) {
-    return each<pack<T, N>>(
-        [](auto x, auto y, auto z) TENFOLD_ALWAYS_INLINE { return xsimd::fma(x, y, z); }, a, b, c);
+template <class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> multiply_add(const pack_of<T, N, K...>& a,
+                                      const std::type_identity_t<pack<T, N>>& b,
+                                      const std::type_identity_t<pack<T, N>>& c) {
+    using result = pack<T, N>;
+    TENFOLD_EACH(result, xsimd::fma(a.part[K], b.part[K], c.part[K]));
 }
 
-template <class T, int N> TENFOLD_INLINE mask<T, N> is_nan([[maybe_unused]] const pack<T, N>& a) {
+template <class T, int N, int... K>
+TENFOLD_FUSED mask<T, N> is_nan([[maybe_unused]] const pack_of<T, N, K...>& a) {
     using result = mask<T, N>;
     if constexpr (std::integral<T>) return result(false);
-    else TENFOLD_EACH1(result, a, xsimd::isnan(x));
+    else TENFOLD_EACH(result, xsimd::isnan(a.part[K]));
 }
 
 /// The larger or smaller value. It is NaN if `a` is; if only `b` is, it is either operand.
-template <bool Larger, class T, int N>
-TENFOLD_INLINE pack<T, N> extreme(const pack<T, N>& a, const pack<T, N>& b) {
+template <bool Larger, class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> extreme(const pack_of<T, N, K...>& a, const pack<T, N>& b) {
     using result = pack<T, N>;
     // On x86, xsimd 13 returns its second operand if either is NaN, and xsimd 14 its first.
     const result& first = XSIMD_VERSION_MAJOR == 13 ? b : a;
     const result& second = XSIMD_VERSION_MAJOR == 13 ? a : b;
-    if constexpr (Larger) TENFOLD_EACH2(result, first, second, xsimd::max(x, y));
-    else TENFOLD_EACH2(result, first, second, xsimd::min(x, y));
+    TENFOLD_EACH(result, Larger ? xsimd::max(first.part[K], second.part[K])
+                                : xsimd::min(first.part[K], second.part[K]));
 }
 
 /// `a`, with NaN wherever `b` has one.
-template <class T, int N>
-TENFOLD_INLINE pack<T, N> with_nans_of(const pack<T, N>& a, const pack<T, N>& b) {
+template <class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> with_nans_of(const pack_of<T, N, K...>& a, const pack<T, N>& b) {
     using result = pack<T, N>;
+    using bits = typename batch<T>::register_type; // all ones is a NaN
     if constexpr (std::integral<T>) return a;
     else if constexpr (register_bytes == 64) return select(is_nan(b), b, a);
     else
-        TENFOLD_EACH2(result, a, b,
-                      x | batch<T>(reinterpret_cast<decltype(x.data)>(
-                              xsimd::isnan(y).data))); // all ones is a NaN
+        TENFOLD_EACH(result,
+                     a.part[K] | batch<T>(reinterpret_cast<bits>(xsimd::isnan(b.part[K]).data)));
 }
 
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> maximum(const pack<T, N>& a, const pack<T, N>& b) {
+TENFOLD_FUSED pack<T, N> maximum(const pack<T, N>& a, const pack<T, N>& b) {
     return with_nans_of(extreme<true>(a, b), b);
 }
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> minimum(const pack<T, N>& a, const pack<T, N>& b) {
+TENFOLD_FUSED pack<T, N> minimum(const pack<T, N>& a, const pack<T, N>& b) {
     return with_nans_of(extreme<false>(a, b), b);
 }
 
-template <class T, int N> TENFOLD_INLINE pack<T, N> abs(const pack<T, N>& a) {
+template <class T, int N, int... K> TENFOLD_FUSED pack<T, N> abs(const pack_of<T, N, K...>& a) {
     using result = pack<T, N>;
     if constexpr (std::is_unsigned_v<T>) return a;
-    else TENFOLD_EACH1(result, a, xsimd::abs(x));
+    else TENFOLD_EACH(result, xsimd::abs(a.part[K]));
+}
+
+/// A logical shift of unsigned lanes. A count that is not below the width shifts every bit out.
+template <bool Left, class T, int N, int... K>
+TENFOLD_FUSED pack<T, N> shift_bits(const pack_of<T, N, K...>& a, const pack<T, N>& count) {
+    constexpr T last = 8 * sizeof(T) - 1;
+    pack<T, N> by = count & last, shifted;
+    ((shifted.part[K] = Left ? a.part[K] << by.part[K] : a.part[K] >> by.part[K]), ...);
+    return select(count <= last, shifted, pack<T, N>(0));
 }
 
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> shift_left(const pack<T, N>& a, const pack<T, N>& count) {
-    using bits = decltype(wrapping(a));
-    constexpr element_t<bits> last = 8 * sizeof(T) - 1;
-    bits shifted = each<bits>([](auto x, auto y) TENFOLD_ALWAYS_INLINE { return x << y; },
-                              wrapping(a), wrapping(count) & last);
-    return bits_as<T>(select(wrapping(count) <= last, shifted, bits(0)));
+TENFOLD_FUSED pack<T, N> shift_left(const pack<T, N>& a, const pack<T, N>& count) {
+    return bits_as<T>(shift_bits<true>(wrapping(a), wrapping(count)));
 }
 
 template <class T, int N>
-TENFOLD_INLINE pack<T, N> shift_right(const pack<T, N>& a, const pack<T, N>& count) {
+TENFOLD_FUSED pack<T, N> shift_right(const pack<T, N>& a, const pack<T, N>& count) {
     using result = pack<T, N>;
-    using bits = decltype(wrapping(a));
-    constexpr element_t<bits> last = 8 * sizeof(T) - 1;
     // An arithmetic shift is a logical one with the bits of negative values inverted around it.
     result sign = std::is_signed_v<T> ? select(a < T{0}, ~result(0), result(0)) : result(0);
-    bits shifted = each<bits>([](auto x, auto y) TENFOLD_ALWAYS_INLINE { return x >> y; },
-                              wrapping(a ^ sign), wrapping(count) & last);
-    return bits_as<T>(select(wrapping(count) <= last, shifted, bits(0))) ^ sign;
+    return bits_as<T>(shift_bits<false>(wrapping(a ^ sign), wrapping(count))) ^ sign;
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd

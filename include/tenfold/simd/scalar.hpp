@@ -35,7 +35,7 @@ template <class T> inline constexpr T lowest = std::numeric_limits<T>::lowest();
 template <std::floating_point T> inline constexpr T lowest<T> = -highest<T>;
 
 /// Hides from the compiler how a value in a floating-point register was computed.
-template <class Register> TENFOLD_INLINE void conceal([[maybe_unused]] Register& value) {
+template <class Register> TENFOLD_FUSED void conceal([[maybe_unused]] Register& value) {
 #if defined(__SSE2__)
     asm("" : "+v"(value));
 #elif defined(__aarch64__)
@@ -48,24 +48,24 @@ template <class Register> TENFOLD_INLINE void conceal([[maybe_unused]] Register&
 /// An unsigned type in which T's arithmetic wraps, without promotion to int.
 template <std::integral T> using wrapping_t = std::make_unsigned_t<decltype(+T{})>;
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T add(const T& a, const T& b) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T add(const T& a, const T& b) {
     if constexpr (std::integral<T>) return static_cast<T>(wrapping_t<T>(a) + wrapping_t<T>(b));
     else return a + b;
 }
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T subtract(const T& a, const T& b) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T subtract(const T& a, const T& b) {
     if constexpr (std::integral<T>) return static_cast<T>(wrapping_t<T>(a) - wrapping_t<T>(b));
     else return a - b;
 }
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T negate(const T& a) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T negate(const T& a) {
     if constexpr (std::integral<T>) return subtract(T{0}, a);
     else return -a;
 }
 
 /// A product that is always rounded. If the compiler fused it into an addition in one stage and not
 /// in another, `x * s - max(x * s)` would no longer be 0 at the maximum.
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T multiply(const T& a, const T& b) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, const T& b) {
     if constexpr (std::same_as<T, bool>) {
         return a && b;
     } else if constexpr (std::integral<T>) {
@@ -88,34 +88,45 @@ template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T multiply(const T& a, c
 
 /// a * b + c, rounded once or twice.
 template <single T>
-TENFOLD_HD TENFOLD_INLINE constexpr T multiply_add(const T& a, const T& b, const T& c) {
+TENFOLD_HD TENFOLD_FUSED constexpr T multiply_add(const T& a, const T& b, const T& c) {
     return a * b + c;
 }
 
 template <single T>
-TENFOLD_HD TENFOLD_INLINE constexpr T select(bool which, const T& yes, const T& no) {
+TENFOLD_HD TENFOLD_FUSED constexpr T select(bool which, const T& yes, const T& no) {
     return which ? yes : no;
 }
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr bool is_nan([[maybe_unused]] const T& a) {
-    if constexpr (std::floating_point<T>) return a != a; // NOLINT(misc-redundant-expression)
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr bool is_nan([[maybe_unused]] const T& a) {
+    if constexpr (std::floating_point<T> || is_complex<T>)
+        return a != a; // NOLINT(misc-redundant-expression)
     else return false;
 }
 
+TENFOLD_HD TENFOLD_FUSED constexpr bool any_lane(bool a) { return a; }
+
+// Unlike & and |, these keep the type of a truth value.
+template <class A, class B> TENFOLD_HD TENFOLD_FUSED constexpr A both(const A& a, const B& b) {
+    return static_cast<A>(a & b);
+}
+template <class A, class B> TENFOLD_HD TENFOLD_FUSED constexpr A either(const A& a, const B& b) {
+    return static_cast<A>(a | b);
+}
+
 /// NaN propagates.
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T maximum(const T& a, const T& b) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T maximum(const T& a, const T& b) {
     return is_nan(b) ? b : select(a < b, b, a);
 }
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T minimum(const T& a, const T& b) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T minimum(const T& a, const T& b) {
     return is_nan(b) ? b : select(b < a, b, a);
 }
 
 /// A count that is negative, or not below the width, shifts every bit out.
-template <std::integral T> TENFOLD_HD TENFOLD_INLINE constexpr T shift_left(T a, T count) {
+template <std::integral T> TENFOLD_HD TENFOLD_FUSED constexpr T shift_left(T a, T count) {
     const bool in_range = static_cast<std::make_unsigned_t<T>>(count) < 8 * sizeof(T);
     return in_range ? static_cast<T>(wrapping_t<T>(a) << count) : T{0};
 }
-template <std::integral T> TENFOLD_HD TENFOLD_INLINE constexpr T shift_right(T a, T count) {
+template <std::integral T> TENFOLD_HD TENFOLD_FUSED constexpr T shift_right(T a, T count) {
     if (static_cast<std::make_unsigned_t<T>>(count) < 8 * sizeof(T))
         return static_cast<T>(a >> count);
     return static_cast<T>(a >> (8 * sizeof(T) - 1) >> 1);
@@ -127,7 +138,7 @@ inline constexpr F past_range = static_cast<F>((highest<I> >> 1) + 1) * 2;
 
 /// static_cast, except that floats saturate to an integer's range, with NaN giving 0, and complex
 /// numbers give their real part.
-template <class To, single From> TENFOLD_HD TENFOLD_INLINE constexpr To convert(const From& a) {
+template <class To, single From> TENFOLD_HD TENFOLD_FUSED constexpr To convert(const From& a) {
     if constexpr (std::same_as<To, From>) {
         return a;
     } else if constexpr (std::same_as<To, bool>) {
@@ -149,13 +160,13 @@ template <class To, single From> TENFOLD_HD TENFOLD_INLINE constexpr To convert(
 }
 
 /// `value` in every lane of a P.
-template <class P, class T> TENFOLD_HD TENFOLD_INLINE constexpr P splat(const T& value) {
+template <class P, class T> TENFOLD_HD TENFOLD_FUSED constexpr P splat(const T& value) {
     return P(convert<element_t<P>>(value));
 }
 
 // The using-declarations leave a user's number type to argument-dependent lookup.
 
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr auto abs(const T& a) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr auto abs(const T& a) {
     if constexpr (std::is_unsigned_v<T>) {
         return a;
     } else if constexpr (std::integral<T>) {
@@ -169,21 +180,9 @@ template <single T> TENFOLD_HD TENFOLD_INLINE constexpr auto abs(const T& a) {
         return abs(a);
     }
 }
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T sqrt(const T& a) {
+template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T sqrt(const T& a) {
     using std::sqrt;
     return sqrt(a);
-}
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T exp(const T& a) {
-    using std::exp;
-    return exp(a);
-}
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T log(const T& a) {
-    using std::log;
-    return log(a);
-}
-template <single T> TENFOLD_HD TENFOLD_INLINE constexpr T tanh(const T& a) {
-    using std::tanh;
-    return tanh(a);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd

@@ -4,8 +4,9 @@
 #include <tenfold/simd/cache.hpp>
 #include <tenfold/simd/convert.hpp>
 #include <tenfold/simd/lanes.hpp>
-#include <tenfold/simd/math.hpp>
 #include <tenfold/simd/scalar.hpp>
+#include <tenfold/simd/special.hpp>
+#include <tenfold/simd/trigonometric.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 

@@ -41,8 +41,8 @@ struct one_lane {
     static constexpr int lanes = 1;
     template <class T> using of = T;
 
-    template <class T> static TENFOLD_INLINE const T& load(const T* from, int = 1) { return *from; }
-    template <class T> static TENFOLD_INLINE void store(T* to, const T& value, int = 1) {
+    template <class T> static TENFOLD_FUSED const T& load(const T* from, int = 1) { return *from; }
+    template <class T> static TENFOLD_FUSED void store(T* to, const T& value, int = 1) {
         *to = value;
     }
 };
@@ -52,7 +52,7 @@ struct one_lane {
 inline const char* instruction_set() { return arch::name(); }
 
 /// 0, 1, 2, ...
-template <class T, int N> TENFOLD_INLINE pack<T, N> lane_numbers();
+template <class T, int N> TENFOLD_FUSED pack<T, N> lane_numbers();
 
 /// N lanes. Values of type bool are loaded as the masks of type Carrier.
 template <int N, class Carrier> struct width {
@@ -60,32 +60,26 @@ template <int N, class Carrier> struct width {
     template <class T>
     using of = std::conditional_t<std::same_as<T, bool>, mask<Carrier, N>, pack<T, N>>;
 
-    template <class T> static TENFOLD_INLINE pack<T, N> load(const T* from) {
-        pack<T, N> result;
-        TENFOLD_UNROLL
-        for (int k = 0; k < pack<T, N>::registers; ++k)
-            result.part[k] = batch<T>::load_unaligned(from + k * register_lanes<T>);
-        return result;
+    template <class T> static TENFOLD_FUSED pack<T, N> load(const T* from) {
+        return pack<T, N>::load(from);
     }
-    template <class T> static TENFOLD_INLINE void store(T* to, const pack<T, N>& value) {
-        TENFOLD_UNROLL
-        for (int k = 0; k < pack<T, N>::registers; ++k)
-            value.part[k].store_unaligned(to + k * register_lanes<T>);
+    template <class T> static TENFOLD_FUSED void store(T* to, const pack<T, N>& value) {
+        value.store(to);
     }
 
-    static TENFOLD_INLINE mask<Carrier, N> load(const bool* from) {
+    static TENFOLD_FUSED mask<Carrier, N> load(const bool* from) {
         bytes raw(0);
         std::memcpy(static_cast<void*>(raw.part), from, N);
         return resized<N>(cast_in_steps<Carrier>(raw)) > Carrier{0};
     }
-    template <class T> static TENFOLD_INLINE void store(bool* to, const mask<T, N>& value) {
+    template <class T> static TENFOLD_FUSED void store(bool* to, const mask<T, N>& value) {
         bytes raw = cast_in_steps<std::int8_t>(
             resized<bytes::lanes>(convert<signed_of_size<sizeof(T)>>(value)));
         std::memcpy(to, raw.part, N);
     }
 
     /// Reads only the first `live` elements. The spare lanes repeat the first.
-    template <class T> static TENFOLD_INLINE of<T> load(const T* from, int live) {
+    template <class T> static TENFOLD_FUSED of<T> load(const T* from, int live) {
         if (live == N) [[likely]]
             return load(from);
 #if XSIMD_WITH_AVX2
@@ -109,7 +103,7 @@ template <int N, class Carrier> struct width {
     }
 
     /// Writes only the first `live` elements.
-    template <class T, class P> static TENFOLD_INLINE void store(T* to, const P& value, int live) {
+    template <class T, class P> static TENFOLD_FUSED void store(T* to, const P& value, int live) {
         if (live == N) [[likely]]
             return store(to, value);
         T all[std::size_t{N}];
@@ -122,7 +116,7 @@ template <int N, class Carrier> struct width {
 
     /// The first M lanes, repeated if there are fewer.
     template <int M, class T, int Lanes>
-    static TENFOLD_INLINE pack<T, M> resized(const pack<T, Lanes>& a) {
+    static TENFOLD_FUSED pack<T, M> resized(const pack<T, Lanes>& a) {
         pack<T, M> result;
         TENFOLD_UNROLL
         for (int k = 0; k < pack<T, M>::registers; ++k)
@@ -132,7 +126,7 @@ template <int N, class Carrier> struct width {
 
     /// Copies between 1 and 2 * Piece elements as two overlapping pieces of a fixed size.
     template <int Piece, class T>
-    static TENFOLD_INLINE void copy_few(T* to, const T* from, int count) {
+    static TENFOLD_FUSED void copy_few(T* to, const T* from, int count) {
         if (Piece == 1 || count >= Piece) {
             std::memcpy(to, from, Piece * sizeof(T));
             std::memcpy(to + count - Piece, from + count - Piece, Piece * sizeof(T));
@@ -147,15 +141,15 @@ template <int N, class Carrier> struct width {
     }
 
     template <class T>
-    static TENFOLD_INLINE auto masked_load_512([[maybe_unused]] const T* from,
-                                               [[maybe_unused]] std::uint16_t words) {
+    static TENFOLD_FUSED auto masked_load_512([[maybe_unused]] const T* from,
+                                              [[maybe_unused]] std::uint16_t words) {
 #if XSIMD_WITH_AVX512BW
         return _mm512_maskz_loadu_epi32(words, from);
 #endif
     }
 };
 
-template <class T, int N> TENFOLD_INLINE pack<T, N> lane_numbers() {
+template <class T, int N> TENFOLD_FUSED pack<T, N> lane_numbers() {
     static constexpr auto numbers = [] {
         array<T, N> list{};
         for (int k = 0; k < N; ++k) list[k] = static_cast<T>(k);

@@ -28,14 +28,14 @@ template <stored X> TENFOLD_INLINE constexpr auto target_of(X& x) {
 
 /// The right side of an assignment to elements of type T.
 template <class T, operand_like X> TENFOLD_INLINE constexpr auto source_of(const X& x) {
-    static_assert(converts_upward<operand_value_t<X>, T>,
+    static_assert(is_true<converts_upward<operand_value_t<X>, T>>,
                   "tenfold: assignment does not convert downward (complex, floating, integer, "
                   "bool); use cast<T>");
     return hold_as<T>(x);
 }
 
 template <class From, class To> constexpr void require_fit() {
-    static_assert(broadcastable_to<From, To>,
+    static_assert(is_true<broadcastable_to<From, To>>,
                   "tenfold: the static shape of the right side does not fit the destination");
 }
 template <class From, class To> constexpr void require_same_shape() {
@@ -140,7 +140,10 @@ TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destina
         tenfold::assign(policy, destination.viewed(), destination.unreshaped(source));
     } else if constexpr (detail::takes_shape<plain, decltype(source)>) {
         auto extents = detail::extents_taken<typename plain::extents_type>(source);
-        if constexpr (plain::extents_type::is_static) {
+        if constexpr (!detail::may_be_equal<detail::extents_t<decltype(source)>,
+                                            typename plain::extents_type>()) {
+            return; // extents_taken has said why
+        } else if constexpr (plain::extents_type::is_static) {
             detail::store(policy, detail::target_of(destination), source);
         } else {
             // The old storage may be an operand, so it is freed last.

@@ -61,7 +61,7 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     struct no_list {};
     using list = std::conditional_t<Extents::rank == 0, no_list,
                                     typename nested_list<T, Extents::rank>::type>;
-    static_assert(std::same_as<T, std::remove_cvref_t<T>>,
+    static_assert(is_true<std::same_as<T, std::remove_cvref_t<T>>>,
                   "tenfold: a tensor's element type cannot be const or a reference");
 
   public:
@@ -102,8 +102,14 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     constexpr auto end() { return this->data() + this->size(); }
     constexpr auto end() const { return this->data() + this->size(); }
 
-    friend TENFOLD_INLINE constexpr T* data_of(basic_tensor& x) { return x.first(); }
-    friend TENFOLD_INLINE constexpr const T* data_of(const basic_tensor& x) { return x.first(); }
+    template <class = void> friend TENFOLD_INLINE constexpr T* data_of(basic_tensor& x) {
+        return x.first();
+    }
+    template <class = void>
+    friend TENFOLD_INLINE constexpr const T* data_of(const basic_tensor& x) {
+        return x.first();
+    }
+    template <class = void>
     friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_tensor& x) {
         return x.extents_.strides();
     }

@@ -65,7 +65,10 @@ class basic_view : public stored_base<basic_view<Element, Extents, Memory>,
         return {this->data(), shape_of(*this), strides_, this->size()};
     }
 
-    friend TENFOLD_INLINE constexpr Element* data_of(const basic_view& v) { return v.data_; }
+    template <class = void> friend TENFOLD_INLINE constexpr Element* data_of(const basic_view& v) {
+        return v.data_;
+    }
+    template <class = void>
     friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_view& v) {
         return v.strides_;
     }

@@ -1,0 +1,48 @@
+// What the eager ops share. Their results depend on the data in size or order, so they are tensors.
+#pragma once
+
+#include <tenfold/tensor/factories.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+template <class Policy>
+concept host_policy =
+    execution_policy<Policy> && std::same_as<typename Policy::memory_type, host_memory>;
+
+template <class T, class Extents>
+using host_tensor_t = typename with_extents<tensor, T, Extents>::type;
+
+/// `x` itself if it has elements of type T in memory, else a new tensor with its value.
+template <class T, host_policy Policy, expression X>
+decltype(auto) in_memory([[maybe_unused]] const Policy& policy, const X& x) {
+    if constexpr (stored<X> && std::same_as<value_t<X>, T> &&
+                  std::same_as<memory_t<X>, host_memory>)
+        return x;
+    else return tenfold::eval(policy, hold_as<T>(x));
+}
+
+/// Calls f with the positions, under each of some strides, of every element of a shape in row-major
+/// order.
+template <index_t Rank, class F, std::same_as<dims<Rank>>... Strides>
+void for_each_position(const array<index_t, Rank>& shape, F f, const Strides&... strides) {
+    if constexpr (Rank == 0) {
+        f((static_cast<void>(strides), index_t{0})...);
+    } else {
+        if (product(shape) == 0) return;
+        constexpr int last = Rank - 1;
+        dims<Rank> index{};
+        const auto row_start = [&](const dims<Rank>& steps) {
+            index_t position = 0;
+            for (int k = 0; k < last; ++k) position += index[k] * steps[k];
+            return position;
+        };
+        for (int k = 0; k >= 0;) {
+            [&](auto... starts) {
+                for (index_t c = 0; c < shape[last]; ++c) f(starts + c * strides[last]...);
+            }(row_start(strides)...);
+            for (k = last - 1; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
+        }
+    }
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

@@ -1,0 +1,38 @@
+// array_equal and allclose.
+#pragma once
+
+#include <tenfold/ops/classify.hpp>
+#include <tenfold/ops/reductions.hpp>
+#include <tenfold/tensor/tensor.hpp>
+
+namespace tenfold::inline TENFOLD_ABI {
+
+/// Whether the shapes and the elements are equal. Nothing broadcasts, and NaN equals nothing.
+template <execution_policy Policy, expression A, expression B>
+constexpr bool array_equal([[maybe_unused]] const Policy& policy, [[maybe_unused]] const A& a,
+                           [[maybe_unused]] const B& b) {
+    if constexpr (!detail::may_be_equal<detail::extents_t<A>, detail::extents_t<B>>()) return false;
+    else
+        return shape_of(a) == shape_of(b) &&
+               tenfold::eval(policy, tenfold::all(tenfold::equal(a, b))).item();
+}
+
+/// Whether `isclose` holds everywhere.
+template <execution_policy Policy, class A, class B>
+    requires detail::operands<A, B>
+constexpr bool allclose(const Policy& policy, const A& a, const B& b, double rtol = 1e-5,
+                        double atol = 1e-8) {
+    return tenfold::eval(policy, tenfold::all(tenfold::isclose(a, b, rtol, atol))).item();
+}
+
+template <expression A, expression B> constexpr bool array_equal(const A& a, const B& b) {
+    return tenfold::array_equal(detail::default_policy<detail::joint_memory_t<A, B>>, a, b);
+}
+
+template <class A, class B>
+    requires detail::operands<A, B>
+constexpr bool allclose(const A& a, const B& b, double rtol = 1e-5, double atol = 1e-8) {
+    return tenfold::all(tenfold::isclose(a, b, rtol, atol)).item();
+}
+
+} // namespace tenfold::inline TENFOLD_ABI

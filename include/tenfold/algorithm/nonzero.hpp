@@ -1,0 +1,101 @@
+// nonzero, nonzero_tuple and masked_select.
+#pragma once
+
+#include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/gather.hpp>
+
+#include <bit>
+#include <cstring>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// Bit k is `flags[k]`, for up to 64 of them.
+inline std::uint64_t bits_of(const bool* flags, index_t count) {
+    std::uint64_t bits = 0;
+    index_t k = 0;
+    for (; std::endian::native == std::endian::little && k + 8 <= count; k += 8) {
+        std::uint64_t bytes = 0;
+        std::memcpy(&bytes, flags + k, 8);
+        bits |= bytes * 0x0102040810204080 >> 56 << k; // the product has byte j in bit 56 + j
+    }
+    for (; k < count; ++k) bits |= std::uint64_t{flags[k]} << k;
+    return bits;
+}
+
+/// The indices of the true elements of a row-major mask.
+template <index_t Rank> auto true_indices(const bool* mask, const array<index_t, Rank>& shape) {
+    const index_t size = product(shape);
+    index_t count = 0;
+    for (index_t k = 0; k < size; k += 64)
+        count += std::popcount(bits_of(mask + k, least(size - k, 64)));
+    auto result = tenfold::empty<index_t>(count, fixed<Rank>);
+    if constexpr (Rank > 0) {
+        const index_t length = shape[Rank - 1];
+        index_t* out = result.data();
+        dims<Rank> index{};
+        for (const bool* row = mask; out != result.end(); row += length) {
+            for (index_t begin = 0; begin < length; begin += 64) {
+                for (auto bits = bits_of(row + begin, least(length - begin, 64)); bits != 0;
+                     bits &= bits - 1) {
+                    TENFOLD_UNROLL
+                    for (int k = 0; k < Rank - 1; ++k) *out++ = index[k];
+                    *out++ = begin + std::countr_zero(bits);
+                }
+            }
+            for (index_t k = Rank - 2; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
+        }
+    }
+    return result;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// The indices of the elements that are not zero, one to a row, in row-major order.
+template <detail::host_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
+    const auto mask = tenfold::eval(policy, detail::hold_as<bool>(x));
+    return detail::true_indices(mask.data(), shape_of(mask));
+}
+
+/// The same as one vector for each axis. Rank 0 counts as a vector of one element.
+template <detail::host_policy Policy, expression X>
+auto nonzero_tuple(const Policy& policy, const X& x) {
+    if constexpr (detail::rank_v<X> == 0) {
+        return tenfold::nonzero_tuple(policy, tenfold::flatten(detail::hold(x)));
+    } else {
+        const auto found = tenfold::nonzero(policy, x);
+        std::array<tensor<index_t, dyn>, X::rank()> result;
+        for (std::size_t k = 0; k < X::rank(); ++k) tenfold::assign(policy, result[k], found(_, k));
+        return result;
+    }
+}
+
+/// The elements of x where the mask is true, in row-major order. The two broadcast together, and
+/// only the selected elements are computed.
+template <detail::host_policy Policy, expression X, expression Mask>
+tensor<detail::value_t<X>, dyn> masked_select(const Policy& policy, const X& x, const Mask& mask) {
+    static_assert(detail::is_true<std::same_as<detail::value_t<Mask>, bool>>,
+                  "tenfold: a mask must hold bools");
+    detail::require_broadcastable<detail::extents_t<X>, detail::extents_t<Mask>>();
+    constexpr int rank = detail::most(detail::rank_v<X>, detail::rank_v<Mask>);
+    const auto joint = detail::broadcast_shapes<rank>("masked_select", shape_of(x), shape_of(mask));
+    std::array<index_t, std::size_t{rank}> shape{};
+    std::copy(joint.begin(), joint.end(), shape.begin());
+
+    const auto flags = tenfold::eval(policy, tenfold::broadcast_to(mask, shape));
+    const auto found = detail::true_indices(flags.data(), detail::dims<1>{flags.size()});
+    return tenfold::eval(
+        policy, tenfold::take(tenfold::flatten(tenfold::broadcast_to(detail::hold(x), shape)),
+                              found(_, 0), 0));
+}
+
+template <expression X> auto nonzero(const X& x) { return tenfold::nonzero(seq, x); }
+template <expression X> auto nonzero_tuple(const X& x) { return tenfold::nonzero_tuple(seq, x); }
+template <expression X, expression Mask> auto masked_select(const X& x, const Mask& mask) {
+    return tenfold::masked_select(seq, x, mask);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,71 @@
+// Runs a stage that joins: the part of each piece that falls into a tile is planned and run as an
+// assignment of its own.
+#pragma once
+
+#include <tenfold/cpu/schedule.hpp>
+#include <tenfold/plan/pieces.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Makes `part` the graph that writes a box of a piece, from `start` on, to `output`.
+inline void describe_part(graph& part, const graph& whole, std::byte* memory, const stage& piece,
+                          const loop_dims& start, const loop_dims& box, const operand& output) {
+    const auto clear_unit_axes = [&](operand& o) {
+        for (int k = 0; k < piece.rank; ++k)
+            if (box[k] == 1) o.stride[k] = 0;
+    };
+    operand* const inputs = open_stage(part, piece.input_count);
+    for (int i = 0; i < piece.input_count; ++i) {
+        operand& o = inputs[i] = piece.first[i];
+        if (o.from == source::stage) {
+            o.from = source::memory;
+            o.data = memory + whole[o.stage].result_at[o.part];
+        }
+        for (int k = 0; k < piece.rank; ++k) o.offset += start[k] * o.stride[k];
+        clear_unit_axes(o);
+    }
+    add_stage(part, piece.info, piece.code, {inputs, inputs + piece.input_count}, output.element,
+              piece.rank, box, 0);
+    clear_unit_axes(part[0].output() = output);
+}
+
+/// `part` has room for the operands of any piece.
+inline void run_pieces(const schedule& p, int id, std::byte* memory, const index_t* tile,
+                       const schedule& part) {
+    const stage& s = p.g[id];
+    const int axis = s.joined;
+    loop_dims origin{}, box = s.tile;
+    axis_numbers tiled;
+    for (int t = tiled_axes(p.g[s.group], tiled) - 1; t >= 0; --t) {
+        const int own = s.own_axis[tiled[t]];
+        origin[own] = tile[t] * s.tile[own];
+        box[own] = least(s.tile[own], s.shape[own] - origin[own]);
+    }
+    const index_t from = origin[axis], to = from + box[axis];
+    const graph blank = part.g;
+    operand output = s.output();
+    output.from = source::memory;
+    for_each_piece(p.g, s, from, to, [&](const stage& piece, index_t begin) {
+        const index_t first = most(from, begin);
+        origin[axis] = first - begin;
+        box[axis] = least(to, begin + piece.shape[axis]) - first;
+        output.data = p.ports_of(s)[s.input_count].data +
+                      (first - from) * output.stride[axis] * output.element->size;
+        part.g = blank;
+        describe_part(part.g, p.g, memory, piece, origin, box, output);
+        gather_group(part.g, 0);
+        plan_loops(part);
+        run(part);
+    });
+}
+
+template <int MostInputs>
+void run_join(const schedule& p, int id, std::byte* memory, const index_t* tile) {
+    constexpr int operands = MostInputs + stage_demand.operands;
+    graph_storage<1, operands, 0> storage;
+    graph g = storage.empty_graph();
+    schedule_storage<1, operands> room;
+    run_pieces(p, id, memory, tile, room.schedule_of(g));
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

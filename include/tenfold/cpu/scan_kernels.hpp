@@ -1,0 +1,122 @@
+// The two kernels of a scan. Each step waits for the last, so they have only the narrow width.
+#pragma once
+
+#include <tenfold/cpu/block.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// The scanner's state for as many scans as Width has lanes.
+template <class Stage, class Width>
+using scan_state_t = decltype(std::declval<const Stage&>().scanner.start(
+    std::declval<typename Width::template of<typename Stage::scanner_type::input_type>>(), 0));
+
+/// Stores whichever of a scan's two results are wanted.
+template <class Stage, class Lanes, class State>
+TENFOLD_FUSED void store_scanned(const local_block<Stage>& b, const Lanes& lanes,
+                                 const State& state) {
+    constexpr bool indexed = Stage::scanner_type::indexed;
+    if (!indexed || b.output != nullptr)
+        lanes.store(static_cast<typename Stage::type*>(b.output) + lanes.row * b.output_pitch,
+                    b.stage.scanner.finish(state));
+    if constexpr (indexed)
+        if (b.indices != nullptr)
+            lanes.store(static_cast<index_t*>(b.indices) + lanes.row * b.indices_pitch,
+                        b.stage.scanner.position(state));
+}
+
+/// Sklansky's scan of the lanes: the upper half of each group takes in the end of its lower half.
+template <int Half = 1, class Scanner, class P>
+TENFOLD_FUSED P scan_lanes(const Scanner& scanner, const P& a) {
+    P next = simd::upper_halves<Half>(scanner.combine(simd::ends_of_lower_halves<Half>(a), a), a);
+    if constexpr (2 * Half < P::lanes) return scan_lanes<2 * Half>(scanner, next);
+    else return next;
+}
+
+/// Scans a row a pack at a time, and returns its last state.
+template <class Stage, class State>
+TENFOLD_FUSED State scan_regrouped(local_block<Stage>& b, index_t row, const State& before) {
+    using width = typename local_block<Stage>::narrow;
+    const auto& scanner = b.stage.scanner;
+    scan_state_t<Stage, width> carry = before;
+    auto step = [&]<bool Partial>(index_t column, bool has_carry) TENFOLD_FUSED_LAMBDA {
+        auto lanes = b.template at<width, Partial>(row, column);
+        auto own = scan_lanes(scanner, scanner.start(b.stage.formula.template run<0>(lanes), 0));
+        auto result = has_carry ? scanner.combine(carry, own) : own;
+        store_scanned(b, lanes, result);
+        // The next step waits for one combination, not for a shuffle too.
+        carry = has_carry ? scanner.combine(carry, simd::last_lane(own)) : simd::last_lane(own);
+        return result;
+    };
+    for (index_t column = 0;; column += width::lanes) {
+        if (column > 0)
+            for (; column + width::lanes < b.columns; column += width::lanes)
+                step.template operator()<false>(column, true);
+        auto result = step.template operator()<true>(column, column > 0 || !b.is_first);
+        if (column + width::lanes < b.columns) continue;
+        array<State, width::lanes> states;
+        width::store(states.begin(), result);
+        return states[b.columns - column - 1];
+    }
+}
+
+/// The same, an element at a time. The formula under it is still computed on packs.
+template <class Stage, class State>
+TENFOLD_FUSED State scan_in_order(local_block<Stage>& b, index_t row, State state) {
+    using width = typename local_block<Stage>::narrow;
+    using input = typename Stage::scanner_type::input_type;
+    const auto& scanner = b.stage.scanner;
+    bool has_state = !b.is_first;
+    for (index_t column = 0; column < b.columns; column += width::lanes) {
+        auto lanes = b.template at<width, (width::lanes > 1)>(row, column);
+        auto x = b.stage.formula.template run<0>(lanes);
+        if constexpr (width::lanes > 1 && requires { scanner.is_unmoved(state, x); }) {
+            if (has_state && scanner.is_unmoved(state, x)) [[likely]] {
+                store_scanned(b, lanes, scanner.start(lanes.splat(state.value), state.at));
+                continue;
+            }
+        }
+        array<input, width::lanes> values;
+        width::store(values.begin(), x);
+        for (int k = 0; k < lanes.live; ++k, has_state = true) {
+            auto own = scanner.start(values[k], b.positions.first + column + k);
+            state = has_state ? scanner.combine(state, own) : own;
+            store_scanned(b, b.template at<simd::one_lane, false>(row, column + k), state);
+        }
+    }
+    return state;
+}
+
+/// output[r, :] = the scan of formula[r, :], with the lanes along the scanned axis.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_along_kernel(const block& given) {
+    using state_type = scan_state_t<Stage, simd::one_lane>;
+    local_block<Stage> b(given);
+    auto* const states = static_cast<state_type*>(b.states);
+    for (index_t row = 0; row < b.rows; ++row) {
+        state_type state = b.is_first ? state_type{} : states[row];
+        if constexpr (Stage::scanner_type::regroups && local_block<Stage>::narrow::lanes > 1)
+            state = scan_regrouped(b, row, state);
+        else state = scan_in_order(b, row, state);
+        if (!b.is_last) states[row] = state;
+    }
+}
+
+/// output[:, c] = the scan of formula[:, c], with the lanes across the scans.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(const block& given) {
+    using width = typename local_block<Stage>::narrow;
+    local_block<Stage> b(given);
+    const auto& scanner = b.stage.scanner;
+    for (index_t row = 0; row < b.rows; ++row) {
+        auto* state = static_cast<scan_state_t<Stage, width>*>(b.states);
+        const bool has_state = row > 0 || !b.is_first;
+        for (index_t column = 0; column < b.columns; column += width::lanes, ++state) {
+            auto lanes = b.template at<width, (width::lanes > 1)>(row, column);
+            auto next =
+                scanner.start(b.stage.formula.template run<0>(lanes), b.positions.first + row);
+            if (has_state) next = scanner.combine(*state, next);
+            *state = next;
+            store_scanned(b, lanes, next);
+        }
+    }
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,13 @@
+// tenfold with matmul. It needs Eigen 3.4 or 5.
+#pragma once
+
+#pragma push_macro("min")
+#pragma push_macro("max")
+#undef min
+#undef max
+
+#include <tenfold/interop/matmul.hpp>
+#include <tenfold/tenfold.hpp>
+
+#pragma pop_macro("max")
+#pragma pop_macro("min")

@@ -1,0 +1,50 @@
+// The scan node, and what it asks of a scanner.
+#pragma once
+
+#include <tenfold/expr/leaves.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// The base of every scanner, which works on single values and packs alike. It needs no identity.
+///
+///     start(x, k)               the state of the one element at position k
+///     combine(earlier, later)   associative, but not always commutative
+///     finish(state)             the result
+template <class Input, class Result> struct scanner_base {
+    using input_type = Input;
+    using result_type = Result;
+
+    static constexpr bool takes_packs = true;
+    /// Whether neighbours may be combined in a tree, within a pack. If not, they go one by one, and
+    /// the scanner may offer `is_unmoved(state, pack)` to skip a pack.
+    static constexpr bool regroups = true;
+    /// Whether it has a second result, `position(state)`.
+    static constexpr bool indexed = false;
+};
+
+/// Part 0 of a scan is its values, and part 1 their positions.
+template <class Scanner, int Part>
+using scan_result_t = std::conditional_t<Part == 0, typename Scanner::result_type, index_t>;
+
+template <class Scanner, node Child, int Part>
+struct scan_node : lazy<scan_node<Scanner, Child, Part>, node_kind::scan,
+                        scan_result_t<Scanner, Part>, extents_t<Child>, memory_t<Child>> {
+    static constexpr int part = Part;
+
+    const char* name;
+    Scanner scanner;
+    Child child;
+    axis_set along; ///< one axis, or none at rank 0
+
+    constexpr scan_node(const char* op, Scanner s, Child&& operand, axis_set axis)
+        : scan_node::lazy(extents_of(operand)), name(op), scanner(std::move(s)),
+          child(std::move(operand)), along(axis) {}
+};
+
+template <int Part = 0, class Scanner, node Child, axis_like Axis>
+constexpr auto make_scan(const char* op, Scanner scanner, Child child, const Axis& axis) {
+    const axis_set along = checked_axis_set<rank_v<Child>>(op, axis);
+    return scan_node<Scanner, Child, Part>(op, std::move(scanner), std::move(child), along);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

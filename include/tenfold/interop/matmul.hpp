@@ -1,0 +1,193 @@
+// matmul, on Eigen's matrix product.
+#pragma once
+
+#include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/rearrange.hpp>
+#include <tenfold/ops/reductions.hpp>
+
+#include <Eigen/Core>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// A matrix in memory.
+template <class T> struct matrix_ref {
+    const T* data;
+    index_t rows, columns, pitch, step;
+
+    bool is_row_major() const {
+        return (step == 1 || columns == 1) && (pitch >= columns || rows == 1);
+    }
+    matrix_ref transposed() const { return {data, columns, rows, step, pitch}; }
+    bool suits_eigen() const { return is_row_major() || transposed().is_row_major(); }
+
+    /// Calls f with an Eigen map of it.
+    template <class F> void visit(F f) const {
+        using stride = Eigen::OuterStride<>;
+        using by_rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+        using by_columns = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
+        if (is_row_major())
+            f(Eigen::Map<const by_rows, 0, stride>(data, rows, columns,
+                                                   stride(most(pitch, columns))));
+        else
+            f(Eigen::Map<const by_columns, 0, stride>(data, rows, columns,
+                                                      stride(most(step, rows))));
+    }
+};
+
+/// Writes a row-major product.
+template <class T> void multiply_matrices(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out) {
+    using result = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    Eigen::Map<result> to(out, a.rows, b.columns);
+    a.visit([&](const auto& left) {
+        b.visit([&](const auto& right) { to.noalias() = left * right; });
+    });
+}
+
+/// The types that Eigen has fast products for. Signed integers pass as unsigned ones, which wrap.
+template <class T>
+concept has_gemm = std::floating_point<T> || is_complex<T> || (integer<T> && sizeof(T) >= 4);
+template <class T>
+using gemm_t =
+    typename std::conditional_t<integer<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
+
+template <stored X> auto first_matrix(const X& x) {
+    constexpr int rank = rank_v<X>;
+    using element = gemm_t<value_t<X>>;
+    const auto shape = shape_of(x), strides = strides_of(x);
+    return matrix_ref<element>{reinterpret_cast<const element*>(data_of(x)), shape[rank - 2],
+                               shape[rank - 1], strides[rank - 2], strides[rank - 1]};
+}
+
+/// The leading axes of a stack of matrices, as those of a batch of rank Batch. `missing` stands for
+/// an axis that the stack lacks or repeats along.
+template <int Batch, index_t Rank>
+constexpr dims<Batch> batch_axes(const array<index_t, Rank>& values,
+                                 const array<index_t, Rank>& shape, index_t missing) {
+    auto result = filled<Batch>(missing);
+    for (int k = 0; k < Rank - 2; ++k)
+        if (shape[k] != 1) result[k + Batch - (Rank - 2)] = values[k];
+    return result;
+}
+
+/// Writes the products of two stacks of matrices that are not empty.
+template <host_policy Policy, int Batch, stored A, stored B, class T>
+void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
+                      T* out) {
+    auto left = first_matrix(a), right = first_matrix(b);
+    if constexpr (!A::owns_elements)
+        if (!left.suits_eigen())
+            return multiply_batches<Policy, Batch>(policy, batch, tenfold::eval(policy, a), b, out);
+    if constexpr (!B::owns_elements)
+        if (!right.suits_eigen())
+            return multiply_batches<Policy, Batch>(policy, batch, a, tenfold::eval(policy, b), out);
+
+    auto* to = reinterpret_cast<gemm_t<T>*>(out);
+    const auto a_steps = batch_axes<Batch>(strides_of(a), shape_of(a), 0),
+               b_steps = batch_axes<Batch>(strides_of(b), shape_of(b), 0);
+    // Many matrices times one are a single, taller product.
+    if (A::owns_elements && b_steps == dims<Batch>{} &&
+        a.size() == product(batch) * left.rows * left.columns) {
+        left.rows *= product(batch);
+        return multiply_matrices(left, right, to);
+    }
+    for_each_position(
+        batch,
+        [&](index_t i, index_t j) {
+            auto x = left, y = right;
+            x.data += i;
+            y.data += j;
+            multiply_matrices(x, y, std::exchange(to, to + left.rows * right.columns));
+        },
+        a_steps, b_steps);
+}
+
+/// The result's axes: the batch, then the rows and the columns of the operands that are not
+/// vectors.
+template <int Batch, index_t A, index_t B>
+constexpr auto product_shape(const dims<Batch>& batch, const array<index_t, A>& a,
+                             const array<index_t, B>& b) {
+    dims<Batch + least(A - 1, 1) + least(B - 1, 1)> shape{};
+    for (int k = 0; k < Batch; ++k) shape[k] = batch[k];
+    if constexpr (A > 1) shape[Batch] = a[A - 2];
+    if constexpr (B > 1) shape[length_of(shape) - 1] = b[B - 1];
+    return shape;
+}
+
+/// A vector becomes a matrix with a new axis at Axis.
+template <index_t Axis, stored X> decltype(auto) as_matrices(const X& x) {
+    if constexpr (rank_v<X> == 1) return tenfold::expand_dims(x, axis<Axis>);
+    else return x;
+}
+
+template <host_policy Policy, expression A, expression B>
+auto checked_matmul(const Policy& policy, const A& a, const B& b) {
+    using T = promoted_t<A, B>;
+    constexpr int rank = most(most(rank_v<A>, rank_v<B>) - 2, 0),
+                  depth_axis = most(rank_v<B> - 2, 0);
+    constexpr auto a_statics = extents_t<A>::statics;
+    constexpr auto b_statics = extents_t<B>::statics;
+    using a_batch = extents_for<batch_axes<rank>(a_statics, a_statics, 1)>;
+    using b_batch = extents_for<batch_axes<rank>(b_statics, b_statics, 1)>;
+    static_assert(
+        may_be_equal<extents<a_statics[rank_v<A> - 1]>, extents<b_statics[depth_axis]>>() &&
+            broadcastable<a_batch, b_batch>,
+        "tenfold: the static shapes of the operands of matmul do not fit together");
+    using result_extents = extents_for<product_shape<rank>(
+        broadcast_extents<a_batch, b_batch>::statics, a_statics, b_statics)>;
+
+    const index_t depth = a.extent(-1);
+    if (depth != b.extent(depth_axis))
+        fail<shape_error>("matmul: shapes ", shape_of(a), " and ", shape_of(b),
+                          " do not fit: rows of ", depth, " meet columns of ",
+                          b.extent(depth_axis));
+    const auto batch =
+        broadcast_shapes<rank>("matmul", batch_axes<rank>(shape_of(a), shape_of(a), 1),
+                               batch_axes<rank>(shape_of(b), shape_of(b), 1));
+    const auto shape = product_shape<rank>(batch, shape_of(a), shape_of(b));
+    check_shape("matmul", shape, sizeof(T));
+    // How Eigen rounds a tiny product depends on its alignment, so that of inline storage is fixed.
+    using result_type = host_tensor_t<T, result_extents>;
+    alignas(storage_alignment) result_type result(uninitialized_t{}, result_extents(shape));
+    if constexpr (!result_extents::is_empty) {
+        if (result.empty() || depth == 0) {
+            return filled_with(std::move(result), 0);
+        }
+        const auto& left = in_memory<T>(policy, a);
+        const auto& right = in_memory<T>(policy, b);
+        if constexpr (has_gemm<T>) {
+            multiply_batches<Policy, rank>(policy, batch, as_matrices<0>(left),
+                                           as_matrices<1>(right), data_of(result));
+        } else {
+            auto products =
+                tenfold::multiply(tenfold::expand_dims(as_matrices<0>(left), axis<-1>),
+                                  tenfold::expand_dims(as_matrices<1>(right), axis<-3>));
+            auto sums = tenfold::sum(products, axis<-2>, dtype<T>);
+            tenfold::assign(policy, dense_view<host_memory>(data_of(result), extents_of(sums)),
+                            sums);
+        }
+    }
+    return result_type(std::move(result));
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// The matrix product over the last two axes; the others broadcast. A vector counts as a row on the
+/// left and as a column on the right, and that axis is left out of the result.
+template <detail::host_policy Policy, expression A, expression B>
+auto matmul(const Policy& policy, const A& a, const B& b) {
+    constexpr bool has_axes = detail::rank_v<A> > 0 && detail::rank_v<B> > 0;
+    static_assert(has_axes,
+                  "tenfold: matmul needs an axis in each operand; scale by rank 0 with *");
+    if constexpr (has_axes) return detail::checked_matmul(policy, a, b);
+    else return tenfold::eval(policy, a);
+}
+
+template <expression A, expression B> auto matmul(const A& a, const B& b) {
+    return tenfold::matmul(seq, a, b);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,81 @@
+// Tests of single values: NaN, infinity and closeness.
+#pragma once
+
+#include <tenfold/ops/math.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+struct isnan_fn : comparison_op {
+    static constexpr const char* name = "isnan";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        return simd::is_nan(x);
+    }
+};
+
+struct isinf_fn : comparison_op {
+    static constexpr const char* name = "isinf";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        using T = simd::element_t<P>;
+        if constexpr (is_complex<T>) return (*this)(x.real()) || (*this)(x.imag());
+        else if constexpr (std::floating_point<T>) return simd::abs(x) == P(simd::highest<T>);
+        else return simd::is_nan(x); // never
+    }
+};
+
+struct isfinite_fn : comparison_op {
+    static constexpr const char* name = "isfinite";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
+        return !simd::either(simd::is_nan(x), isinf_fn{}(x));
+    }
+};
+
+struct isclose_fn : elementwise_op {
+    static constexpr const char* name = "isclose";
+    template <class Promoted>
+    using operand_type = std::conditional_t<std::integral<Promoted>, double, Promoted>;
+
+    double relative, absolute;
+
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
+        auto gap = simd::abs(a - b);
+        using size = decltype(gap);
+        size allowed =
+            simd::splat<size>(absolute) + simd::multiply(simd::splat<size>(relative), simd::abs(b));
+        return simd::either(a == b, simd::both(gap <= allowed, isfinite_fn{}(gap)));
+    }
+
+    friend constexpr bool operator==(const isclose_fn& a, const isclose_fn& b) {
+        return a.relative == b.relative && a.absolute == b.absolute;
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+template <expression X> TENFOLD_INLINE constexpr auto isnan(X&& x) {
+    return detail::elementwise(detail::isnan_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto isinf(X&& x) {
+    return detail::elementwise(detail::isinf_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto isfinite(X&& x) {
+    return detail::elementwise(detail::isfinite_fn{}, std::forward<X>(x));
+}
+
+/// |a - b| <= atol + rtol |b|. NaN is close to nothing, and an infinity only to itself.
+template <class A, class B>
+    requires detail::operands<A, B>
+constexpr auto isclose(A&& a, B&& b, double rtol = 1e-5, double atol = 1e-8) {
+    if (!(rtol >= 0 && atol >= 0))
+        detail::fail<value_error>("isclose: rtol or atol is negative or NaN");
+    return detail::elementwise(detail::isclose_fn{{}, rtol, atol}, std::forward<A>(a),
+                               std::forward<B>(b));
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

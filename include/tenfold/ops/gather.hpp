@@ -1,0 +1,173 @@
+// take, take_along_axis and roll. Only the elements that they select are computed.
+#pragma once
+
+#include <tenfold/expr/gather.hpp>
+#include <tenfold/ops/rearrange.hpp>
+#include <tenfold/ops/reductions.hpp>
+#include <tenfold/ops/reshape.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// The extent of an axis. Rank 0 counts as one element along its axis 0.
+template <index_t Rank>
+constexpr index_t extent_along(const array<index_t, Rank>& shape, int axis) {
+    return Rank == 0 ? 1 : shape[axis];
+}
+
+template <index_t Rank>
+constexpr auto with_extent(array<index_t, Rank> shape, int axis, index_t extent) {
+    if (Rank > 0) shape[axis] = extent;
+    return shape;
+}
+
+template <expression I> constexpr auto hold_indices(I&& indices) {
+    static_assert(is_true<integer<value_t<I>>>, "tenfold: indices must be integers");
+    return hold_as<index_t>(std::forward<I>(indices));
+}
+
+/// Whether an index tensor stays within a tensor on every axis but one. Dyn fits any extent.
+template <index_t Rank, index_t Other>
+constexpr bool fits_beside(const array<index_t, Rank>& indices, const array<index_t, Other>& shape,
+                           int axis) {
+    for (int k = 0; k < most(Rank, 1); ++k)
+        if (k != axis && extent_along(shape, k) != dyn &&
+            extent_along(indices, k) > extent_along(shape, k))
+            return false;
+    return true;
+}
+
+/// As in PyTorch, rank 0 passes for rank 1.
+template <class A, class B>
+concept ranks_match = most(rank_v<A>, 1) == most(rank_v<B>, 1);
+
+/// The checks that take_along_axis and scatter_add share. Returns the axis.
+template <expression X, expression I, axis_like Axis>
+constexpr int checked_index_axis(const char* op, const X& x, const I& indices, Axis axis) {
+    static_assert(is_true<ranks_match<X, I>>,
+                  "tenfold: the indices must have the rank of the tensor");
+    const int along = checked_axis<rank_v<X>>(op, axis);
+    if constexpr (ranks_match<X, I>) {
+        static_assert(!is_static_axes<Axis> || statically_empty<I> ||
+                          fits_beside(extents_t<I>::statics, extents_t<X>::statics,
+                                      wrap_axis(axis_list(Axis{})[0], rank_v<X>)),
+                      "tenfold: the static shape of the indices exceeds that of the tensor");
+        if (!indices.empty() && !fits_beside(shape_of(indices), shape_of(x), along))
+            fail<shape_error>(op, ": indices of shape ", shape_of(indices), " exceed shape ",
+                              shape_of(x), " on an axis other than ", along);
+    }
+    return along;
+}
+
+template <class Extents, node Source, node Indices>
+constexpr auto make_gather(const char* op, Source source, Indices indices,
+                           const dims<Extents::rank>& shape, int axis) {
+    const index_range range{op, extent_along(shape_of(source), axis)};
+    if (range.extent == 0 && !indices.empty())
+        fail<index_error>(op, ": axis ", axis, " of shape ", shape_of(source),
+                          " is empty, so every index is out of range");
+    index_map<Extents::rank, rank_v<Source>> map{shape};
+    for (int k = 0; k < least(Extents::rank, rank_v<Source>); ++k)
+        if (k != axis) map.step[k][k] = 1;
+    return gather_node<Indices, Source, Extents>(std::move(indices), std::move(source), map, axis,
+                                                 range);
+}
+
+/// Where element 0 of an axis comes from after a roll.
+constexpr index_t rotation_for(index_t shift, index_t extent) {
+    return extent == 0 ? 0 : (extent - shift % extent) % extent;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// The slices of x along an axis that a vector of indices names: PyTorch's index_select.
+template <expression X, expression I, detail::axis_like Axis>
+constexpr auto take(X&& x, I&& indices, Axis axis) {
+    using source = detail::extents_t<X>;
+    constexpr int rank = source::rank;
+    constexpr index_t static_count = detail::extents_t<I>::static_size;
+    static_assert(
+        detail::rank_v<I> <= 1,
+        "tenfold: take needs a vector of indices; see take_along_axis, or reshape the result");
+    static_assert(rank > 0 || static_count == 1 || static_count == dyn,
+                  "tenfold: take from rank 0 needs exactly one index");
+    constexpr auto statics = detail::statics_over<rank, Axis>(
+        [](int at) { return detail::with_extent(source::statics, at, static_count); });
+    constexpr auto index_statics = detail::statics_over<rank, Axis>(
+        [](int at) { return detail::with_extent(detail::filled<rank>(1), at, static_count); });
+
+    const int along = detail::checked_axis<rank>("take", axis);
+    const index_t count = indices.size();
+    if (rank == 0 && count != 1)
+        detail::fail<shape_error>("take: shape () takes exactly one index, not ", count);
+    const auto shape = detail::with_extent(shape_of(x), along, count);
+    detail::check_shape("take", shape);
+
+    detail::index_map<rank, detail::rank_v<I>> spread{
+        detail::with_extent(detail::filled<rank>(1), along, count)};
+    if constexpr (rank > 0 && detail::rank_v<I> == 1) spread.step[along][0] = 1;
+    auto result = detail::make_gather<detail::extents_for<statics>>(
+        "take", detail::hold(std::forward<X>(x)),
+        detail::reindexed<detail::extents_for<index_statics>>(
+            detail::hold_indices(std::forward<I>(indices)), spread),
+        shape, along);
+    // No evaluation will look at the indices of an empty result.
+    if constexpr (rank > 1)
+        if (result.empty() && count > 0)
+            result.range.checked(static_cast<index_t>(
+                detail::unchecked_extremum<true, std::uint64_t>("take", result.indices()).item()));
+    return result;
+}
+
+/// Element i is that of x at i, with `indices(i)` in place of its index along the axis: PyTorch's
+/// gather. The result has the shape of the indices.
+template <expression X, expression I, detail::axis_like Axis>
+constexpr auto take_along_axis(X&& x, I&& indices, Axis axis) {
+    const int along = detail::checked_index_axis("take_along_axis", x, indices, axis);
+    const auto shape = shape_of(indices);
+    return detail::make_gather<detail::extents_t<I>>(
+        "take_along_axis", detail::hold(std::forward<X>(x)),
+        detail::hold_indices(std::forward<I>(indices)), shape, along);
+}
+
+/// Moves the elements `shifts` places along as many axes. Those that fall off the end come round.
+template <expression X, detail::axes_like Shifts, detail::axes_like Axes>
+constexpr auto roll(X&& x, const Shifts& shifts, const Axes& axes) {
+    constexpr int rank = detail::rank_v<X>;
+    static_assert(detail::axis_count<Shifts> == detail::axis_count<Axes>,
+                  "tenfold: roll needs one shift for each axis");
+    static_assert(rank > 0 || !detail::is_static_axes<Axes> || detail::axis_count<Axes> == 0,
+                  "tenfold: rank 0 has no axis to roll along; leave the axis out");
+    if constexpr (detail::is_static_axes<Axes>)
+        []<index_t... As>(axes_t<As...>) { (detail::checked_axis<rank>("", axis<As>), ...); }(axes);
+    const auto shape = shape_of(x);
+    detail::dims<rank> rotation{};
+    for (int k = 0; k < detail::axis_count<Axes>; ++k) {
+        const index_t given = detail::axis_list(axes)[k];
+        if (rank == 0)
+            detail::fail<axis_error>("roll: axis ", given, " is out of range for rank 0");
+        const int along = detail::checked_axis<rank>("roll", given);
+        rotation[along] =
+            (rotation[along] + detail::rotation_for(detail::axis_list(shifts)[k], shape[along])) %
+            detail::most(shape[along], 1);
+    }
+    return detail::roll_node<detail::held_t<X>>(detail::hold(std::forward<X>(x)), rotation);
+}
+
+template <expression X, std::size_t M, std::size_t N>
+constexpr auto roll(X&& x, const detail::any_integer (&shifts)[M],
+                    const detail::any_integer (&axes)[N]) {
+    return tenfold::roll(std::forward<X>(x), detail::to_dims(shifts), detail::to_dims(axes));
+}
+
+/// Rolls the elements in row-major order.
+template <expression X, detail::axes_like Shift> constexpr auto roll(X&& x, const Shift& shift) {
+    const auto extents = detail::extents_of(x);
+    auto flat = tenfold::roll(tenfold::flatten(detail::hold(std::forward<X>(x))), shift, 0);
+    return detail::reshape_node<decltype(flat), detail::extents_t<X>>(std::move(flat), extents);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,86 @@
+// Hyperbolic functions.
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+struct sinh_fn : floating_op {
+    static constexpr const char* name = "sinh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::sinh;
+        return sinh(x);
+    }
+};
+
+struct cosh_fn : floating_op {
+    static constexpr const char* name = "cosh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::cosh;
+        return cosh(x);
+    }
+};
+
+struct tanh_fn : floating_op {
+    static constexpr const char* name = "tanh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::tanh;
+        return tanh(x);
+    }
+};
+
+struct asinh_fn : floating_op {
+    static constexpr const char* name = "asinh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::asinh;
+        return asinh(x);
+    }
+};
+
+struct acosh_fn : floating_op {
+    static constexpr const char* name = "acosh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::acosh;
+        return acosh(x);
+    }
+};
+
+struct atanh_fn : floating_op {
+    static constexpr const char* name = "atanh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::atanh;
+        return atanh(x);
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+template <expression X> TENFOLD_INLINE constexpr auto sinh(X&& x) {
+    return detail::elementwise(detail::sinh_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto cosh(X&& x) {
+    return detail::elementwise(detail::cosh_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto tanh(X&& x) {
+    return detail::elementwise(detail::tanh_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto asinh(X&& x) {
+    return detail::elementwise(detail::asinh_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto acosh(X&& x) {
+    return detail::elementwise(detail::acosh_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto atanh(X&& x) {
+    return detail::elementwise(detail::atanh_fn{}, std::forward<X>(x));
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,167 @@
+// Powers and roots.
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+struct square_fn : elementwise_op {
+    static constexpr const char* name = "square";
+    template <class Promoted>
+    using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::int64_t, Promoted>;
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        return simd::multiply(x, x);
+    }
+};
+
+struct sqrt_fn : floating_op {
+    static constexpr const char* name = "sqrt";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        return simd::sqrt(x);
+    }
+};
+
+struct reciprocal_fn : floating_op {
+    static constexpr const char* name = "reciprocal";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        return simd::splat<P>(1) / x;
+    }
+};
+
+struct rsqrt_fn : floating_op {
+    static constexpr const char* name = "rsqrt";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        return simd::splat<P>(1) / simd::sqrt(x);
+    }
+};
+
+struct hypot_fn : on_reals<floating_op> {
+    static constexpr const char* name = "hypot";
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
+        using std::hypot;
+        return hypot(a, b);
+    }
+};
+
+struct pow_fn : elementwise_op {
+    static constexpr const char* name = "pow";
+    static constexpr bool costly = true;
+    template <class Promoted>
+    using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::int64_t, Promoted>;
+
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& base, const P& exponent) const {
+        using std::pow;
+        if constexpr (std::integral<simd::element_t<P>>) return by_squaring(base, exponent);
+        else if constexpr (is_complex<P>) return exponent == P{} ? P{1} : pow(base, exponent);
+        else return pow(base, exponent);
+    }
+
+  private:
+    /// A negative exponent gives the truncated reciprocal: 0, unless the base is 1 or -1.
+    template <class P> TENFOLD_HD static constexpr P by_squaring(P base, P exponent) {
+        P zero(0), one(1), result = one;
+        if constexpr (std::is_signed_v<simd::element_t<P>>) {
+            result = simd::select(simd::both(exponent < zero, simd::abs(base) != one), zero, one);
+            exponent = simd::select(exponent < zero, P(exponent & one), exponent);
+        }
+        for (; simd::any_lane(exponent != zero); exponent = simd::shift_right(exponent, one)) {
+            result = simd::select(P(exponent & one) != zero, simd::multiply(result, base), result);
+            base = simd::multiply(base, base);
+        }
+        return result;
+    }
+};
+
+/// With one exponent for all elements, the common ones are a predicted branch and an instruction.
+template <class T> struct scalar_pow_fn : elementwise_op {
+    static constexpr const char* name = "pow";
+    static constexpr bool costly = true;
+
+    enum class form { square, cube, root, inverse_root, inverse, inverse_square, same, general };
+
+    T exponent;
+    form shortcut = exponent == T(2)   ? form::square
+                    : exponent == T(3) ? form::cube
+                    : exponent == T(1) ? form::same
+                                       : fractional_form();
+
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if (shortcut == form::square) [[likely]]
+            return simd::multiply(x, x);
+        if (shortcut == form::cube) return simd::multiply(simd::multiply(x, x), x);
+        if (shortcut == form::same) return x;
+        if constexpr (!std::integral<T>) {
+            if (shortcut == form::root) return sqrt_fn{}(x);
+            if (shortcut == form::inverse_root) return rsqrt_fn{}(x);
+            if (shortcut == form::inverse) return reciprocal_fn{}(x);
+            if (shortcut == form::inverse_square) return reciprocal_fn{}(simd::multiply(x, x));
+        }
+        return pow_fn{}(P(x), P(exponent)); // a copy, so that x needs no place in memory above
+    }
+
+    friend constexpr bool operator==(const scalar_pow_fn& a, const scalar_pow_fn& b) {
+        return a.exponent == b.exponent;
+    }
+
+  private:
+    constexpr form fractional_form() const {
+        if constexpr (std::integral<T>) return form::general;
+        else
+            return exponent == T(0.5)    ? form::root
+                   : exponent == T(-0.5) ? form::inverse_root
+                   : exponent == T(-1)   ? form::inverse
+                   : exponent == T(-2)   ? form::inverse_square
+                                         : form::general;
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+template <expression X> TENFOLD_INLINE constexpr auto square(X&& x) {
+    return detail::elementwise(detail::square_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto sqrt(X&& x) {
+    return detail::elementwise(detail::sqrt_fn{}, std::forward<X>(x));
+}
+
+/// 1 / x.
+template <expression X> TENFOLD_INLINE constexpr auto reciprocal(X&& x) {
+    return detail::elementwise(detail::reciprocal_fn{}, std::forward<X>(x));
+}
+
+/// 1 / sqrt(x).
+template <expression X> TENFOLD_INLINE constexpr auto rsqrt(X&& x) {
+    return detail::elementwise(detail::rsqrt_fn{}, std::forward<X>(x));
+}
+
+/// sqrt(a * a + b * b), without overflow.
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto hypot(A&& a, B&& b) {
+    return detail::elementwise(detail::hypot_fn{}, std::forward<A>(a), std::forward<B>(b));
+}
+
+/// Integers give integers. As in PyTorch, the C++ exponents 2, 3, 0.5, -0.5, -1 and -2 are computed
+/// with products, `sqrt` and a division.
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto pow(A&& base, B&& exponent) {
+    using T = detail::pow_fn::operand_type<detail::promoted_t<A, B>>;
+    if constexpr (expression<B> || detail::kind_of<T> == detail::kind::custom) {
+        return detail::elementwise(detail::pow_fn{}, std::forward<A>(base),
+                                   std::forward<B>(exponent));
+    } else {
+        detail::check_fits<T>("pow", exponent);
+        return detail::make_map(detail::scalar_pow_fn<T>{{}, detail::simd::convert<T>(exponent)},
+                                detail::hold_as<T>(std::forward<A>(base)));
+    }
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,82 @@
+// The scans: element k along the axis is a reduction of the elements up to and including k.
+#pragma once
+
+#include <tenfold/ops/exponential.hpp>
+#include <tenfold/ops/reductions.hpp>
+#include <tenfold/ops/scanners.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+/// Regrouped, a product of doubles could overflow where the running product does not.
+template <class T, class Result>
+struct product_scanner : fold_scanner<T, multiply_fn, accumulator_t<T>, Result> {
+    static constexpr bool regroups = !std::floating_point<T>;
+};
+
+/// The node for a scanner over `x`, whose elements are first converted to T.
+template <class T, int Part = 0, class Scanner, expression X, axis_like Axis>
+constexpr auto scanned(const char* op, Scanner scanner, X&& x, const Axis& axis) {
+    return make_scan<Part>(op, std::move(scanner),
+                           hold_as<typename Scanner::input_type>(hold_as<T>(std::forward<X>(x))),
+                           axis);
+}
+
+template <bool Largest, expression X, axis_like Axis>
+constexpr auto running_extremum(const char* op, X&& x, const Axis& axis) {
+    using T = value_t<X>;
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
+    const extremum_scanner<byte_if_bool_t<T>, Largest, T> scanner;
+    const auto held = hold(std::forward<X>(x));
+    return with_indices{scanned<T, 0>(op, scanner, held, axis),
+                        scanned<T, 1>(op, scanner, held, axis)};
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// Integers and bools give int64, unless a dtype follows. Floats are added in double.
+template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
+constexpr auto cumsum(X&& x, Axis axis, dtype_t<T> = {}) {
+    using input = std::conditional_t<std::same_as<T, bool>, index_t, T>;
+    using scanner = detail::fold_scanner<input, detail::add_fn, detail::accumulator_t<input>, T>;
+    return detail::scanned<T>("cumsum", scanner{}, std::forward<X>(x), axis);
+}
+
+/// Integers and bools give int64, unless a dtype follows. Floats are multiplied in double.
+template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
+constexpr auto cumprod(X&& x, Axis axis, dtype_t<T> = {}) {
+    using scanner = detail::product_scanner<detail::byte_if_bool_t<T>, T>;
+    return detail::scanned<T>("cumprod", scanner{}, std::forward<X>(x), axis);
+}
+
+/// log(cumsum(exp(x))), without overflow. Integers give float.
+template <expression X, detail::axis_like Axis> constexpr auto logcumsumexp(X&& x, Axis axis) {
+    using T = detail::floating_t<detail::value_t<X>>;
+    using scanner = detail::fold_scanner<T, detail::logaddexp_fn, detail::accumulator_t<T>>;
+    return detail::scanned<T>("logcumsumexp", scanner{}, std::forward<X>(x), axis);
+}
+
+/// `{values, indices}`, both lazy. NaN propagates, and a tie gives the last index.
+template <expression X, detail::axis_like Axis> constexpr auto cummin(X&& x, Axis axis) {
+    return detail::running_extremum<false>("cummin", std::forward<X>(x), axis);
+}
+
+/// `{values, indices}`, both lazy. NaN propagates, and a tie gives the last index.
+template <expression X, detail::axis_like Axis> constexpr auto cummax(X&& x, Axis axis) {
+    return detail::running_extremum<true>("cummax", std::forward<X>(x), axis);
+}
+
+/// Scans with `op(earlier, later)`, which must be associative. It need not be commutative.
+template <expression X, class Op, detail::axis_like Axis, class T = detail::value_t<X>>
+constexpr auto scan(X&& x, Op op, Axis axis, dtype_t<T> = {}) {
+    static_assert(detail::is_true<detail::function_of<Op, T, T>>,
+                  "tenfold: scan needs an op that takes two elements");
+    auto function = detail::make_user_fn<T>(std::move(op));
+    using scanner = detail::fold_scanner<T, decltype(function)>;
+    return detail::scanned<T>("scan", scanner{{}, std::move(function)}, std::forward<X>(x), axis);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,102 @@
+// Trigonometric functions, in radians.
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+struct sin_fn : floating_op {
+    static constexpr const char* name = "sin";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::sin;
+        return sin(x);
+    }
+};
+
+struct cos_fn : floating_op {
+    static constexpr const char* name = "cos";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::cos;
+        return cos(x);
+    }
+};
+
+struct tan_fn : floating_op {
+    static constexpr const char* name = "tan";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::tan;
+        return tan(x);
+    }
+};
+
+struct asin_fn : floating_op {
+    static constexpr const char* name = "asin";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::asin;
+        return asin(x);
+    }
+};
+
+struct acos_fn : floating_op {
+    static constexpr const char* name = "acos";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::acos;
+        return acos(x);
+    }
+};
+
+struct atan_fn : floating_op {
+    static constexpr const char* name = "atan";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::atan;
+        return atan(x);
+    }
+};
+
+struct atan2_fn : on_reals<floating_op> {
+    static constexpr const char* name = "atan2";
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& y, const P& x) const {
+        using std::atan2;
+        return atan2(y, x);
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+template <expression X> TENFOLD_INLINE constexpr auto sin(X&& x) {
+    return detail::elementwise(detail::sin_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto cos(X&& x) {
+    return detail::elementwise(detail::cos_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto tan(X&& x) {
+    return detail::elementwise(detail::tan_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto asin(X&& x) {
+    return detail::elementwise(detail::asin_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto acos(X&& x) {
+    return detail::elementwise(detail::acos_fn{}, std::forward<X>(x));
+}
+
+template <expression X> TENFOLD_INLINE constexpr auto atan(X&& x) {
+    return detail::elementwise(detail::atan_fn{}, std::forward<X>(x));
+}
+
+/// The angle of the point (x, y).
+template <class A, class B>
+    requires detail::operands<A, B>
+TENFOLD_INLINE constexpr auto atan2(A&& y, B&& x) {
+    return detail::elementwise(detail::atan2_fn{}, std::forward<A>(y), std::forward<B>(x));
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold
