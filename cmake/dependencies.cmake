@@ -8,18 +8,19 @@ mark_as_advanced(TENFOLD_DEPENDENCY_DIR)
 # Sets `out` to the include folder of a download: from conda-forge if a client for it is on the
 # PATH, else from a pinned release, in which the headers are under SUBDIR.
 function(tenfold_download name out)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;HEADER;URL;SHA256;SUBDIR" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;CONDA_SUBDIR;HEADER;URL;SHA256;SUBDIR" "")
   find_program(TENFOLD_CONDA NAMES micromamba mamba conda NO_CMAKE_SYSTEM_PATH)
   if(TENFOLD_CONDA)
     set(prefix ${TENFOLD_DEPENDENCY_DIR}/${name})
-    if(NOT EXISTS ${prefix}/include/${arg_HEADER})
+    set(headers ${prefix}/include/${arg_CONDA_SUBDIR})
+    if(NOT EXISTS ${headers}/${arg_HEADER})
       message(STATUS "tenfold: installing ${arg_CONDA} from conda-forge")
       execute_process(
         COMMAND ${TENFOLD_CONDA} create --yes --quiet --prefix ${prefix}
                 --override-channels --channel conda-forge ${arg_CONDA}
         COMMAND_ERROR_IS_FATAL ANY)
     endif()
-    set(${out} ${prefix}/include PARENT_SCOPE)
+    set(${out} ${headers} PARENT_SCOPE)
   else()
     message(STATUS "tenfold: downloading ${arg_URL}")
     # Only the headers are wanted, so SOURCE_SUBDIR names a folder with no project in it.
@@ -67,4 +68,20 @@ function(tenfold_find_boost)
       SHA256 de5e6b0e4913395c6bdfa90537febd9028ea4c0735d2cdb0cd9b45d5f51264f5)
   endif()
   tenfold_add_headers(tenfold_boost ${headers})
+endfunction()
+
+# Defines tenfold_eigen, for the tests of <tenfold/eigen.hpp>.
+function(tenfold_find_eigen)
+  find_package(Eigen3 QUIET NO_MODULE)
+  if(TARGET Eigen3::Eigen AND NOT Eigen3_VERSION VERSION_LESS 3.4)
+    get_target_property(headers Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
+  elseif(NOT PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "tenfold's tests need Eigen 3.4 or 5")
+  else()
+    tenfold_download(eigen headers
+      CONDA "eigen>=3.4,<6" CONDA_SUBDIR eigen3 HEADER Eigen/Core SUBDIR .
+      URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
+      SHA256 e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
+  endif()
+  tenfold_add_headers(tenfold_eigen "${headers}")
 endfunction()

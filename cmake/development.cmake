@@ -9,6 +9,7 @@ add_library(tenfold_flags INTERFACE)
 target_compile_features(tenfold_flags INTERFACE cxx_std_20)
 target_compile_options(tenfold_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wconversion;-Wshadow;-Werror>"
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-psabi>
   "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings;-Xcompiler=-Wall,-Wextra>")
 
 string(MAKE_C_IDENTIFIER TENFOLD_HAS_MARCH_${TENFOLD_ARCH} has_march)

@@ -3,14 +3,13 @@
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/tenfold
                                -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 
-add_library(headers_alone OBJECT)
-target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_flags)
-foreach(header tenfold npy)
+add_library(headers_alone OBJECT macros.cpp)
+target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_eigen tenfold_flags)
+foreach(header tenfold eigen npy)
   file(CONFIGURE OUTPUT ${header}_alone.cpp CONTENT "#include <tenfold/${header}.hpp>\n")
   target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
 endforeach()
 
-# The comment on each case gives words that its first error must hold.
 set(refused ${CMAKE_CURRENT_SOURCE_DIR}/refused.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${refused})
 set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
@@ -18,9 +17,10 @@ set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIM
 add_test(NAME refused_twins COMMAND ${check_syntax} -DREFUSED=0)
 file(STRINGS ${refused} cases REGEX "^#.*if REFUSED ==")
 foreach(case IN LISTS cases)
-  string(REGEX MATCH "== ([0-9]+) // (.*)" match "${case}")
-  add_test(NAME refused_${CMAKE_MATCH_1} COMMAND ${check_syntax} -DREFUSED=${CMAKE_MATCH_1} -Wfatal-errors)
-  set_tests_properties(refused_${CMAKE_MATCH_1} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}")
+  string(REGEX MATCH "== ([0-9]+) +// (.*)" match "${case}")
+  add_test(NAME refused_${CMAKE_MATCH_1}
+    COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${check_syntax};-DREFUSED=${CMAKE_MATCH_1}"
+            "-DREASON=${CMAKE_MATCH_2}" -P ${CMAKE_CURRENT_SOURCE_DIR}/refuse.cmake)
 endforeach()
 
 add_test(NAME consumer

@@ -1,6 +1,8 @@
 // Element types that have no SIMD lanes.
 #include "support/check.hpp"
 
+#include <tenfold/eigen.hpp>
+
 #include <cmath>
 #include <memory>
 
@@ -27,6 +29,11 @@ struct dual {
     }
     friend bool operator<(const dual& a, const dual& b) { return a.value < b.value; }
     friend dual exp(const dual& a) { return {std::exp(a.value), a.slope * std::exp(a.value)}; }
+    friend dual log(const dual& a) { return {std::log(a.value), a.slope / a.value}; }
+    friend dual sqrt(const dual& a) {
+        return {std::sqrt(a.value), a.slope / 2 / std::sqrt(a.value)};
+    }
+    friend dual sin(const dual& a) { return {std::sin(a.value), a.slope * std::cos(a.value)}; }
 };
 
 } // namespace
@@ -48,6 +55,25 @@ BOOST_AUTO_TEST_CASE(a_dual_number_goes_through_a_chain) {
     BOOST_TEST(!explain(x + x).vectorized);
 }
 
+BOOST_AUTO_TEST_CASE(its_slope_is_the_derivative_of_the_chain) {
+    const auto loss = [](const auto& x) {
+        const vec<index_t> order{2, 0, 1};
+        const auto hidden = layer_norm(concat(sigmoid(x), cumsum(sin(x), 1), 1), 1e-3);
+        return eval(norm(logsumexp(take(relu(hidden), order, 0), 1)) +
+                    sum(cummax(matmul(x, transpose(x)), 0).values) + sum(topk(x, 2).values))
+            .item();
+    };
+    mat<double> x = noise<double>(3, 5);
+    mat<dual> seeded = x;
+    seeded(1, 2).slope = 1;
+    const dual result = loss(seeded);
+    BOOST_TEST(result.value == loss(x), boost::test_tools::tolerance(1e-12));
+    x(1, 2) += 1e-6;
+    const double above = loss(x);
+    x(1, 2) -= 2e-6;
+    BOOST_TEST(result.slope == (above - loss(x)) / 2e-6, boost::test_tools::tolerance(1e-6));
+}
+
 BOOST_AUTO_TEST_CASE(complex_numbers) {
     using complex = std::complex<float>;
     const vec<complex> z{{3, 4}, {0, 1}};
@@ -56,6 +82,10 @@ BOOST_AUTO_TEST_CASE(complex_numbers) {
     BOOST_TEST(mean(z / 2.0).item() == complex(0.75f, 1.25f));
     BOOST_TEST(has(ten::cast<float>(vec<>{1, 2} * complex(2, 1)), {2}, {2, 4}));
     BOOST_TEST(has(z == complex(0, 1), {2}, {0, 1}));
+    BOOST_TEST(has(real(pow(z, 2)) + imag(conj(z)), {2}, {-11, -2}));
+    BOOST_TEST(allclose(exp(logcumsumexp(z / 4, 0)), cumsum(exp(z / 4), 0)));
+    const vec<std::complex<double>> tiny{{1e-20, 2e-20}};
+    BOOST_TEST((allclose(log1p(tiny), tiny, 1e-15, 0) && allclose(expm1(tiny), tiny, 1e-15, 0)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

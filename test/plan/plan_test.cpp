@@ -6,22 +6,6 @@
 
 namespace {
 
-/// The identity, counting its calls.
-struct counter {
-    index_t* calls;
-    float operator()(float x) const {
-        ++*calls;
-        return x;
-    }
-};
-struct comparable_counter : counter {
-    friend bool operator==(comparable_counter a, comparable_counter b) {
-        return a.calls == b.calls;
-    }
-};
-
-constexpr index_t a_few_tiles = 256 << 10;
-
 bool mentions(const ten::explanation& plan, const char* words) {
     return plan.text.find(words) != std::string::npos;
 }

@@ -1,6 +1,12 @@
 #include "check.hpp"
 
 #include <cmath>
+#include <cstdlib>
+
+bool is_slow() {
+    const char* const value = std::getenv("TENFOLD_TEST_SLOW");
+    return value != nullptr && std::string_view(value) == "1";
+}
 
 verdict compare(const naive::array& got, const naive::array& expected, double tolerance) {
     verdict result = false;

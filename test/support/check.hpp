@@ -71,7 +71,26 @@ inline constexpr bool is_optimised = true;
 inline constexpr bool is_optimised = false;
 #endif
 
+/// Whether TENFOLD_TEST_SLOW=1 asks for the cases that take minutes or gigabytes.
+bool is_slow();
+
 inline bool has_simd() { return std::string(ten::simd_instruction_set()) != "none"; }
+
+/// The identity, counting its calls.
+struct counter {
+    index_t* calls;
+    float operator()(float x) const {
+        ++*calls;
+        return x;
+    }
+};
+struct comparable_counter : counter {
+    friend bool operator==(comparable_counter a, comparable_counter b) {
+        return a.calls == b.calls;
+    }
+};
+
+inline constexpr index_t a_few_tiles = 256 << 10;
 
 /// Values in [-1, 1) that do not repeat soon.
 template <std::floating_point T = float, class... Ns> auto noise(Ns... extents) {

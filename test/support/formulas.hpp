@@ -15,6 +15,13 @@
 
 namespace formulas {
 
+/// Indices along axis i, of the shape of `a`, that depend on the data.
+template <class A> auto records(const A& a, int i) { return cummax(a, i).indices; }
+/// A vector of such indices.
+template <class A> auto winners(const A& a, int i, int j) {
+    return argmax(sum(a, j), i > j ? i - 1 : i);
+}
+
 // These have the shape of `a`.
 FORMULA(blend, where(a > b, a* b, tanh(a) - 2 * b));
 FORMULA(costly_broadcast, a* exp(expand_dims(sum(b, 0), 0) / 4096));
@@ -23,6 +30,25 @@ FORMULA(layer_norm, (a - mean(a, i, keepdims)) / sqrt(var(a, i, keepdims) + 1) *
 FORMULA(two_way_centred, a - mean(a, i, keepdims) - max(b, j, keepdims) + min(a));
 FORMULA(nested_softmax, softmax(softmax(a, i) * b, j));
 FORMULA(flipped_statistic, flip(a, j) - flip(max(a, i, keepdims), j));
+FORMULA(running_sum, cumsum(a* b, i));
+FORMULA(scan_of_a_chain, cumsum(a - max(a, j, keepdims), i));
+FORMULA(chain_of_scans, cumsum(cumsum(a, i), j) - max(cumsum(a, i), i, keepdims));
+FORMULA(both_parts, cummax(a + b, i).values * 2 - cummax(a + b, i).indices);
+FORMULA(gathered, take_along_axis(a* b - min(a, i, keepdims), records(a, i), i));
+FORMULA(gathered_twice,
+        take_along_axis(take_along_axis(roll(a, 1, j), records(a, i), i), records(a + b, j), j));
+FORMULA(stencil, roll(a, 1, i) + roll(roll(a * b, -2, j), 35, i));
+FORMULA(rolled_statistic, a - roll(max(a, i, keepdims), 3, j));
+FORMULA(larger_of_a_stack, max(stack(a - min(a, j, keepdims), flip(a + b, j), i), i));
+
+FORMULA(record_positions, records(a, i));
+FORMULA(taken, take(a + b, winners(a, i, j), i));
+FORMULA(taken_and_reshaped,
+        flatten(transpose(take(flatten(transpose(a)), winners(a, i, j), 0) * 2)));
+FORMULA(sum_of_taken, sum(take(softmax(a, i), winners(a, i, j), i), j));
+FORMULA(joined, concat(a* b, sum(a, i, keepdims), i));
+FORMULA(softmax_of_joined, softmax(concat(a, flip(a, j) - b, i), j));
+FORMULA(joined_range, cumsum(concat(std::vector{a, a, a}, i), j) + 1);
 
 FORMULA(total, sum(a* b));
 FORMULA(sum_one_axis, sum(a - b, i));

@@ -130,6 +130,68 @@ array argmax(const array& a, const axes& over, keep kept) {
 array any(const array& a, const axes& over, keep kept) { return sum(abs(a), over, kept) > 0; }
 array softmax(const array& a, int axis) { return exp(a) / sum(exp(a), axis, tenfold::keepdims); }
 
+array cumsum(const array& a, int axis) {
+    const std::size_t k = from_front(axis, a.rank());
+    array result = a;
+    std::size_t next = 0;
+    return tabulate(
+        a.extents, [&](shape i) { return result.values[next++] += i[k]-- > 0 ? result.at(i) : 0; });
+}
+running_maximum cummax(const array& a, int axis) {
+    const std::size_t k = from_front(axis, a.rank());
+    running_maximum result{a, a};
+    std::size_t next = 0;
+    tabulate(a.extents, [&](shape i) {
+        result.indices.values[next] = static_cast<double>(i[k]);
+        if (i[k]-- > 0 && result.values.at(i) > a.values[next]) {
+            result.values.values[next] = result.values.at(i);
+            result.indices.values[next] = result.indices.at(i);
+        }
+        return static_cast<double>(next++);
+    });
+    return result;
+}
+
+array take(const array& a, const array& indices, int axis) {
+    const std::size_t k = from_front(axis, a.rank());
+    shape extents = a.extents;
+    extents[k] = size_of(indices.extents);
+    return tabulate(extents, [&](shape i) {
+        i[k] = static_cast<std::int64_t>(indices.at({i[k]}));
+        return a.at(i);
+    });
+}
+array take_along_axis(const array& a, const array& indices, int axis) {
+    return tabulate(indices.extents, [&](shape i) {
+        i[from_front(axis, a.rank())] = static_cast<std::int64_t>(indices.at(i));
+        return a.at(i);
+    });
+}
+array roll(const array& a, std::int64_t shift, int axis) {
+    const std::size_t k = from_front(axis, a.rank());
+    return tabulate(a.extents, [&](shape i) {
+        i[k] = ((i[k] - shift) % a.extents[k] + a.extents[k]) % a.extents[k];
+        return a.at(i);
+    });
+}
+array concat(const array& a, const array& b, int axis) {
+    const std::size_t k = from_front(axis, a.rank());
+    shape extents = a.extents;
+    extents[k] += b.extents[k];
+    return tabulate(extents, [&](shape i) {
+        if (i[k] < a.extents[k]) return a.at(i);
+        i[k] -= a.extents[k];
+        return b.at(i);
+    });
+}
+array concat(const std::vector<array>& pieces, int axis) {
+    return std::accumulate(pieces.begin() + 1, pieces.end(), pieces.front(),
+                           [&](const array& a, const array& b) { return concat(a, b, axis); });
+}
+array stack(const array& a, const array& b, int axis) {
+    return concat(expand_dims(a, axis), expand_dims(b, axis), axis);
+}
+
 array transpose(const array& a) {
     return tabulate({a.extents.rbegin(), a.extents.rend()},
                     [&](const shape& i) { return a.at({i.rbegin(), i.rend()}); });

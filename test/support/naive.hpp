@@ -66,6 +66,19 @@ array argmax(const array& a, const axes& over = {}, keep kept = {});
 array any(const array& a, const axes& over = {}, keep kept = {});
 array softmax(const array& a, int axis);
 
+struct running_maximum {
+    array values, indices;
+};
+array cumsum(const array& a, int axis);
+running_maximum cummax(const array& a, int axis);
+
+array take(const array& a, const array& indices, int axis);
+array take_along_axis(const array& a, const array& indices, int axis);
+array roll(const array& a, std::int64_t shift, int axis);
+array concat(const array& a, const array& b, int axis);
+array concat(const std::vector<array>& pieces, int axis);
+array stack(const array& a, const array& b, int axis);
+
 array transpose(const array& a);
 array flip(const array& a, int axis);
 array expand_dims(const array& a, int axis);

@@ -1,0 +1,102 @@
+// Binds a row to the back end that its file is being compiled for: OPDB_BACKEND names its header.
+#pragma once
+
+#include "references.hpp"
+#include "samples.hpp"
+
+#include OPDB_BACKEND
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace ten = tenfold;
+
+namespace opdb::inline TENFOLD_ABI {
+
+template <class... Ts> struct types {
+    template <class... Us> constexpr types<Ts..., Us...> operator+(types<Us...>) const {
+        return {};
+    }
+};
+inline constexpr types<bool> bools;
+inline constexpr types<std::uint8_t, std::int32_t, std::int64_t> integers;
+inline constexpr types<std::int8_t, std::int16_t> short_integers;
+inline constexpr types<std::int32_t> one_integer;
+inline constexpr types<float, double> floats;
+inline constexpr types<std::complex<float>> complexes;
+/// One type of each size, for ops that only move elements.
+inline constexpr types<bool, std::int16_t, float, std::int64_t> sizes;
+
+/// A sample's operands as views with elements of type T.
+template <class T, form Statics> struct operands {
+    static constexpr auto policy = backend::policy;
+
+    const sample& given;
+    backend& memory;
+    int axis = given.axis;
+    index_t k = given.k;
+
+    auto x() const { return view_of<T>(given.x); }
+    auto y() const { return view_of<T>(given.y); }
+    auto z() const { return view_of<T>(given.z); }
+    auto mask() const { return view_of<bool>(given.mask); }
+    auto index() const { return view_of<index_t>(given.index); }
+    auto index_vector() const {
+        return ten::wrap_strided(memory.template place<index_t>(given.index),
+                                 {given.index.extents[0]}, {given.index.strides[0]});
+    }
+
+  private:
+    template <class U> auto view_of(const operand& a) const {
+        const auto first = memory.template place<U>(a);
+        if constexpr (Statics == form::rank_0) return ten::wrap(first, std::array<index_t, 0>{});
+        else if constexpr (Statics == form::static_empty)
+            return ten::wrap(first, ten::fixed<2>, ten::fixed<0>, ten::fixed<3>);
+        else
+            return ten::wrap_strided(first, {a.extents[0], a.extents[1], a.extents[2]},
+                                     {a.strides[0], a.strides[1], a.strides[2]});
+    }
+};
+
+template <class T, form Statics, class X>
+void keep(const operands<T, Statics>& a, const X& result, run& out) {
+    if constexpr (requires { result.indices; }) {
+        keep(a, result.values, out);
+        keep(a, result.indices, out);
+    } else if constexpr (std::same_as<X, bool>) {
+        out.add(ten::tensor<bool>(result));
+    } else if constexpr (!ten::expression<X>) {
+        for (const auto& item : result) keep(a, item, out);
+    } else {
+        a.memory.fetch(result, out);
+        out.is_statically_empty = out.is_statically_empty && ten::statically_empty<X>;
+    }
+    // An eager op has already run, so it is judged by how its operand would be read.
+    if constexpr (Statics == form::dynamic) {
+        if (a.x().empty()) return;
+        if constexpr (ten::expression<X> && !requires { result.data(); })
+            out.is_supported = result.empty() || a.memory.supports(result);
+        else out.is_supported = a.memory.supports(a.x());
+    }
+}
+
+template <class Call, class T> void run_call(const sample& given, run& out) {
+    backend memory;
+    const auto with = [&]<form Statics>(const operands<T, Statics>& a) { keep(a, Call{}(a), out); };
+    if (given.statics == form::rank_0) with(operands<T, form::rank_0>{given, memory});
+    else if (given.statics == form::dynamic) with(operands<T, form::dynamic>{given, memory});
+    else with(operands<T, form::static_empty>{given, memory});
+}
+
+template <class... Ts, std::default_initializable Call>
+void row(const char* name, types<Ts...>, Call, generator samples, const reference& expected,
+         tolerance allowed = exact) {
+    const std::array instances{instance{type_of<Ts>, run_call<Call, Ts>}...};
+    add_tests(backend::name, {name, samples, expected, allowed}, instances);
+}
+
+} // namespace opdb::inline TENFOLD_ABI
+
+// The call of an op on the operands `a`.
+#define CALL(...) [](const auto& a) { return __VA_ARGS__; }

@@ -1,0 +1,46 @@
+#include "opdb/row.hpp"
+
+namespace opdb {
+namespace {
+
+real variance_of(const line& v, real correction) {
+    return squared_length_of(centred(v)) / std::max(static_cast<real>(v.size()) - correction, 0.L);
+}
+
+real nonzeros_in(const line& v) {
+    return static_cast<real>(std::ssize(v) - std::ranges::count(v, number{}));
+}
+
+number extreme_of(const line& v, int sign) {
+    return v[static_cast<std::size_t>(extremum_of(v, sign, false))];
+}
+
+[[maybe_unused]] const bool rows = [] {
+    using enum gives;
+    constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
+    constexpr auto some = types<bool, float>{};
+    constexpr auto all = floats + complexes;
+    // clang-format off
+    row("sum", bools + integers + all, CALL(sum(a.x(), a.axis)), lines, folded(total, sum_of), accumulated);
+    row("prod", one_integer + all, CALL(prod(a.x(), a.axis)), lines, folded(total, product_of), accumulated);
+    row("mean", types<std::uint8_t>{} + all, CALL(mean(a.x(), a.axis)), lines, folded(floating, mean_of), accumulated);
+    row("var", one_integer + all, CALL(var(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(variance_of(v, 0))), accumulated);
+    row("stddev", all, CALL(stddev(a.x(), a.axis, ten::correction(1))), lines, folded(floating_magnitude, FOLD(std::sqrt(variance_of(v, 1)))), accumulated);
+    row("min", ordered, CALL(min(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(v, -1)), false), exact_but_for_zeros);
+    row("max", one_integer + floats, CALL(max(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(v, 1)), false), exact_but_for_zeros);
+    row("argmin", one_integer + floats, CALL(argmin(a.x(), a.axis)), lines, folded(index, FOLD(static_cast<real>(extremum_of(v, -1, false))), false));
+    row("argmax", ordered, CALL(argmax(a.x(), a.axis)), lines, folded(index, FOLD(static_cast<real>(extremum_of(v, 1, false))), false));
+    row("any", some + complexes, CALL(any(a.x(), a.axis)), lines, folded(truth, FOLD(nonzeros_in(v))));
+    row("all", some, CALL(ten::all(a.x(), a.axis)), lines, folded(truth, FOLD(nonzeros_in(v) == static_cast<real>(v.size()) ? 1 : 0)));
+    row("count_nonzero", some + complexes, CALL(count_nonzero(a.x(), a.axis)), lines, folded(index, FOLD(nonzeros_in(v))));
+    row("logsumexp", all, CALL(logsumexp(a.x(), a.axis)), lines, folded(floating, log_sum_exp_of), accumulated);
+    row("nansum", all, CALL(nansum(a.x(), a.axis)), lines, folded(total, FOLD(sum_of(without_nan(v), t))), accumulated);
+    row("nanmean", all, CALL(nanmean(a.x(), a.axis)), lines, folded(floating, FOLD(mean_of(without_nan(v), t))), accumulated);
+    row("norm", all, CALL(norm(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(std::sqrt(squared_length_of(v)))), accumulated);
+    row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, std::plus{}, a.axis)), lines, folded(same, sum_of), accumulated);
+    // clang-format on
+    return true;
+}();
+
+} // namespace
+} // namespace opdb

@@ -1,0 +1,78 @@
+// The eager ops: their types, their errors, and sizes past those of the op database.
+#include "support/check.hpp"
+
+#include <tenfold/eigen.hpp>
+
+using ten::axis;
+
+namespace {
+
+template <index_t... Es> using floats = ten::tensor<float, Es...>;
+
+static_assert(std::same_as<decltype(nonzero(floats<2, 3>{})), ten::tensor<index_t, dyn, 2>> &&
+              std::same_as<decltype(nonzero_tuple(floats<>{})), std::array<vec<index_t>, 1>>);
+static_assert(typed<decltype(topk(floats<2, 5>{}, ten::fixed<3>).values), float, 2, 3> &&
+              typed<decltype(matmul(floats<5, 1, 2, 3>{}, floats<4, 3, 0>{})), float, 5, 4, 2, 0> &&
+              typed<decltype(matmul(vec<int>{}, vec<>{})), float>);
+
+} // namespace
+
+BOOST_AUTO_TEST_SUITE(eager)
+
+BOOST_AUTO_TEST_CASE(a_slice_of_a_result_owns_it) {
+    const auto rows = nonzero(mat<>{{0, 1}, {nan_f, -0.f}})(_, 0);
+    BOOST_TEST(has(rows, {2}, {0, 1}));
+}
+
+BOOST_AUTO_TEST_CASE(masked_select_broadcasts_and_computes_only_what_it_selects) {
+    index_t calls = 0;
+    const vec<> x{1, 2, 3};
+    const mat<bool> mask{{false}, {true}, {false}};
+    BOOST_TEST(has(masked_select(map(counter{&calls}, x), mask), {3}, {1, 2, 3}));
+    BOOST_TEST(calls == 3);
+    CHECK_THROWS(shape_error, "masked_select", masked_select(x, vec<bool>{true, false}));
+}
+
+BOOST_AUTO_TEST_CASE(long_lines_are_sorted_stably) {
+    const vec<> x = floor(noise(20000) * 50);
+    const auto [values, indices] = sort(x, ten::descending);
+    BOOST_TEST(all(diff(values) < 0 || (diff(values) == 0 && diff(indices) > 0)).item());
+    BOOST_TEST(array_equal(take(x, indices, 0), values));
+    for (const int k : {0, 1, 100, 5000})
+        BOOST_TEST(array_equal(topk(x, k).indices, indices(slice(k))));
+    CHECK_THROWS(value_error, "k = -1", topk(x, -1));
+}
+
+BOOST_AUTO_TEST_CASE(scatter_add_counts_and_leaves_its_operand) {
+    const vec<int> bins = ten::zeros<int>(3);
+    BOOST_TEST(has(scatter_add(bins, vec<std::uint8_t>{2, 0, 2}, 1, 0), {3}, {1, 0, 2}));
+    CHECK_THROWS(index_error, "scatter_add: index 3", scatter_add(bins, vec<int>{0, 3}, 1, 0));
+    CHECK_THROWS(shape_error, "source", scatter_add(bins, vec<int>{0, 1}, vec<int>{5}, 0));
+    BOOST_TEST(!any(bins).item());
+}
+
+BOOST_AUTO_TEST_CASE(matmul_takes_any_operands) {
+    const ten::dynamic_tensor<float, 3> a = noise(2, 70, 50);
+    const mat<> b = noise(60, 50);
+    const auto expected = [](const auto& x, const auto& y) {
+        return eval(sum(x(ellipsis, newaxis) * y, -2));
+    };
+    const auto check = [&](const auto& x, const auto& y) {
+        return allclose(matmul(x, y), expected(x, y), 1e-5, 1e-5);
+    };
+    BOOST_TEST(check(a, transpose(b)));
+    BOOST_TEST(check(flip(a), transpose(b + 1)));
+    BOOST_TEST(check(a(0, 0), broadcast_to(b(0, _, newaxis), 50, 9)));
+    BOOST_TEST(allclose(matmul(a, b(3)), sum(a * b(3), -1), 1e-5, 1e-5));
+    CHECK_THROWS(shape_error, "rows of 50 meet columns of 60", matmul(a, b));
+}
+
+BOOST_AUTO_TEST_CASE(array_equal_does_not_broadcast) {
+    const vec<> x{1, 1};
+    BOOST_TEST((!array_equal(x, vec<>{1}) && !array_equal(x, mat<>{{1, 1}}) &&
+                array_equal(x, vec<int>{1, 1})));
+    BOOST_TEST((allclose(x, 1.000001) && !allclose(x, 1.001)));
+    CHECK_THROWS(value_error, "negative", allclose(x, x, -1));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
