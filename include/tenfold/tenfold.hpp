@@ -40,7 +40,9 @@
 #include <tenfold/ops/neighbours.hpp>
 #include <tenfold/ops/gather.hpp>
 #include <tenfold/ops/join.hpp>
+#include <tenfold/cpu/threads.hpp>
 #include <tenfold/tensor/assign.hpp>
+#include <tenfold/tensor/tie.hpp>
 #include <tenfold/tensor/view.hpp>
 #include <tenfold/tensor/tensor.hpp>
 #include <tenfold/tensor/compound.hpp>

@@ -23,29 +23,54 @@ inline std::uint64_t bits_of(const bool* flags, index_t count) {
     return bits;
 }
 
-/// The indices of the true elements of a row-major mask.
-template <index_t Rank> auto true_indices(const bool* mask, const array<index_t, Rank>& shape) {
-    const index_t size = product(shape);
-    index_t count = 0;
-    for (index_t k = 0; k < size; k += 64)
-        count += std::popcount(bits_of(mask + k, least(size - k, 64)));
-    auto result = tenfold::empty<index_t>(count, fixed<Rank>);
-    if constexpr (Rank > 0) {
-        const index_t length = shape[Rank - 1];
-        index_t* out = result.data();
-        dims<Rank> index{};
-        for (const bool* row = mask; out != result.end(); row += length) {
-            for (index_t begin = 0; begin < length; begin += 64) {
-                for (auto bits = bits_of(row + begin, least(length - begin, 64)); bits != 0;
-                     bits &= bits - 1) {
-                    TENFOLD_UNROLL
-                    for (int k = 0; k < Rank - 1; ++k) *out++ = index[k];
-                    *out++ = begin + std::countr_zero(bits);
-                }
-            }
-            for (index_t k = Rank - 2; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
+inline index_t count_true(const bool* flags, index_t count) {
+    index_t total = 0;
+    for (index_t k = 0; k < count; k += 64)
+        total += std::popcount(bits_of(flags + k, least(count - k, 64)));
+    return total;
+}
+
+/// Writes the indices of the true elements among [begin, end) of a row-major mask.
+template <index_t Rank>
+void write_true_indices(const bool* mask, const array<index_t, Rank>& shape, index_t begin,
+                        index_t end, index_t* out) {
+    const index_t length = shape[Rank - 1];
+    dims<Rank> index{};
+    for (index_t k = Rank - 1, rest = begin; k >= 0; rest /= shape[k--]) index[k] = rest % shape[k];
+    for (index_t column = index[Rank - 1]; begin < end;) {
+        const index_t count = least(least(end - begin, length - column), 64);
+        for (auto bits = bits_of(mask + begin, count); bits != 0; bits &= bits - 1) {
+            TENFOLD_UNROLL
+            for (int k = 0; k < Rank - 1; ++k) *out++ = index[k];
+            *out++ = column + std::countr_zero(bits);
         }
+        begin += count;
+        if ((column += count) < length) continue;
+        column = 0;
+        for (index_t k = Rank - 2; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
     }
+}
+
+/// Counts the true elements of each chunk, allocates exactly, and then fills in each chunk's rows.
+template <host_policy Policy, index_t Rank>
+auto true_indices(const Policy& policy, const bool* mask, const array<index_t, Rank>& shape) {
+    constexpr index_t most_chunks = 256;
+    const index_t size = product(shape);
+    const index_t chunk = round_up(most(divide_up(size, most_chunks), 1 << 14), 64),
+                  chunks = divide_up(size, chunk);
+    dims<most_chunks + 1> before;
+    before[0] = 0;
+    policy.for_each(chunks, size / 8, [&](index_t k) {
+        before[k + 1] = count_true(mask + k * chunk, least(chunk, size - k * chunk));
+    });
+    for (index_t k = 0; k < chunks; ++k) before[k + 1] += before[k];
+
+    auto result = tenfold::empty<index_t>(before[chunks], fixed<Rank>);
+    if constexpr (Rank > 0)
+        policy.for_each(chunks, size, [&](index_t k) {
+            write_true_indices(mask, shape, k * chunk, least((k + 1) * chunk, size),
+                               result.data() + before[k] * Rank);
+        });
     return result;
 }
 
@@ -56,7 +81,7 @@ inline namespace TENFOLD_ABI {
 /// The indices of the elements that are not zero, one to a row, in row-major order.
 template <detail::host_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
     const auto mask = tenfold::eval(policy, detail::hold_as<bool>(x));
-    return detail::true_indices(mask.data(), shape_of(mask));
+    return detail::true_indices(policy, mask.data(), shape_of(mask));
 }
 
 /// The same as one vector for each axis. Rank 0 counts as a vector of one element.
@@ -85,7 +110,7 @@ tensor<detail::value_t<X>, dyn> masked_select(const Policy& policy, const X& x, 
     std::copy(joint.begin(), joint.end(), shape.begin());
 
     const auto flags = tenfold::eval(policy, tenfold::broadcast_to(mask, shape));
-    const auto found = detail::true_indices(flags.data(), detail::dims<1>{flags.size()});
+    const auto found = detail::true_indices(policy, flags.data(), detail::dims<1>{flags.size()});
     return tenfold::eval(
         policy, tenfold::take(tenfold::flatten(tenfold::broadcast_to(detail::hold(x), shape)),
                               found(_, 0), 0));

@@ -21,11 +21,11 @@ template <expression X> inline constexpr int rank_v = extents_t<X>::rank;
 
 /// A user's own number. Containers and matrices with arithmetic are told apart by their size().
 template <class T>
-concept custom_number = std::is_class_v<T> && !expression<T> && std::copyable<T> &&
+concept custom_number = std::is_class_v<T> && !expression<T> &&
                         !requires(const T& a) { a.size(); } && requires(const T& a) {
                             { a + a } -> std::convertible_to<T>;
                             { a* a } -> std::convertible_to<T>;
-                        };
+                        } && std::copyable<T>; // last: copying a tuple of tensors asks this again
 
 /// A C++ scalar.
 template <class T>

@@ -35,6 +35,17 @@ struct block {
     void* indices =
         nullptr; ///< the second result of a scan; either may be null if it is not wanted
     index_t indices_pitch = 0;
+    index_t full_columns =
+        0; ///< of a block that no end of a loop or of a thread's share cuts short
+};
+
+/// The states that a kernel left for one part of a reduction, and those of the parts before it.
+struct merger {
+    const void* code;
+    void* totals;
+    const void* states;
+    index_t results;
+    bool is_first;
 };
 
 using kernel = void (*)(const block&);

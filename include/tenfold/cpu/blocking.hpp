@@ -6,7 +6,8 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-struct schedule;
+struct share;
+struct workplace;
 
 struct stage_kernels : stage_info {
     int lanes;
@@ -15,7 +16,9 @@ struct stage_kernels : stage_info {
     kernel across; ///< null if the stage is elementwise or keeps no axis
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
-    void (*join)(const schedule& p, int id, std::byte* memory, const index_t* tile);
+    void (*merge_along)(const merger&);
+    void (*merge_across)(const merger&);
+    void (*join)(const workplace& w, int id, const index_t* tile, share range);
 };
 
 inline const stage_kernels& kernels_of(const stage& s) {
@@ -26,7 +29,6 @@ inline const stage_kernels& kernels_of(const stage& s) {
 struct port {
     bool is_packed;
     index_t tile_at; ///< in scratch
-    std::byte* data; ///< element 0
     /// What the tile holds, so that an operand that is the same in every block is packed once.
     index_t held_position, held_rows, held_columns;
 };
@@ -44,6 +46,11 @@ struct blocking {
     array<int, max_loops> visit; ///< the loops, innermost first
     index_t states_at;           ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
+
+    // For a long reduction: see choose_parts.
+    int part_loop; ///< or none
+    index_t part_length;
+    index_t totals_at; ///< in shared scratch
 
     /// Whether one packed row of `o` serves the whole block.
     bool repeats_row(const operand& o) const {

@@ -8,6 +8,7 @@
 #include <tenfold/cpu/kernels.hpp>
 #include <tenfold/cpu/scan_kernels.hpp>
 #include <tenfold/plan/describe.hpp>
+#include <tenfold/plan/tied.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI::cpu {
@@ -17,7 +18,8 @@ template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narr
 /// With Total, the stage keeps no axis for lanes to run across.
 template <class Stage, bool Total>
 inline constexpr stage_kernels kernels = [] {
-    stage_kernels result{info_of<Stage>(), 0, false, nullptr, nullptr, nullptr, nullptr, nullptr};
+    stage_kernels result{};
+    static_cast<stage_info&>(result) = info_of<Stage>();
     if constexpr (Stage::kind == stage_kind::join) {
         result.join = run_join<Stage::most_inputs>;
     } else {
@@ -27,9 +29,11 @@ inline constexpr stage_kernels kernels = [] {
         if constexpr (Stage::kind == stage_kind::reduce) {
             result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
             result.along = reduce_along_kernel<Stage>;
+            result.merge_along = merge_along<Stage>;
             result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;
             if constexpr (!Total) {
                 result.across = reduce_across_kernel<Stage>;
+                result.merge_across = merge_across<Stage>;
                 result.across_state = &lifetime<state_t<Stage, narrow>>;
             }
         } else if constexpr (Stage::kind == stage_kind::scan) {
@@ -57,10 +61,17 @@ struct backend {
 // runs.
 
 struct execute {
-    template <node Target, node X>
-    TENFOLD_INLINE constexpr void inlined(const Target& destination, const X& x) const {
-        evaluate_inlined(destination, x);
+    /// Whether a contiguous formula of this many elements may skip the planner.
+    static constexpr bool takes_shortcut(index_t) { return true; }
+
+    template <node... Targets, node... Xs>
+    TENFOLD_INLINE constexpr void inlined(const assignment<Targets, Xs>&... all) const {
+        // Everything is computed before anything is stored, so aliasing needs no test.
+        [&](const auto&... values) TENFOLD_ALWAYS_INLINE {
+            (store_values(all.destination, values), ...);
+        }(broadcast_values<extents_t<Targets>>(all.source)...);
     }
+
     template <node Target, class Reducer, class Formula>
     TENFOLD_INLINE void contiguous(const Target& destination,
                                    const reduce_stage<Reducer, Formula>& code, const stream* inputs,
@@ -93,8 +104,11 @@ struct execute {
 };
 
 struct narrate {
-    template <node Target, node X> explanation inlined(const Target& destination, const X&) const {
-        return explain_shortcut({shape_of(destination).begin(), rank_v<Target>},
+    static constexpr bool takes_shortcut(index_t) { return true; }
+
+    template <node Target, node X, class... More>
+    explanation inlined(const assignment<Target, X>& first, const More&...) const {
+        return explain_shortcut({shape_of(first.destination).begin(), rank_v<Target>},
                                 "small and static: unrolled inline, for the compiler to vectorise",
                                 false);
     }
@@ -112,41 +126,70 @@ struct narrate {
 };
 
 template <class Action, node Target, node X>
-[[gnu::noinline]] auto dispatch_planned(const Target& destination, const X& x) {
+[[gnu::noinline]] auto dispatch_planned(Action action, const Target& destination, const X& x) {
     auto program = lower_stage<sharing_cuts<X>>(x);
-    using description = described<backend, X, decltype(program)>;
-    description d(destination, x, program);
-    schedule_storage<description::most_stages, description::most_operands> room;
+    described<backend, type_list<X>, decltype(program)> d;
+    d.add(destination, x, program);
+    share_reductions(d.g);
+    schedule_storage<d.most_stages, d.most_operands> room;
     const schedule p = room.schedule_of(d.g);
-    plan(p, d.copier);
-    return Action::planned(p);
+    plan(p);
+    return action.planned(p);
 }
 
 template <class Action, node Target, node X>
-TENFOLD_INLINE auto dispatch_lowered(const Target& destination, const X& x) {
+TENFOLD_INLINE auto dispatch_lowered(Action action, const Target& destination, const X& x) {
     if constexpr (may_be_one_row<Target, X>()) {
         auto program = lower_stage<sharing_cuts<X>>(x);
         if constexpr (decltype(program)::total.stages == 1) {
             contiguous_streams<decltype(program.formula)::operands> inputs(destination, x);
-            if (inputs.is_valid) [[likely]]
-                return Action{}.contiguous(destination, program, inputs.streams.begin(),
-                                           inputs.size);
+            // A reduction that has parts must have them under every policy.
+            if (inputs.is_valid && (program.reduces ? inputs.size < 2 * part_elements
+                                                    : action.takes_shortcut(inputs.size)))
+                [[likely]]
+                return action.contiguous(destination, program, inputs.streams.begin(), inputs.size);
             // Copies, so that the originals need no place in memory on the short way.
-            return dispatch_planned<Action>(Target(destination), X(x));
+            return dispatch_planned(action, Target(destination), X(x));
         }
     }
-    return dispatch_planned<Action>(destination, x);
+    return dispatch_planned(action, destination, x);
 }
 
 template <class Action, node Target, node X>
-TENFOLD_INLINE constexpr auto dispatch(const Target& destination, const X& x) {
+TENFOLD_INLINE constexpr auto dispatch(Action action, const Target& destination, const X& x) {
     constexpr index_t largest = most(largest_node<Target>, largest_node<X>);
     if constexpr (largest <= inlined_elements) {
-        return Action{}.inlined(destination, x);
+        return action.inlined(assignment<Target, X>{destination, x});
     } else {
         if constexpr (largest != INT64_MAX)
-            if (std::is_constant_evaluated()) return Action{}.inlined(destination, x);
-        return dispatch_lowered<Action>(destination, x);
+            if (std::is_constant_evaluated())
+                return action.inlined(assignment<Target, X>{destination, x});
+        return dispatch_lowered(action, destination, x);
+    }
+}
+
+template <class Action, node... Targets, node... Xs>
+auto plan_together(Action action, const assignment<Targets, Xs>&... all) {
+    return [&]<class... Programs>(const Programs&... programs) {
+        described<backend, type_list<Xs...>, Programs...> d;
+        ((all.destination.empty() ? void() : d.add(all.destination, all.source, programs)), ...);
+        separate_results(d.g);
+        schedule_storage<d.most_stages, d.most_operands> room;
+        const schedule p = room.schedule_of(d.g);
+        plan(p);
+        return action.planned(p);
+    }(lower_stage<sharing_cuts<forest<Xs...>>>(all.source)...);
+}
+
+template <class Action, node... Targets, node... Xs>
+constexpr auto dispatch_together(Action action, const assignment<Targets, Xs>&... all) {
+    constexpr index_t largest = std::max({largest_node<Targets>..., largest_node<Xs>...});
+    if constexpr (largest <= inlined_elements) {
+        return action.inlined(all...);
+    } else {
+        if constexpr (largest != INT64_MAX)
+            if (std::is_constant_evaluated()) return action.inlined(all...);
+        return plan_together(action, all...);
     }
 }
 
@@ -160,11 +203,24 @@ struct sequenced_policy {
 
     template <detail::node Target, detail::node X>
     TENFOLD_INLINE constexpr void evaluate(const Target& destination, const X& x) const {
-        detail::cpu::dispatch<detail::cpu::execute>(destination, x);
+        detail::cpu::dispatch(detail::cpu::execute{}, destination, x);
+    }
+    template <class... Targets, class... Xs>
+    constexpr void evaluate_together(const detail::assignment<Targets, Xs>&... all) const {
+        detail::cpu::dispatch_together(detail::cpu::execute{}, all...);
     }
     template <detail::node Target, detail::node X>
     explanation explain(const Target& destination, const X& x) const {
-        return detail::cpu::dispatch<detail::cpu::narrate>(destination, x);
+        return detail::cpu::dispatch(detail::cpu::narrate{}, destination, x);
+    }
+    template <class... Targets, class... Xs>
+    explanation explain_together(const detail::assignment<Targets, Xs>&... all) const {
+        return detail::cpu::dispatch_together(detail::cpu::narrate{}, all...);
+    }
+
+    /// Calls f(k) for each k below `count`.
+    template <std::invocable<index_t> F> void for_each(index_t count, index_t, F f) const {
+        for (index_t k = 0; k < count; ++k) f(k);
     }
 };
 inline constexpr sequenced_policy seq{};

@@ -23,6 +23,9 @@ inline std::string kernel_text(const schedule& p, int id) {
     if (packed > 0)
         text += concatenate("; ", counted(packed, "operand"), " packed in blocks of ", b.rows,
                             " x ", b.columns);
+    if (b.part_loop != none)
+        text += concatenate("; merged from ", divide_up(s.extent[b.part_loop], b.part_length),
+                            " parts");
     return text;
 }
 
@@ -40,9 +43,10 @@ inline std::string work_text(const schedule& p, int id) {
     return concatenate(counted(pieces, "piece"), ", each an elementwise loop of its own");
 }
 
-inline explanation explain_schedule(const schedule& p) {
+inline explanation explain_schedule(const schedule& p, int threads = 1) {
     explanation result;
-    result.scratch_bytes = p.g.scratch_bytes;
+    result.threads = threads;
+    result.scratch_bytes = p.g.shared_bytes + threads * p.g.scratch_bytes;
     result.vectorized = true;
     result.copies_for_overlap = p.g.copies_for_overlap;
     std::string lines;
@@ -54,8 +58,9 @@ inline explanation explain_schedule(const schedule& p) {
         lines += concatenate(stage_heading(p.g, id), "\n  ", stage_placement(p.g, id), "\n  ",
                              work_text(p, id), "\n");
     }
-    result.text = concatenate(counted(result.stages, "stage"), ", ",
-                              counted(result.scratch_bytes, "byte"), " of scratch\n", lines);
+    result.text = concatenate(
+        counted(result.stages, "stage"), ", ", counted(result.scratch_bytes, "byte"), " of scratch",
+        threads > 1 ? concatenate(", ", threads, " threads") : "", "\n", lines);
     return result;
 }
 

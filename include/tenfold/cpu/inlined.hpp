@@ -234,11 +234,10 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> all_values([[maybe_unused
     }
 }
 
-/// Everything is computed before anything is stored, so aliasing needs no test.
-template <node Target, node X>
-TENFOLD_INLINE constexpr void evaluate_inlined(const Target& destination, const X& x) {
+template <node Target>
+TENFOLD_INLINE constexpr void store_values(const Target& destination,
+                                           const values_t<Target>& values) {
     using extents_type = extents_t<Target>;
-    auto values = broadcast_values<extents_type>(x);
     TENFOLD_UNROLL
     for (index_t k = 0; k < extents_type::static_size; ++k)
         destination.first[position_in(k, extents_type::statics, destination.strides)] = values[k];

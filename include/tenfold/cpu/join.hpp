@@ -2,13 +2,13 @@
 // assignment of its own.
 #pragma once
 
-#include <tenfold/cpu/schedule.hpp>
+#include <tenfold/cpu/run.hpp>
 #include <tenfold/plan/pieces.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// Makes `part` the graph that writes a box of a piece, from `start` on, to `output`.
-inline void describe_part(graph& part, const graph& whole, std::byte* memory, const stage& piece,
+inline void describe_part(graph& part, const workplace& w, const stage& piece,
                           const loop_dims& start, const loop_dims& box, const operand& output) {
     const auto clear_unit_axes = [&](operand& o) {
         for (int k = 0; k < piece.rank; ++k)
@@ -18,8 +18,8 @@ inline void describe_part(graph& part, const graph& whole, std::byte* memory, co
     for (int i = 0; i < piece.input_count; ++i) {
         operand& o = inputs[i] = piece.first[i];
         if (o.from == source::stage) {
+            o.data = w.base_of(o);
             o.from = source::memory;
-            o.data = memory + whole[o.stage].result_at[o.part];
         }
         for (int k = 0; k < piece.rank; ++k) o.offset += start[k] * o.stride[k];
         clear_unit_axes(o);
@@ -29,8 +29,8 @@ inline void describe_part(graph& part, const graph& whole, std::byte* memory, co
     clear_unit_axes(part[0].output() = output);
 }
 
-/// `part` has room for the operands of any piece.
-inline void run_pieces(const schedule& p, int id, std::byte* memory, const index_t* tile,
+/// Without tiles, a share is of the joined axis. `part` has room for the operands of any piece.
+inline void run_pieces(const workplace& p, int id, const index_t* tile, share range,
                        const schedule& part) {
     const stage& s = p.g[id];
     const int axis = s.joined;
@@ -41,7 +41,10 @@ inline void run_pieces(const schedule& p, int id, std::byte* memory, const index
         origin[own] = tile[t] * s.tile[own];
         box[own] = least(s.tile[own], s.shape[own] - origin[own]);
     }
-    const index_t from = origin[axis], to = from + box[axis];
+    const index_t start = origin[axis];
+    const bool is_shared = s.tile_loops == 0 && range.loop != none;
+    const index_t from = is_shared ? range.begin : start,
+                  to = is_shared ? range.end : start + box[axis];
     const graph blank = part.g;
     operand output = s.output();
     output.from = source::memory;
@@ -49,10 +52,10 @@ inline void run_pieces(const schedule& p, int id, std::byte* memory, const index
         const index_t first = most(from, begin);
         origin[axis] = first - begin;
         box[axis] = least(to, begin + piece.shape[axis]) - first;
-        output.data = p.ports_of(s)[s.input_count].data +
-                      (first - from) * output.stride[axis] * output.element->size;
+        output.data =
+            p.base_of(s.output()) + (first - start) * output.stride[axis] * output.element->size;
         part.g = blank;
-        describe_part(part.g, p.g, memory, piece, origin, box, output);
+        describe_part(part.g, p, piece, origin, box, output);
         gather_group(part.g, 0);
         plan_loops(part);
         run(part);
@@ -60,12 +63,12 @@ inline void run_pieces(const schedule& p, int id, std::byte* memory, const index
 }
 
 template <int MostInputs>
-void run_join(const schedule& p, int id, std::byte* memory, const index_t* tile) {
+void run_join(const workplace& w, int id, const index_t* tile, share range) {
     constexpr int operands = MostInputs + stage_demand.operands;
     graph_storage<1, operands, 0> storage;
     graph g = storage.empty_graph();
     schedule_storage<1, operands> room;
-    run_pieces(p, id, memory, tile, room.schedule_of(g));
+    run_pieces(w, id, tile, range, room.schedule_of(g));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

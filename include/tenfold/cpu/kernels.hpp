@@ -147,8 +147,9 @@ template <class Stage>
     // Narrow rows make a single stream, however many they are.
     constexpr index_t in_flight =
         is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
-    const index_t band = least(
-        reducer_type::chain, b.columns <= 4 * local_block<Stage>::wide::lanes ? b.rows : in_flight);
+    const index_t band =
+        least(reducer_type::chain,
+              b.full_columns <= 4 * local_block<Stage>::wide::lanes ? b.rows : in_flight);
 
     index_t top = 0;
     do { // once even with no rows, which gives the identity
@@ -185,6 +186,32 @@ template <class Stage>
         });
         top = bottom;
     } while (top < b.rows);
+}
+
+/// Merges the states of results [begin, end), which the kernels lay out in units of Unit.
+template <class Stage, class Width, class Unit>
+TENFOLD_FUSED void merge_states(const merger& m, index_t begin, index_t end) {
+    using state = state_t<Stage, Width>;
+    for (index_t k = begin; k < end; k += Width::lanes) {
+        auto& total = *reinterpret_cast<state*>(static_cast<state_t<Stage, Unit>*>(m.totals) +
+                                                k / Unit::lanes);
+        const auto& part = *reinterpret_cast<const state*>(
+            static_cast<const state_t<Stage, Unit>*>(m.states) + k / Unit::lanes);
+        if (m.is_first) total = part;
+        else total = static_cast<const Stage*>(m.code)->reducer.merge(total, part);
+    }
+}
+
+template <class Stage> void merge_along(const merger& m) {
+    merge_states<Stage, simd::one_lane, simd::one_lane>(m, 0, m.results);
+}
+
+template <class Stage> void merge_across(const merger& m) {
+    using wide = typename local_block<Stage>::wide;
+    using narrow = typename local_block<Stage>::narrow;
+    const index_t whole = m.results - m.results % wide::lanes;
+    merge_states<Stage, wide, narrow>(m, 0, whole);
+    merge_states<Stage, narrow, narrow>(m, whole, m.results);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,9 +1,7 @@
-// Plans a graph for the CPU, and walks its tiles and blocks.
+// Plans a graph for the CPU.
 #pragma once
 
 #include <tenfold/cpu/blocker.hpp>
-#include <tenfold/cpu/detour.hpp>
-#include <tenfold/cpu/scratch.hpp>
 #include <tenfold/plan/nest.hpp>
 #include <tenfold/plan/overlap.hpp>
 
@@ -29,192 +27,85 @@ template <int Stages, int Operands> struct schedule_storage {
     }
 };
 
+/// Calls f for each task, in order. A task is a group that has tiles, or one stage of a group that
+/// has none. It is named by its last stage.
+template <std::invocable<int> F> TENFOLD_INLINE void for_each_task(const graph& g, F f) {
+    for (int pass = 0; pass < 2 * g.stage_count; ++pass) {
+        const bool is_late = pass >= g.stage_count;
+        const int root = pass - (is_late ? g.stage_count : 0);
+        if (g[root].group != root || g[root].is_late != is_late) continue;
+        for (int s = g[root].tile_loops > 0 ? root : 0; s <= root; ++s)
+            if (g[s].group == root) f(s);
+    }
+}
+
+/// Whether stage `s` reduces in a task, and keeps its result past the task's tiles.
+inline bool reduces_in_task(const graph& g, int s, int task) {
+    return g[s].reduces() &&
+           (s == task || (g[task].tile_loops > 0 && g[s].group == task && g[s].leader != none));
+}
+
+inline index_t elements_of(const stage& s) {
+    return s.result_size(s.shape) * (s.reduces() ? s.count : 1);
+}
+
+/// Cuts a long reduction with few results into parts that threads can take. One thread takes the
+/// same parts, and their states are merged in order, so the bits do not depend on who ran them.
+inline void choose_parts(const schedule& p, int task) {
+    graph& g = p.g;
+    const stage& s = g[task];
+    int loop = s.loops + s.tile_loops - 1;
+    while (loop > 0 && s.extent[loop] == 1) --loop;
+    if (!contains(s.reduced_loops, loop)) return;
+    for (int member = 0; member < task; ++member)
+        if (g[member].leader == task && g[member].scans()) return;
+
+    index_t results = 0;
+    for (int member = 0; member <= task; ++member) {
+        if (!reduces_in_task(g, member, task)) continue;
+        for (int k = 0; k < g[member].loops; ++k)
+            if (!contains(g[member].reduced_loops, k) &&
+                g[member].extent[k] > p.blockings[member].step_of(k))
+                return; // more than one block of results: threads can take those instead
+        results = most(results, g[member].result_size(g[member].shape));
+    }
+
+    blocking& b = p.blockings[task];
+    const index_t length = divide_up(most(part_elements, results * elements_per_merge),
+                                     most(elements_of(s) / s.extent[loop], 1));
+    if (2 * length > s.extent[loop]) return;
+    b.part_loop = loop;
+    b.part_length = loop == b.column_loop || loop == b.row_loop ? round_up(length, 64) : length;
+    for (int member = 0; member <= task; ++member) {
+        if (!reduces_in_task(g, member, task)) continue;
+        blocking& own = p.blockings[member];
+        const stage_kernels& kernels = kernels_of(g[member]);
+        const element_info* const state =
+            own.is_across ? kernels.across_state : kernels.along_state;
+        const index_t count = own.is_across ? divide_up(own.columns, kernels.lanes) : own.rows;
+        if (own.states_at == none) own.states_at = g.reserve(state, count);
+        own.totals_at = g.reserve(state, count, pool::shared);
+    }
+}
+
 [[gnu::noinline]] inline void plan_loops(const schedule& p) {
-    build_nests(p.g);
-    for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].group != none && !p.g[s].joins())
-            blocker(p.g, p.g[s], p.blockings[s], p.ports_of(p.g[s])).run();
-}
-
-[[gnu::noinline]] inline void plan(const schedule& p, copy_stage copy) {
-    fuse(p.g, budget);
-    avoid_overlap(p.g, copy);
-    plan_loops(p);
-}
-
-/// Runs one stage on one tile.
-class tile_runner {
-  public:
-    tile_runner(const schedule& p, int id, std::byte* memory, const index_t* tile)
-        : g_(p.g), s_(p.g[id]), b_(p.blockings[id]), ports_(p.ports_of(s_)), streams_(p.streams),
-          scratch_(memory) {
-        for (int k = 0; k < s_.loops; ++k) at_[k] = 0;
-        for (int t = 0; t < s_.tile_loops; ++t) at_[s_.loops + t] = tile[t];
-        if (s_.split_loop != none && at_[s_.split_tile_loop] == s_.extent[s_.split_tile_loop] - 1)
-            short_loop_ = s_.split_loop;
-    }
-
-    void run() {
-        std::byte* states = b_.states_at == none ? nullptr : scratch_ + b_.states_at;
-        for (;;) {
-            run_block(states);
-            int k = 0;
-            for (; k < s_.loops; ++k) {
-                const int loop = b_.visit[k];
-                at_[loop] += step_of(loop);
-                if (at_[loop] < extent_of(loop)) break;
-                at_[loop] = 0;
-            }
-            if (k == s_.loops) return;
-            if (!contains(s_.reduced_loops, b_.visit[k])) states += b_.states_step;
-        }
-    }
-
-  private:
-    const graph& g_;
-    const stage& s_;
-    const blocking& b_;
-    port* ports_;
-    stream* streams_;
-    std::byte* scratch_;
-    loop_dims at_;
-    int short_loop_ = none;
-
-    index_t extent_of(int loop) const {
-        return loop == short_loop_ ? s_.last_extent : s_.extent[loop];
-    }
-    index_t step_of(int loop) const {
-        return loop == b_.batch_loop ? s_.extent[loop] : b_.step_of(loop);
-    }
-
-    index_t position_of(const operand& o) const {
-        index_t position = o.offset + at_[0] * o.stride[0] + at_[1] * o.stride[1];
-        for (int k = 2; k < s_.loops + s_.tile_loops; ++k) position += at_[k] * o.stride[k];
-        return position;
-    }
-
-    rectangle area_of(const operand& o, index_t rows, index_t columns) const {
-        return {b_.repeats_row(o) ? 1 : rows, columns, o.stride[b_.row_loop],
-                o.stride[b_.column_loop], b_.tile_pitch};
-    }
-
-    stream packed_input(int input, index_t rows, index_t columns) const {
-        const operand& o = s_.first[input];
-        port& p = ports_[input];
-        const index_t position = position_of(o);
-        const rectangle area = area_of(o, rows, columns);
-        const bool may_change =
-            o.is_looked_up() || (o.from == source::stage && g_[o.stage].group != o.stage);
-        if (may_change || area.rows > p.held_rows || position != p.held_position ||
-            columns != p.held_columns) {
-            if (o.from == source::index || o.through != nullptr)
-                pack_indirect(scratch_ + p.tile_at, o, p.data, position, area, streams_ + input);
-            else
-                routines_of(o).pack(scratch_ + p.tile_at, p.data + position * o.element->size,
-                                    area);
-            p.held_position = position;
-            p.held_rows = area.rows;
-            p.held_columns = columns;
-        }
-        return {scratch_ + p.tile_at, b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
-    }
-
-    std::byte* address_in(int port) const {
-        return ports_[port].data + position_of(s_.first[port]) * s_.first[port].element->size;
-    }
-
-    void advance_in_batch(block& b) const {
-        const auto bytes = [&](int operand) {
-            return s_.first[operand].stride[b_.batch_loop] * s_.first[operand].element->size;
-        };
-        for (int k = 0; k < s_.input_count; ++k)
-            streams_[k].data = static_cast<const std::byte*>(streams_[k].data) + bytes(k);
-        void*& output = s_.output().part == 0 ? b.output : b.indices;
-        output = static_cast<std::byte*>(output) + bytes(s_.input_count);
-        if (b_.prefetched != none) b.ahead.address += bytes(b_.prefetched);
-    }
-
-    void run_block(std::byte* states) const {
-        const index_t rows = least(b_.rows, extent_of(b_.row_loop) - at_[b_.row_loop]);
-        const index_t columns = least(b_.columns, extent_of(b_.column_loop) - at_[b_.column_loop]);
-        for (int k = 0; k < s_.input_count; ++k) {
-            const operand& o = s_.first[k];
-            if (ports_[k].is_packed) streams_[k] = packed_input(k, rows, columns);
-            else streams_[k] = {address_in(k), o.stride[b_.row_loop], o.stride[b_.column_loop]};
-            if (o.range != nullptr) check_indices(*o.range, streams_[k], rows, columns);
-        }
-
-        block b{s_.code, streams_, b_.is_flat ? 1 : rows, b_.is_flat ? rows * columns : columns,
-                nullptr, 0,        b_.streams_output};
-        for (int k = s_.input_count; k < s_.port_count(); ++k) {
-            const bool is_packed = ports_[k].is_packed, is_values = s_.first[k].part == 0;
-            (is_values ? b.output : b.indices) =
-                is_packed ? scratch_ + ports_[k].tile_at : address_in(k);
-            (is_values ? b.output_pitch : b.indices_pitch) =
-                is_packed ? b_.tile_pitch : s_.first[k].stride[b_.row_loop];
-        }
-        if (b_.prefetched != none) {
-            const operand& o = s_.first[b_.prefetched];
-            b.ahead = {address_of(o.data) +
-                           (position_of(o) + b_.prefetch_distance) * o.element->size,
-                       o.element->size};
-        }
-        if (s_.accumulates()) {
-            b.states = states;
-            b.positions = {s_.count, position_of(s_.position()),
-                           s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
-            for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
-                const int loop = std::countr_zero(rest);
-                b.is_first = b.is_first && at_[loop] == 0;
-                b.is_last = b.is_last && at_[loop] + step_of(loop) >= extent_of(loop);
-            }
-        }
-        const kernel run_kernel = b_.is_across ? kernels_of(s_).across : kernels_of(s_).along;
-        run_kernel(b);
-        for (index_t left = b_.batch_loop == none ? 0 : extent_of(b_.batch_loop) - 1; left > 0;
-             --left) {
-            advance_in_batch(b);
-            run_kernel(b);
-        }
-        for (int k = s_.input_count; k < s_.port_count(); ++k)
-            if (ports_[k].is_packed && (b.is_last || s_.scans()))
-                routines_of(s_.first[k])
-                    .unpack(address_in(k), scratch_ + ports_[k].tile_at,
-                            area_of(s_.first[k], rows, columns));
-    }
-};
-
-/// Runs a stage and its members, tile by tile.
-inline void run_group(const schedule& p, int root, std::byte* memory) {
-    const stage& s = p.g[root];
-    dims<max_rank> tile;
-    for (int t = 0; t < s.tile_loops; ++t) tile[t] = 0;
-    for (;;) {
-        for (int member = 0; member <= root; ++member) {
-            if (p.g[member].group != root) continue;
-            if (p.g[member].joins()) kernels_of(p.g[member]).join(p, member, memory, tile.begin());
-            else tile_runner(p, member, memory, tile.begin()).run();
-        }
-        int t = 0;
-        for (; t < s.tile_loops && ++tile[t] == s.extent[s.loops + t]; ++t) tile[t] = 0;
-        if (t == s.tile_loops) return;
-    }
-}
-
-[[gnu::noinline]] inline void run(const schedule& p) {
-    const graph& g = p.g;
-    scratch memory(g);
+    graph& g = p.g;
+    build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
-        for (int k = 0; g[s].group != none && k < g[s].port_count(); ++k) {
-            const operand& o = g[s].first[k];
-            // Only the destination's memory is written through this, and that was never const.
-            p.ports_of(g[s])[k].data = o.from == source::stage
-                                           ? memory.data() + g[o.stage].result_at[o.part]
-                                           : static_cast<std::byte*>(const_cast<void*>(o.data));
-        }
-        if (g[s].group == s) run_group(p, s, memory.data());
+        p.blockings[s].part_loop = none;
+        if (g[s].group == none || g[s].joins()) continue;
+        blocker(g, g[s], p.blockings[s], p.ports_of(g[s])).run();
+        if (g[s].reduces() && g[s].count > 1 && elements_of(g[s]) >= 2 * part_elements &&
+            (g[s].group == s || g[s].tile_loops == 0))
+            choose_parts(p, s);
     }
-    if (g[g.last()].is_map() && p.blockings[g.last()].streams_output) simd::finish_streaming();
+}
+
+/// Equal stages have been found.
+[[gnu::noinline]] inline void plan(const schedule& p) {
+    fuse(p.g, budget);
+    avoid_overlap(p.g);
+    plan_loops(p);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

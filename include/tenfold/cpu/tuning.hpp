@@ -8,6 +8,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .reread_bytes = 96 << 10,
                                     .scratch_bytes = 160 << 10,
+                                    .cached_bytes = 1 << 20,
                                     .long_run = 1024,
                                     .short_run = 32};
 
@@ -34,8 +35,13 @@ inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
 /// linear.
 inline constexpr index_t prefetching_bytes = 2 << 20;
-/// Scratch up to this size is on the stack.
-inline constexpr index_t stack_bytes = 32 << 10;
+/// Local and shared scratch up to these sizes are on the stack.
+inline constexpr index_t stack_bytes = 32 << 10, shared_stack_bytes = 28 << 10;
+
+/// A long reduction is cut into parts of this many elements, and at least so many for each result.
+inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
+/// A thread is started only for this many cheap steps.
+inline constexpr index_t elements_per_thread = 64 << 10;
 /// Static trees in which no node has more elements than this are inlined instead of planned.
 inline constexpr index_t inlined_elements = 32;
 

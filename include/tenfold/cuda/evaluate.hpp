@@ -44,11 +44,12 @@ auto with_schedule(const Target& destination, const X& x, Action action) {
         "tenfold: scans, take, take_along_axis, roll, concat and stack do not run on the device");
     const auto program = lower_stage<minimal_cuts>(x);
     using description =
-        described<backend<detours_of<X>>, X, std::remove_const_t<decltype(program)>>;
-    description d(destination, x, program);
+        described<backend<detours_of<X>>, type_list<X>, std::remove_const_t<decltype(program)>>;
+    description d;
+    d.add(destination, x, program);
     array<launch_plan, description::most_stages> launches;
     const schedule p{d.g, launches.begin()};
-    plan(p, d.copier);
+    plan(p);
     return action(p);
 }
 

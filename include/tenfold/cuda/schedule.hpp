@@ -235,16 +235,16 @@ inline void shape_launch(graph& g, int id, launch_plan& plan) {
     }
 }
 
-inline void plan(const schedule& p, copy_stage copy) {
+inline void plan(const schedule& p) {
     graph& g = p.g;
     share_reductions(g);
     for (int s = g.last(); s >= 0; --s)
         if (g[s].readers > 0 && g[s].group == none) p.launches[s].is_along = row_finder(g, s).run();
-    avoid_overlap(g, copy);
+    avoid_overlap(g);
     if (g.copies_for_overlap) p.launches[g.last()].is_along = true;
     build_nests(g);
     // Fused results go to shared memory, so only the hoisted ones keep their scratch.
-    g.scratch_bytes = g.buffer_count = 0;
+    g.scratch_bytes = g.shared_bytes = g.buffer_count = 0;
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group != s) continue;
         if (s != g.last())

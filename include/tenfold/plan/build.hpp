@@ -86,10 +86,11 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
         if (contains(reduced, k)) s.count *= shape[k];
     s.joined = none;
     s.listed = {};
-    s.is_piece = false;
+    s.is_piece = s.is_result = s.is_late = false;
     s.readers = 0;
     s.twin = g.stage_count;
-    s.group = none;
+    s.group = s.leader = none;
+    s.carried = reduced;
     s.pinned = false;
 
     reset(s.output(), source::stage, result);
@@ -119,43 +120,6 @@ inline void set_piece(const graph& g, operand& o, int piece) {
     const bool is_empty = g[piece].result_size(g[piece].shape) == 0;
     reset(o, is_empty ? source::memory : source::stage, g[piece].output().element);
     o.stage = piece;
-}
-
-/// The stage that copies its one input.
-struct copy_stage {
-    const stage_info* info;
-    const void* code;
-};
-
-/// Has the last stage write to `destination`, whose strides are over the axes of `shape`.
-/// Only an elementwise stage can repeat its result to fill that shape; others get a copy after
-/// them.
-[[gnu::noinline]] inline void set_destination(graph& g, const operand& destination, shape_ref shape,
-                                              shape_ref result, copy_stage copy) {
-    const loop_dims extents = shape.from_last();
-    index_t size = 1, result_size = 1;
-    for (int k = 0; k < shape.rank; ++k) {
-        size *= extents[k];
-        if (extents[k] > 1 && destination.stride[k] == 0)
-            fail<value_error>("assign: positions along axis ", shape.rank - 1 - k,
-                              " of the destination share one element");
-    }
-    for (int k = 0; k < result.rank; ++k) result_size *= result.extents[k];
-    if (!g[g.last()].is_map() && result_size != size) {
-        operand* input = open_stage(g, 1);
-        set_stage_read(g, *input, g.last(), result);
-        add_stage(g, copy.info, copy.code, {input, 1}, destination.element, shape.rank, extents, 0);
-    }
-
-    // The stage's kept axes and the destination's correspond in order, leaving out extents of 1.
-    stage& s = g[g.last()];
-    s.output().from = source::memory;
-    s.output().data = destination.data;
-    for (int k = 0, next = 0; k < s.rank; ++k) {
-        if (contains(s.dropped(), k) || s.shape[k] == 1) continue;
-        while (extents[next] == 1) ++next;
-        s.output().stride[k] = destination.stride[next++];
-    }
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -3,6 +3,7 @@
 
 #include <tenfold/plan/detour.hpp>
 #include <tenfold/plan/lower.hpp>
+#include <tenfold/plan/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -11,7 +12,9 @@ template <class Stage> constexpr stage_info info_of() {
     constexpr auto same = +[](const void* a, const void* b) {
         return static_cast<const Stage*>(a)->same_as(*static_cast<const Stage*>(b));
     };
-    return {Stage::kind, Stage::indexed, same};
+    if constexpr (Stage::kind == stage_kind::join)
+        return {Stage::kind, false, same, pieces_read_from};
+    else return {Stage::kind, Stage::indexed, same};
 }
 
 /// A bound on the detours that a tree needs: one for each node that may add one, above each
@@ -150,32 +153,47 @@ template <class Backend> struct describer {
     }
 };
 
-/// The graph of `destination = expression`. It points into `program`, the lowered expression.
-template <class Backend, node X, class Program> class described {
-    using copy = map_stage<read<value_t<X>>>;
-    // Two copies may follow the program: one to repeat a reduction's result, one to avoid overlap.
-    static constexpr demand total = Program::total + copy::total + copy::total;
-    static constexpr copy copy_code{};
+/// `destination = source`, with both checked.
+template <node Target, node X> struct assignment {
+    Target destination;
+    const X& source;
+};
 
-    graph_storage<total.stages, total.operands, detours_of<X>> storage_;
+/// Room for the graph of some assignments, whose sources Xs were lowered to Programs.
+template <class Backend, class Sources, class... Programs> class described;
+
+template <class Backend, node... Xs, class... Programs>
+class described<Backend, type_list<Xs...>, Programs...> {
+    // Copies may follow a program: one to repeat or share its result, one to avoid overlap, and in
+    // a tie one to hold the result back.
+    static constexpr int copies = sizeof...(Xs) == 1 ? 2 : 3 * int{sizeof...(Xs)};
+    static constexpr demand total =
+        (Programs::total + ...) + demand{copies, copies * (1 + stage_demand.operands)};
+
+    graph_storage<total.stages, total.operands, (detours_of<Xs> + ...)> storage_;
 
   public:
     static constexpr int most_stages = total.stages;
     static constexpr int most_operands = total.operands;
 
     graph g = storage_.empty_graph();
-    copy_stage copier{Backend::template stage<copy, false>(), &copy_code};
 
-    template <node Target>
-    described(const Target& destination, const X& x, const Program& program) {
-        describer<Backend>{g}.add(x, program, shape_of(destination));
-        operand output;
-        describer<Backend>::set_elements(output, destination);
-        set_destination(g, output, shape_of(destination), shape_of(x), copier);
-    }
+    described() {} // NOLINT(modernize-use-equals-default): that could zero the storage
     described(const described&) = delete;
     described& operator=(const described&) = delete;
     ~described() = default;
+
+    /// The graph points into `x` and `program`.
+    template <node Target, node X, class Program>
+    void add(const Target& destination, const X& x, const Program& program) {
+        using copy = map_stage<read<value_t<X>>>;
+        static constexpr copy copy_code{};
+        describer<Backend>{g}.add(x, program, shape_of(destination));
+        operand output;
+        describer<Backend>::set_elements(output, destination);
+        set_destination(g, output, shape_of(destination), shape_of(x),
+                        {Backend::template stage<copy, false>(), &copy_code});
+    }
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

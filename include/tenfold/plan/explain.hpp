@@ -1,7 +1,7 @@
 // A plan in words.
 #pragma once
 
-#include <tenfold/plan/graph.hpp>
+#include <tenfold/plan/group.hpp>
 
 #include <iosfwd>
 #include <string>
@@ -18,6 +18,7 @@ struct explanation {
     bool copies_for_overlap =
         false; ///< whether the result goes through scratch because of aliasing
     std::string text;
+    int threads = 1; ///< on the CPU
 
     template <class Traits>
     friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
@@ -80,7 +81,7 @@ inline std::string stage_heading(const graph& g, int id) {
 }
 
 inline bool runs_per_tile(const graph& g, int id) {
-    return g[id].group != id && g[id].tile_loops > 0;
+    return is_fused(g, id) && g[id].tile_loops > 0;
 }
 
 /// When a stage runs, and where its result goes.
@@ -90,13 +91,14 @@ inline std::string stage_placement(const graph& g, int id) {
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
                            counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
     std::string text =
-        id == g.last()
-            ? "writes the result"
-            : concatenate("hoisted: runs once, into ",
-                          counted(static_cast<index_t>(s.result_bytes(s.shape)), "byte"));
+        s.is_result ? "writes the result"
+                    : concatenate("hoisted: runs once, into ",
+                                  counted(static_cast<index_t>(s.result_bytes(s.shape)), "byte"));
     index_t tiles = 1;
     for (int t = 0; t < s.tile_loops; ++t) tiles *= s.extent[s.loops + t];
     if (tiles > 1) text += concatenate(", in ", tiles, " tiles of ", box_text(s, s.tile));
+    if (tiles > 1 && s.leader != none)
+        text += concatenate(", beside stage ", stage_number(g, s.leader));
     return text;
 }
 

@@ -13,9 +13,17 @@ struct tile_budget {
     double tile_bytes;    ///< the intermediate results that a tile aims for
     double reread_bytes;  ///< the input that can stay in cache between the stages of a tile
     double scratch_bytes; ///< past this, a tile's intermediate results cost more than hoisting
+    double cached_bytes;  ///< a tensor up to this size costs little to read again
     index_t long_run;     ///< contiguous elements that stream from memory at full speed
     index_t short_run;    ///< and the fewest that are worth a kernel's call
 };
+
+/// Whether a stage reduces a tensor that is out of cache to a small one.
+inline bool is_summary(const stage& s, const tile_budget& budget) {
+    if (!s.reduces()) return false;
+    const double bytes = s.result_bytes(s.shape);
+    return bytes <= budget.tile_bytes && static_cast<double>(s.count) * bytes > budget.cached_bytes;
+}
 
 /// Tiles one stage, the root, and the stages that run in its tiles.
 class tiler {
@@ -28,6 +36,7 @@ class tiler {
         for (int k = root_.rank - 1; k >= 0 && members_ > 0; --k)
             if (root_.shape[root_.order[k]] > 1 && !cut_along(root_.order[k])) break;
         if (scratch() > budget_.scratch_bytes) hoist_reducing_readers();
+        if (!is_cut_) hoist_summaries();
         if (members_ == 0) assign_axes(root_.tile, root_.shape);
         share_within_group(g_, id_);
     }
@@ -40,14 +49,14 @@ class tiler {
     int members_ = 0;
     bool is_cut_ = false;
 
-    bool is_member(int s) const { return s != id_ && g_[s].group == id_; }
+    bool is_member(int s) const { return g_[s].group == id_ && is_fused(g_, s); }
 
     void regather() {
         gather_group(g_, id_);
         order_axes(root_, true);
         members_ = 0;
         for (int s = 0; s < id_; ++s) {
-            if (is_member(s)) ++members_;
+            if (g_[s].group == id_) ++members_;
             else if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
         }
     }
@@ -147,10 +156,11 @@ class tiler {
 
         set_tile(axis, 1);
         const double slice_scratch = scratch();
-        auto extent = static_cast<index_t>(least(budget_.tile_bytes / slice_scratch,
+        auto extent = static_cast<index_t>(least(budget_.tile_bytes / most(slice_scratch, 1),
                                                  budget_.reread_bytes / most(reread(axis), 1)));
         if (is_contiguous_somewhere(axis)) {
-            const auto affordable = static_cast<index_t>(budget_.scratch_bytes / slice_scratch);
+            const auto affordable =
+                static_cast<index_t>(budget_.scratch_bytes / most(slice_scratch, 1));
             extent = most(extent, most(least(affordable, budget_.long_run), budget_.short_run));
         }
         if (extent > budget_.short_run) extent -= extent % budget_.short_run;
@@ -172,6 +182,14 @@ class tiler {
         }
     }
 
+    /// In a single tile they would each make a pass over memory. Hoisted, they can share one.
+    void hoist_summaries() {
+        bool found = false;
+        for (int s = 0; s < id_; ++s)
+            if (is_member(s) && is_summary(g_[s], budget_)) found = g_[s].pinned = true;
+        if (found) regather();
+    }
+
     /// The largest result, for one tile, of a member that stage `s` depends on.
     double scratch_under(int s) const {
         double largest = 0;
@@ -183,13 +201,52 @@ class tiler {
     }
 };
 
-/// Sets the group and the tile of every stage that runs.
+inline bool read_same_tensor(const stage& a, const stage& b) {
+    for (const operand& x : a.inputs())
+        for (const operand& y : b.inputs())
+            if (x.from == source::memory && x.data == y.data && x.stride[0] == y.stride[0])
+                return true;
+    return false;
+}
+
+/// Whether all readers of a stage are in groups already, so that it is certain to be hoisted.
+inline bool is_left_over(const graph& g, int id) {
+    for (int s = id + 1; s < g.stage_count; ++s)
+        for (const operand& o : g[s].inputs())
+            if (o.from == source::stage && o.stage == id && g[s].readers > 0 && g[s].group == none)
+                return false;
+    return true;
+}
+
+/// Has `root` lead the stages that can share its pass over memory: other results of its shape, or,
+/// if it is hoisted, other reductions of a large tensor into a small one.
+inline void find_siblings(const graph& g, int root, const tile_budget& budget) {
+    stage& leader = g[root];
+    if (leader.joins() || leader.count == 0) return;
+    for (int id = root - 1; id >= 0; --id) {
+        stage& s = g[id];
+        if (s.is_result != leader.is_result || s.readers == 0 || s.group != none || s.joins() ||
+            s.rank != leader.rank ||
+            (s.reduced != leader.carried && s.reduced != 0 && leader.carried != 0))
+            continue;
+        bool fits = true;
+        for (int k = 0; k < s.rank; ++k) fits = fits && s.shape[k] == leader.shape[k];
+        if (fits && !s.is_result)
+            fits = is_summary(s, budget) && leader.reduces() && read_same_tensor(s, leader) &&
+                   is_left_over(g, id);
+        if (!fits) continue;
+        s.leader = root;
+        leader.carried |= s.reduced;
+    }
+}
+
+/// Sets the group and the tile of every stage that runs. Equal stages have been found.
 inline void fuse(const graph& g, const tile_budget& budget) {
-    share_reductions(g);
     for (int s = g.last(); s >= 0; --s) {
         if (g[s].readers == 0 || g[s].group != none || g[s].is_piece) continue;
-        if (s == 0) gather_group(g, 0); // it reads no stage, so it needs no tiles
-        else tiler(g, s, budget).run();
+        if (s == 0) return gather_group(g, 0); // it reads no stage, so it needs no tiles
+        find_siblings(g, s, budget);
+        tiler(g, s, budget).run();
     }
 }
 

@@ -35,6 +35,10 @@ struct element_info {
     void (*destroy)(void* first, index_t count);
 };
 
+struct graph;
+struct operand;
+struct stage;
+
 enum class stage_kind { map, reduce, scan, join };
 
 /// A stage's type. Back ends derive from it.
@@ -42,6 +46,15 @@ struct stage_info {
     stage_kind kind;
     bool indexed;
     bool (*same)(const void* code, const void* other_code);
+    /// Of a join. Programs without one then compile none of its code.
+    bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
+                             const operand& output) = nullptr;
+};
+
+/// The stage that copies its one input.
+struct copy_stage {
+    const stage_info* info;
+    const void* code;
 };
 
 /// A step from one position to the next, for what strides cannot express. An unravel splits the
@@ -95,6 +108,10 @@ struct stage {
     axis_set reduced; ///< or scanned
     index_t count;    ///< the elements along those axes
 
+    // For results: see results.hpp.
+    bool is_result;               ///< it writes a destination
+    array<copy_stage, 2> copiers; ///< for each part, should it have to go through scratch
+
     // For joins: see pieces.hpp.
     int joined; ///< the axis
     std::span<const listed_piece> listed;
@@ -107,6 +124,9 @@ struct stage {
     // Set by fuse.hpp.
     int group;   ///< the stage in whose tiles this one runs; itself if it is hoisted
     bool pinned; ///< it has to be hoisted
+    int leader;  ///< or none: a stage of the same shape whose tiles this one shares, though hoisted
+    axis_set carried; ///< the axes along which it, or a stage that it leads, carries a state
+    bool is_late;     ///< its group writes a destination, and so runs after those that do not
     int readers_in_group;
     axis_numbers
         own_axis;   ///< for each axis of the group, the axis here that moves with it, or none
@@ -121,7 +141,9 @@ struct stage {
     index_t last_extent; ///< and its extent there
     int tile_loops;
     int split_tile_loop; ///< the loop over tiles whose last step is that tile
-    dims<2> result_at;   ///< where each part of the result is in scratch, in bytes
+    axis_set carried_tile_loops;
+    bool lives_in_tile; ///< its result is overwritten by the next tile
+    dims<2> result_at;  ///< where each part of the result is in scratch, in bytes
 
     bool reduces() const { return info->kind == stage_kind::reduce; }
     bool scans() const { return info->kind == stage_kind::scan; }
@@ -154,34 +176,39 @@ struct stage {
     }
 };
 
+/// Each thread has its own local scratch.
+enum class pool { local, shared };
+
 /// A part of the scratch memory.
 struct buffer {
+    pool within;
     const element_info* element;
     index_t at, count;
 };
 
-/// Every stage comes after those that it reads. The last one writes the destination.
+/// Every stage comes after those that it reads.
 struct graph {
     stage* stages;
     operand* operands;
     detour* detours;
     buffer* buffers;
     int stage_count = 0, operand_count = 0, detour_count = 0, buffer_count = 0;
-    index_t scratch_bytes = 0;
+    index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     bool copies_for_overlap = false;
 
     stage& operator[](int k) const { return stages[k]; }
     int last() const { return stage_count - 1; }
 
     /// Sets scratch aside, and returns where.
-    index_t reserve(const element_info* element, index_t count) {
-        constexpr index_t too_much = INT64_MAX / 2;
+    index_t reserve(const element_info* element, index_t count, pool within = pool::local) {
+        constexpr index_t too_much = INT64_MAX / 4;
+        index_t& used = within == pool::local ? scratch_bytes : shared_bytes;
         index_t bytes = count;
-        if (!multiply_checked(bytes, element->size) || bytes > too_much - scratch_bytes)
+        if (!multiply_checked(bytes, element->size) || bytes > too_much - used)
             fail<shape_error>("an intermediate result of ", count,
                               " elements is too large to store");
-        buffers[buffer_count++] = {element, scratch_bytes, count};
-        return std::exchange(scratch_bytes, scratch_bytes + round_up(bytes, storage_alignment));
+        buffers[buffer_count++] = {within, element, used, count};
+        return std::exchange(used, used + round_up(bytes, storage_alignment));
     }
 };
 

@@ -26,22 +26,28 @@ inline bool match_axes(const stage& reader, const operand& o, const stage& read,
     return unmatched == 0;
 }
 
-/// Puts into the group of `root` every stage that is not pinned and that only the group reads.
-/// A member can be cut into tiles along axis k of the root if its `own_axis[k]` is set: different
-/// tiles then read different parts of its result, so each part is still computed once.
+/// Whether a stage's result is read only within the tiles of another.
+inline bool is_fused(const graph& g, int id) { return g[id].group != id && g[id].leader == none; }
+
+/// Puts into the group of `root` the stages that it leads, and every stage that is not pinned and
+/// that only the group reads. A member can be cut into tiles along axis k of the root if its
+/// `own_axis[k]` is set: different tiles then read different parts of its result, so each part is
+/// still computed once.
 inline void gather_group(const graph& g, int root) {
     for (int s = 0; s < root; ++s) {
         if (g[s].group == root) g[s].group = none;
         g[s].readers_in_group = 0;
     }
-    g[root].group = root;
-    for (int k = 0; k < g[root].rank; ++k) g[root].own_axis[k] = k;
 
     for (int s = root; s >= 0; --s) {
         stage& reader = g[s];
-        if (s != root && !reader.pinned && reader.readers > 0 &&
-            reader.readers_in_group == reader.readers)
+        if (s == root || reader.leader == root) {
             reader.group = root;
+            for (int k = 0; k < reader.rank; ++k) reader.own_axis[k] = k;
+        } else if (!reader.pinned && reader.readers > 0 &&
+                   reader.readers_in_group == reader.readers) {
+            reader.group = root;
+        }
         if (reader.group != root) continue;
         for (const operand& o : reader.inputs()) {
             axis_numbers match;

@@ -51,6 +51,12 @@ template <node Child, node Parent> constexpr bool is_broadcast() {
     return false;
 }
 
+/// Stands for several expressions as one Root, so that a subtree is cut alike in all of them.
+template <node... Xs>
+struct forest : lazy<forest<Xs...>, node_kind::map, bool, extents<>, any_memory> {
+    tuple<Xs...> children;
+};
+
 /// Cuts only where it must.
 struct minimal_cuts {
     template <node Child, node Parent> static constexpr bool cuts = false;

@@ -1,6 +1,7 @@
 // Turns each stage's axes into a nest of as few loops as its strides allow.
 #pragma once
 
+#include <tenfold/plan/group.hpp>
 #include <tenfold/plan/order.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -10,8 +11,11 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 inline void place_result(graph& g, int id) {
     stage& s = g[id];
     operand& output = s.output();
+    s.lives_in_tile = false;
     if (output.from != source::stage) return;
-    const bool per_tile = s.group != id;
+    const bool per_tile = is_fused(g, id);
+    for (int k = 0; per_tile && k < g[s.group].rank; ++k)
+        s.lives_in_tile = s.lives_in_tile || g[s.group].tile[k] != g[s.group].shape[k];
 
     index_t size = 1;
     loop_dims stride;
@@ -23,7 +27,9 @@ inline void place_result(graph& g, int id) {
         stride[axis] = size;
         size *= extent;
     }
-    for (const operand& o : s.outputs()) s.result_at[o.part] = g.reserve(o.element, size);
+    for (const operand& o : s.outputs())
+        s.result_at[o.part] =
+            g.reserve(o.element, size, s.lives_in_tile ? pool::local : pool::shared);
     if (!per_tile) return;
 
     for (int reader = id + 1; reader <= s.group; ++reader) {
@@ -47,7 +53,7 @@ inline int tiled_axes(const stage& root, axis_numbers& axes) {
     for (const bool reduced : {true, false})
         for (int k = 0; k < root.rank; ++k) {
             const int axis = root.order[k];
-            if (root.tile[axis] != root.shape[axis] && contains(root.reduced, axis) == reduced)
+            if (root.tile[axis] != root.shape[axis] && contains(root.carried, axis) == reduced)
                 axes[count++] = axis;
         }
     return count;
@@ -93,10 +99,12 @@ inline void build_nest(const graph& g, stage& s) {
     axis_numbers tiled;
     s.tile_loops = tiled_axes(root, tiled);
     s.split_tile_loop = none;
+    s.carried_tile_loops = 0;
     for (int t = 0; t < s.tile_loops; ++t) {
         const int axis = axis_of[s.loops + t] = s.own_axis[tiled[t]];
         s.extent[s.loops + t] = divide_up(s.shape[axis], s.tile[axis]);
         if (contains(s.reduced, axis)) s.reduced_loops |= axis_bit(s.loops + t);
+        if (contains(root.carried, tiled[t])) s.carried_tile_loops |= axis_bit(t);
         if (s.shape[axis] % s.tile[axis] != 0) s.split_tile_loop = s.loops + t;
     }
 
@@ -104,7 +112,7 @@ inline void build_nest(const graph& g, stage& s) {
     for (operand& o : s.operands()) {
         loop_dims by_axis;
         assign_axes(by_axis, o.stride);
-        const bool per_tile = o.from == source::stage && g[o.stage].group != o.stage;
+        const bool per_tile = o.from == source::stage && g[o.stage].lives_in_tile;
         for (int k = 0; k < s.loops; ++k)
             o.stride[k] = axis_of[k] == none ? 0 : by_axis[axis_of[k]];
         for (int k = s.loops; k < s.loops + s.tile_loops; ++k)
@@ -116,7 +124,7 @@ inline void build_nest(const graph& g, stage& s) {
 inline void build_nests(graph& g) {
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group == none) continue;
-        order_axes(g[s], g[s].group == s);
+        order_axes(g[s], !is_fused(g, s));
         place_result(g, s);
     }
     for (int s = 0; s < g.stage_count; ++s)

@@ -1,8 +1,8 @@
 // Makes an assignment act as if its right side were evaluated first.
 #pragma once
 
-#include <tenfold/plan/build.hpp>
 #include <tenfold/plan/pieces.hpp>
+#include <tenfold/plan/results.hpp>
 
 #include <cstdint>
 
@@ -14,7 +14,7 @@ struct byte_range {
 };
 
 /// The bytes that an operand touches, leaving out the axes that move by a multiple of `period`.
-inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
+[[gnu::noinline]] inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
     const index_t size = o.element->size;
     byte_range range{};
     const auto start_at = [&](index_t offset) {
@@ -36,8 +36,11 @@ inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
     return range;
 }
 
-inline bool may_overlap(const stage& writer, const stage& reader, const operand& input) {
-    const operand& output = writer.output();
+[[gnu::noinline]] inline bool may_overlap(const stage& writer, const operand& output,
+                                          const stage& reader, const operand& input) {
+    // A result that is only being explained may have no storage yet.
+    if (input.from != source::memory || input.data == nullptr || output.data == nullptr)
+        return false;
     const byte_range written = reach(writer, output), read = reach(reader, input);
     if (written.end <= read.begin || read.end <= written.begin) return false;
     // Different columns of one matrix interleave, but are apart modulo the length of a row.
@@ -52,8 +55,8 @@ inline bool may_overlap(const stage& writer, const stage& reader, const operand&
 }
 
 /// Whether `input` of a stage in the root's group reads each element before the root overwrites it.
-inline bool reads_in_time(const stage& root, const stage& reader, const operand& input) {
-    const operand& output = root.output();
+inline bool reads_in_time(const stage& root, const operand& output, const stage& reader,
+                          const operand& input) {
     const bool is_root = &reader == &root;
     // The root's own reads must match its writes along every axis; a member's, along the tiled
     // ones.
@@ -83,52 +86,52 @@ inline bool reads_in_time(const stage& root, const stage& reader, const operand&
     return true;
 }
 
-inline bool pieces_may_overlap(const graph& g, const stage& root, const stage& join) {
+/// Whether `reader` may read what `writer` writes to `output`.
+inline bool reads_from(const graph& g, const stage& reader, const stage& writer,
+                       const operand& output) {
+    if (reader.joins()) return reader.info->pieces_read_from(g, reader, writer, output);
+    for (const operand& o : reader.inputs())
+        if (may_overlap(writer, output, reader, o)) return true;
+    return false;
+}
+
+inline bool pieces_read_from(const graph& g, const stage& join, const stage& writer,
+                             const operand& output) {
     bool found = false;
     for_each_piece(g, join, 0, join.shape[join.joined], [&](const stage& piece, index_t) {
-        for (const operand& o : piece.inputs())
-            found = found || (o.from == source::memory && may_overlap(root, piece, o));
+        found = found || reads_from(g, piece, writer, output);
     });
     return found;
 }
 
-/// Hoisted stages finish before anything is written, so only the last group is at risk.
-inline bool has_hazard(const graph& g) {
-    const stage& root = g[g.last()];
-    if (root.output().data == nullptr) return false; // explaining a result that has no storage yet
+/// Only the groups that write destinations are at risk, as all others finish before them.
+inline bool has_hazard(const graph& g, int id, const operand& output) {
+    const stage& writer = g[id];
     for (int s = 0; s < g.stage_count; ++s) {
-        if (g[s].group != g.last() || g[s].count == 0) continue;
-        if (g[s].joins() && pieces_may_overlap(g, root, g[s])) return true;
-        for (const operand& o : g[s].inputs())
-            if (o.from == source::memory && !g[s].joins() && may_overlap(root, g[s], o) &&
-                !reads_in_time(root, g[s], o))
+        const stage& reader = g[s];
+        if (reader.group < writer.group || !g[reader.group].is_late ||
+            !reads_from(g, reader, writer, output))
+            continue;
+        if (reader.group > writer.group || s > id || reader.joins()) return true;
+        for (const operand& o : reader.inputs())
+            if (may_overlap(writer, output, reader, o) && !reads_in_time(writer, output, reader, o))
                 return true;
     }
     return false;
 }
 
-/// If an operand would be overwritten before it is read, sends the result through scratch.
-inline void avoid_overlap(graph& g, copy_stage copy) {
-    if (!has_hazard(g)) return;
-    g.copies_for_overlap = true;
-    const int id = g.last();
-    stage& root = g[id];
-    const operand destination = root.output();
-    root.output().from = source::stage;
-    root.output().data = nullptr;
-    set_dense_strides(root.output().stride, root.shape, root.rank, root.dropped());
-
-    operand* input = open_stage(g, 1);
-    *input = root.output();
-    loop_dims shape = root.shape;
-    for (int k = 0; k < root.rank; ++k)
-        if (contains(root.dropped(), k)) shape[k] = 1;
-    stage& added =
-        g[add_stage(g, copy.info, copy.code, {input, 1}, destination.element, root.rank, shape, 0)];
-    added.output() = destination;
-    added.output().part = 0;
-    added.readers = 1;
-    added.group = g.last();
+/// Sends a result through scratch if it would overwrite an operand before that is read.
+inline void avoid_overlap(graph& g) {
+    const int count = g.stage_count;
+    for (int s = 0; s < count; ++s)
+        if (g[s].is_result) g[g[s].group].is_late = true;
+    for (int s = 0; s < count; ++s)
+        for (const operand& output : g[s].outputs())
+            if (g[s].is_result && has_hazard(g, s, output)) divert(g, s);
+    for (int s = count; s < g.stage_count; ++s) {
+        g.copies_for_overlap = g[s].is_late = true;
+        g[s].group = s;
+    }
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

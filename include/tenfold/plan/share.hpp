@@ -1,7 +1,7 @@
 // Finds the stages that compute the same thing, and those that nobody reads.
 #pragma once
 
-#include <tenfold/plan/graph.hpp>
+#include <tenfold/plan/build.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -32,9 +32,9 @@ inline bool same_result(const graph& g, const stage& a, const stage& b) {
     return a.info->same(a.code, b.code);
 }
 
-/// Counts each stage's readers. The destination counts as the reader of the last one.
+/// Counts each stage's readers. A destination counts as one.
 inline void count_readers(const graph& g) {
-    for (int s = 0; s < g.stage_count; ++s) g[s].readers = s == g.last() ? 1 : 0;
+    for (int s = 0; s < g.stage_count; ++s) g[s].readers = g[s].is_result ? 1 : 0;
     for (int s = g.last(); s > 0; --s)
         if (g[s].readers > 0)
             for (const operand& o : g[s].inputs())
@@ -47,9 +47,11 @@ inline void require_part(stage& s, const operand& reader) {
     const operand position = s.position();
     s.output_count = 2;
     s.position() = position;
-    operand& added = s.outputs()[1] = s.output();
+    operand& added = s.outputs()[1];
+    reset(added, source::stage, reader.element);
+    added.stage = s.twin;
     added.part = reader.part;
-    added.element = reader.element;
+    set_dense_strides(added.stride, s.shape, s.rank);
 }
 
 /// Has all readers of equal reductions and scans read the first of them. Other equal stages are
@@ -61,7 +63,7 @@ inline void share_reductions(const graph& g) {
             o.stage = g[o.stage].twin;
             require_part(g[o.stage], o);
         }
-        for (int earlier = 0; earlier < s && s != g.last() && g[s].twin == s; ++earlier)
+        for (int earlier = 0; earlier < s && g[s].twin == s; ++earlier)
             if (same_result(g, g[earlier], g[s])) g[s].twin = earlier;
     }
     count_readers(g);
@@ -82,7 +84,7 @@ inline void share_within_group(const graph& g, int root) {
             const stage& read = g[o.stage];
             for (int other = read.twin; other < o.stage; ++other) {
                 if (g[other].twin != read.twin || g[other].group != root ||
-                    !same_tiles(g[other], read))
+                    g[other].leader != none || !same_tiles(g[other], read))
                     continue;
                 o.stage = other;
                 changed = true;

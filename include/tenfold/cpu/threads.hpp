@@ -1,0 +1,224 @@
+// The policy that shares the tasks of a schedule among OpenMP threads.
+#pragma once
+
+#include <tenfold/cpu/evaluate.hpp>
+
+#ifdef _OPENMP
+
+#include <omp.h>
+
+#include <atomic>
+#include <exception>
+#include <optional>
+#include <vector>
+
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI::cpu {
+
+/// An exception may not leave a parallel region, so the first is kept for the caller.
+class first_failure {
+  public:
+    /// Calls f unless something has failed.
+    template <std::invocable F> void guard(F f) noexcept {
+#ifdef __cpp_exceptions
+        try {
+            if (!has_failed_.load(std::memory_order_relaxed)) f();
+        } catch (...) {
+            if (!has_failed_.exchange(true)) exception_ = std::current_exception();
+        }
+#else
+        f();
+#endif
+    }
+
+    void rethrow() const {
+        if (exception_) std::rethrow_exception(exception_);
+    }
+
+  private:
+    std::atomic<bool> has_failed_ = false;
+    std::exception_ptr exception_;
+};
+
+/// A thread's own copy of what changes while a schedule runs.
+struct worker {
+    std::vector<port> ports;
+    std::vector<stream> streams;
+    scratch<stack_bytes> local;
+    workplace place;
+
+    worker(const schedule& p, std::byte* shared)
+        : ports(static_cast<std::size_t>(p.g.operand_count)), streams(ports.size()),
+          local(p.g, pool::local), place{p, shared, local.data()} {
+        place.ports = ports.data();
+        place.streams = streams.data();
+        for (int s = 0; s < p.g.stage_count; ++s)
+            if (p.g[s].group != none && !p.g[s].joins())
+                std::copy_n(p.ports_of(p.g[s]), p.g[s].port_count(), place.ports_of(p.g[s]));
+    }
+};
+
+/// A thread's share of a task that has no parts: a range of the outermost loop that divides fairly
+/// and along which nothing is carried. No result depends on where that is cut.
+inline share share_of(const schedule& p, int task, index_t thread, index_t threads) {
+    const stage& s = p.g[task];
+    const auto divided = [&](int loop, index_t extent, index_t unit) {
+        const index_t length = round_up(divide_up(extent, threads), unit);
+        return share{loop, least(thread * length, extent), least((thread + 1) * length, extent)};
+    };
+    if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
+
+    const blocking& b = p.blockings[task];
+    const axis_set carried = s.tile_loops > 0 ? s.carried_tile_loops << s.loops : s.reduced_loops;
+    int best = none;
+    for (int k = s.loops + s.tile_loops - 1; k >= (s.tile_loops > 0 ? s.loops : 0); --k) {
+        if (contains(carried, k) || (b.is_flat && k == b.column_loop)) continue;
+        if (best == none || s.extent[k] > s.extent[best]) best = k;
+        if (s.extent[best] >= 4 * threads) break;
+    }
+    if (best == none) return {none, 0, thread == 0 ? 1 : 0};
+    return divided(best, s.extent[best], best == b.column_loop ? 64 : 1); // whole cache lines
+}
+
+struct team_size {
+    int most_threads = 0; ///< or 0 for OpenMP's default
+    index_t grain = elements_per_thread;
+
+    int threads_for(index_t elements) const {
+        if (elements / 2 < grain) return 1;
+        return static_cast<int>(
+            least(elements / grain, most_threads > 0 ? most_threads : omp_get_max_threads()));
+    }
+
+    int threads_for(const graph& g) const {
+        index_t work = 0;
+        for (int s = 0; s < g.stage_count; ++s)
+            if (g[s].group != none)
+                work += least(elements_of(g[s]), INT32_MAX) * (kernels_of(g[s]).is_busy ? 2 : 1);
+        return threads_for(work);
+    }
+};
+
+[[gnu::noinline]] inline void run_on_threads(const schedule& p, int threads) {
+    scratch<shared_stack_bytes> shared(p.g, pool::shared);
+    first_failure failure;
+#pragma omp parallel num_threads(threads)
+    {
+        std::optional<worker> own;
+        failure.guard([&] { own.emplace(p, shared.data()); });
+        for_each_task(p.g, [&](int task) {
+#pragma omp barrier
+            if (p.blockings[task].part_loop == none) {
+                const share range = share_of(p, task, omp_get_thread_num(), omp_get_num_threads());
+                if (range.begin < range.end)
+                    failure.guard([&] { run_task(own->place, task, range); });
+                return;
+            }
+            const index_t parts = part_count(p, task);
+#pragma omp for ordered schedule(static, 1) nowait
+            for (index_t part = 0; part < parts; ++part) {
+                failure.guard([&] { run_part(own->place, task, part); });
+#pragma omp ordered
+                failure.guard([&] { merge_part(own->place, task, part); });
+            }
+        });
+        finish_stores(p);
+    }
+    failure.rethrow();
+}
+
+struct execute_on_threads : execute {
+    team_size team;
+
+    bool takes_shortcut(index_t elements) const { return elements / 2 < team.grain; }
+
+    void planned(const schedule& p) const {
+        if (const int threads = team.threads_for(p.g); threads > 1) run_on_threads(p, threads);
+        else run(p);
+    }
+};
+
+struct narrate_threads : narrate {
+    team_size team;
+
+    bool takes_shortcut(index_t elements) const { return elements / 2 < team.grain; }
+
+    explanation planned(const schedule& p) const {
+        return explain_schedule(p, team.threads_for(p.g));
+    }
+};
+
+} // namespace detail::inline TENFOLD_ABI::cpu
+
+inline namespace TENFOLD_ABI {
+
+/// Evaluates on OpenMP's threads, with the bits of `seq`. A small input stays on the calling
+/// thread.
+class parallel_policy {
+  public:
+    using memory_type = detail::host_memory;
+
+    /// The same with at most `count` threads, instead of OpenMP's default.
+    constexpr parallel_policy threads(detail::integer auto count) const {
+        if (count < 1)
+            detail::fail<value_error>("par.threads: the count ", +count, " is not positive");
+        parallel_policy result = *this;
+        result.team_.most_threads =
+            static_cast<int>(detail::least(detail::to_index(count), INT32_MAX));
+        return result;
+    }
+
+    /// The same with a thread for as few as `count` elements, for a function that is very slow.
+    constexpr parallel_policy grain(detail::integer auto count) const {
+        if (count < 1)
+            detail::fail<value_error>("par.grain: the count ", +count, " is not positive");
+        parallel_policy result = *this;
+        result.team_.grain = detail::to_index(count);
+        return result;
+    }
+
+    template <detail::node Target, detail::node X>
+    TENFOLD_INLINE constexpr void evaluate(const Target& destination, const X& x) const {
+        detail::cpu::dispatch(detail::cpu::execute_on_threads{{}, team_}, destination, x);
+    }
+    template <class... Targets, class... Xs>
+    constexpr void evaluate_together(const detail::assignment<Targets, Xs>&... all) const {
+        detail::cpu::dispatch_together(detail::cpu::execute_on_threads{{}, team_}, all...);
+    }
+    template <detail::node Target, detail::node X>
+    explanation explain(const Target& destination, const X& x) const {
+        return detail::cpu::dispatch(detail::cpu::narrate_threads{{}, team_}, destination, x);
+    }
+    template <class... Targets, class... Xs>
+    explanation explain_together(const detail::assignment<Targets, Xs>&... all) const {
+        return detail::cpu::dispatch_together(detail::cpu::narrate_threads{{}, team_}, all...);
+    }
+
+    /// Calls f(k) for each k below `count`. The calls cover `elements` in all.
+    template <std::invocable<index_t> F> void for_each(index_t count, index_t elements, F f) const {
+        const int team = team_.threads_for(elements);
+        if (team == 1) return seq.for_each(count, elements, f);
+        detail::cpu::first_failure failure;
+#pragma omp parallel for num_threads(team)
+        for (index_t k = 0; k < count; ++k) failure.guard([&] { f(k); });
+        failure.rethrow();
+    }
+
+  private:
+    detail::cpu::team_size team_;
+};
+inline constexpr parallel_policy par{};
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold
+
+#else
+
+namespace tenfold::inline TENFOLD_ABI {
+
+inline constexpr sequenced_policy par
+    __attribute__((unavailable("tenfold: par needs OpenMP; compile with -fopenmp"))){};
+
+} // namespace tenfold::inline TENFOLD_ABI
+
+#endif
