@@ -11,38 +11,56 @@ add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PRIVATE tenfold_boost tenfold_flags)
 target_compile_options(test_main PRIVATE -O0)
 
-# Each file is one Boost.Test suite.
-set(suites
+# Each file is one Boost.Test suite. Those of a set compile as a few units, which share the headers,
+# the planner and many kernels.
+set(kernel_suites
   plan/random_chains_test.cpp
-  plan/random_gathers_test.cpp
   plan/random_reductions_test.cpp
   plan/random_scans_test.cpp
+  plan/random_gathers_test.cpp)
+set(long_suites
   plan/plan_test.cpp
+  tensor/tie_test.cpp
+  ops/large_test.cpp
+  ops/reductions_test.cpp
+  ops/pitfalls_test.cpp
+  ops/scans_test.cpp
   simd/math_test.cpp)
-set(front_end_suites
+set(short_suites
   io/npy_test.cpp
   io/print_test.cpp
-  ops/degenerate_test.cpp
-  ops/eager_test.cpp
-  ops/elementwise_test.cpp
-  ops/indexing_test.cpp
-  ops/large_test.cpp
-  ops/number_types_test.cpp
-  ops/pitfalls_test.cpp
-  ops/reductions_test.cpp
-  ops/scans_test.cpp
   tensor/tensor_test.cpp
-  tensor/view_test.cpp)
+  tensor/view_test.cpp
+  ops/degenerate_test.cpp
+  ops/elementwise_test.cpp
+  ops/eager_test.cpp
+  ops/indexing_test.cpp
+  ops/number_types_test.cpp)
 
-add_executable(simd_test ${suites} ${front_end_suites})
-target_link_libraries(simd_test PRIVATE tenfold::tenfold tenfold_eigen test_support test_main)
-add_test(NAME simd COMMAND simd_test)
+function(add_suites name optimisation)
+  add_executable(${name}_test ${ARGN})
+  target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:${optimisation}>)
+  target_link_libraries(${name}_test PRIVATE tenfold::tenfold tenfold_eigen test_support test_main)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+  add_test(NAME ${name} COMMAND ${name}_test)
+endfunction()
 
-# The suites that exercise kernels again, with no xsimd on the include path.
-add_executable(plain_test ${suites})
-target_compile_definitions(plain_test PRIVATE TENFOLD_NO_SIMD)
-target_link_libraries(plain_test PRIVATE test_support test_main)
-add_test(NAME plain COMMAND plain_test)
+add_suites(kernels -O2 ${kernel_suites})
+add_suites(long -O1 ${long_suites})
+add_suites(short -O0 ${short_suites})
+
+option(TENFOLD_TEST_PLAIN "Also build the tests of the kernels without xsimd" ON)
+if(TENFOLD_TEST_PLAIN)
+  add_suites(plain -O1 ${kernel_suites} plan/plan_test.cpp)
+  target_compile_definitions(plain_test PRIVATE TENFOLD_NO_SIMD)
+endif()
+
+find_package(OpenMP COMPONENTS CXX)
+if(TARGET OpenMP::OpenMP_CXX)
+  add_suites(threads -O1 cpu/threads_test.cpp)
+  target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
+  set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+endif()
 
 add_subdirectory(build)
 add_subdirectory(opdb)
@@ -51,7 +69,8 @@ if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")
 endif()
 
 if(TENFOLD_BUILD_CUDA)
-  add_executable(cuda_test cuda/main.cpp cuda/chains_test.cu cuda/reductions_test.cu cuda/tensor_test.cu)
+  add_executable(cuda_test cuda/main.cpp cuda/chains_test.cu cuda/ops_test.cu
+                           cuda/reductions_test.cu cuda/tensor_test.cu)
   file(CONFIGURE OUTPUT cuda_alone.cu CONTENT "#include <tenfold/cuda.hpp>\n")
   target_sources(cuda_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cuda_alone.cu)
   target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -40,7 +40,13 @@ void cases(floats<2, 3>& x, ten::tensor<int, 2, 3>& n, ten::view<float, 3> v,
     n += x;
 #elif REFUSED == 16 // does not convert downward
     ten::tensor<int, ten::dyn> whole = y * 2;
+#elif REFUSED == 17 // par needs OpenMP
+    assign(ten::par, x, n);
+#elif REFUSED == 18 // one right side for each destination
+    assign(ten::tie(x, n), n);
 #else
+    assign(ten::seq, x, n);
+    assign(ten::tie(x, n), n, n);
     x = x + floats<3>{};
     y = sum(x, ten::axis<1>);
     y = max(floats<0, 3>{}, ten::axis<1>);

@@ -11,7 +11,7 @@
 namespace fs = std::filesystem;
 using namespace std::string_literals;
 
-namespace {
+namespace files {
 
 struct folder {
     fs::path root =
@@ -56,7 +56,9 @@ struct grouping : std::numpunct<char> {
     std::string do_grouping() const override { return "\3"; }
 };
 
-} // namespace
+} // namespace files
+
+using namespace files;
 
 BOOST_FIXTURE_TEST_SUITE(npy, folder)
 

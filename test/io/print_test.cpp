@@ -4,6 +4,8 @@
 #include <iomanip>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(printing)
+
 namespace {
 
 template <ten::expression X> std::string text(const X& x, int precision = 6) {
@@ -13,8 +15,6 @@ template <ten::expression X> std::string text(const X& x, int precision = 6) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(printing)
 
 BOOST_AUTO_TEST_CASE(element_types) {
     BOOST_TEST(text(mat<int>{{1, -20}, {300, 4}}) == "[[  1 -20]\n [300   4]]");

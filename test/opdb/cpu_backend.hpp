@@ -1,5 +1,4 @@
-// The back ends that run on the calling thread: `simd`, and `plain` where that is built without
-// xsimd.
+// The back ends on the CPU: `simd`, or without xsimd `plain` and, with OpenMP, `threads`.
 #pragma once
 
 #include "op.hpp"
@@ -10,12 +9,20 @@ namespace opdb::inline TENFOLD_ABI {
 
 /// A back end lives for one call, and may hold what it copies to its own memory.
 struct backend {
-#ifdef TENFOLD_NO_SIMD
-    static constexpr const char* name = "plain";
+    std::string_view name;
+
+#ifndef TENFOLD_NO_SIMD
+    static constexpr std::array names{"simd"};
+    tenfold::sequenced_policy policy = tenfold::seq;
+#elif defined(_OPENMP)
+    // One type of policy serves both, so that the rows compile once. The samples are small.
+    static constexpr std::array names{"plain", "threads"};
+    tenfold::parallel_policy policy =
+        name == "plain" ? tenfold::par.threads(1) : tenfold::par.threads(3).grain(1);
 #else
-    static constexpr const char* name = "simd";
+    static constexpr std::array names{"plain"};
+    tenfold::sequenced_policy policy = tenfold::seq;
 #endif
-    static constexpr auto policy = tenfold::seq;
 
     /// Where this back end reads an operand's element 0.
     template <class T> const T* place(const operand& x) const {
@@ -27,12 +34,10 @@ struct backend {
     }
 
     /// Whether an expression that is not empty runs here in earnest.
-    template <tenfold::expression X> bool supports([[maybe_unused]] const X& x) const {
-#ifdef TENFOLD_NO_SIMD
-        return true;
-#else
-        return tenfold::explain(policy, x).vectorized;
-#endif
+    template <tenfold::expression X> bool supports(const X& x) const {
+        const tenfold::explanation plan = tenfold::explain(policy, x);
+        if (name == "threads") return plan.threads == 3 || x.size() < 100;
+        return plan.vectorized == (name == "simd");
     }
 };
 

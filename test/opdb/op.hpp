@@ -53,7 +53,7 @@ struct run : outcome {
 /// An op on one back end, for one element type.
 struct instance {
     type element;
-    void (*call)(const sample&, run&);
+    void (*call)(const char* backend, const sample&, run&);
 };
 
 struct op {

@@ -1,4 +1,4 @@
-// Binds a row to the back end that its file is being compiled for: OPDB_BACKEND names its header.
+// Binds a row to the back ends that its file is compiled for: OPDB_BACKEND names their header.
 #pragma once
 
 #include "references.hpp"
@@ -30,10 +30,9 @@ inline constexpr types<bool, std::int16_t, float, std::int64_t> sizes;
 
 /// A sample's operands as views with elements of type T.
 template <class T, form Statics> struct operands {
-    static constexpr auto policy = backend::policy;
-
     const sample& given;
     backend& memory;
+    decltype(backend::policy) policy = memory.policy;
     int axis = given.axis;
     index_t k = given.k;
 
@@ -81,8 +80,8 @@ void keep(const operands<T, Statics>& a, const X& result, run& out) {
     }
 }
 
-template <class Call, class T> void run_call(const sample& given, run& out) {
-    backend memory;
+template <class Call, class T> void run_call(const char* on, const sample& given, run& out) {
+    backend memory{on};
     const auto with = [&]<form Statics>(const operands<T, Statics>& a) { keep(a, Call{}(a), out); };
     if (given.statics == form::rank_0) with(operands<T, form::rank_0>{given, memory});
     else if (given.statics == form::dynamic) with(operands<T, form::dynamic>{given, memory});
@@ -93,7 +92,8 @@ template <class... Ts, std::default_initializable Call>
 void row(const char* name, types<Ts...>, Call, generator samples, const reference& expected,
          tolerance allowed = exact) {
     const std::array instances{instance{type_of<Ts>, run_call<Call, Ts>}...};
-    add_tests(backend::name, {name, samples, expected, allowed}, instances);
+    for (const char* on : backend::names)
+        add_tests(on, {name, samples, expected, allowed}, instances);
 }
 
 } // namespace opdb::inline TENFOLD_ABI

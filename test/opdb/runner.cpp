@@ -74,7 +74,7 @@ void check(const std::string& backend, const op& row, const instance& on) {
     for (const sample& s : samples_of(row.samples, on.element)) {
         run got;
         const outcome result = attempt([&](outcome& out) {
-            on.call(s, got);
+            on.call(backend.c_str(), s, got);
             out = got;
         });
         const std::string fault = difference(result, row.expected.of(s), row.allowed);
@@ -154,7 +154,8 @@ BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(the_support_table_is_current) {
+BOOST_AUTO_TEST_CASE(the_support_table_is_current,
+                     *boost::unit_test::enable_if<HAS_EVERY_BACKEND>()) {
     const char* const path = SOURCE_DIR "/docs/support.md";
     if (std::getenv("TENFOLD_WRITE_DOCS") != nullptr) std::ofstream(path) << support_table();
     std::ostringstream written;

@@ -3,6 +3,8 @@
 
 using ten::axis;
 
+BOOST_AUTO_TEST_SUITE(degenerate)
+
 namespace {
 
 using no_rows = ten::tensor<float, 0, 3>;
@@ -23,8 +25,6 @@ template <ten::expression X> auto everything(const X& x) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(degenerate)
 
 BOOST_AUTO_TEST_CASE(elementwise_ops) {
     BOOST_TEST(has(everything(ten::tensor<float>(7)), {}, {7 * std::tanh(7.0) - 7}, 1e-6));

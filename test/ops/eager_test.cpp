@@ -5,6 +5,8 @@
 
 using ten::axis;
 
+BOOST_AUTO_TEST_SUITE(eager)
+
 namespace {
 
 template <index_t... Es> using floats = ten::tensor<float, Es...>;
@@ -16,8 +18,6 @@ static_assert(typed<decltype(topk(floats<2, 5>{}, ten::fixed<3>).values), float,
               typed<decltype(matmul(vec<int>{}, vec<>{})), float>);
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(eager)
 
 BOOST_AUTO_TEST_CASE(a_slice_of_a_result_owns_it) {
     const auto rows = nonzero(mat<>{{0, 1}, {nan_f, -0.f}})(_, 0);

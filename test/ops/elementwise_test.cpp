@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+BOOST_AUTO_TEST_SUITE(elementwise)
+
 namespace {
 
 using std::declval;
@@ -39,8 +41,6 @@ template <ten::expression X> verdict cycles(const X& x, std::initializer_list<do
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(elementwise)
 
 BOOST_AUTO_TEST_CASE(arithmetic_and_comparison) {
     const auto a = cycled<float>({1, -2, 7, nan_f}), b = cycled<float>({4, -2, -4, 1});

@@ -5,6 +5,8 @@
 
 using ten::axis;
 
+BOOST_AUTO_TEST_SUITE(indexing)
+
 namespace {
 
 template <index_t... Es> using floats = ten::tensor<float, Es...>;
@@ -23,8 +25,6 @@ static_assert(concat(roll(small, 1, 0), take(small, two_indices{2, 0}, 0), 0)(3)
               sum(roll(small, 1) * small) == 6320);
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(indexing)
 
 BOOST_AUTO_TEST_CASE(a_bad_index_throws) {
     const mat<> x = noise(3, 4);

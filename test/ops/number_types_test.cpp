@@ -6,6 +6,8 @@
 #include <cmath>
 #include <memory>
 
+BOOST_AUTO_TEST_SUITE(number_types)
+
 namespace {
 
 /// A value and its derivative. The pointer makes it non-trivial, so that a sanitizer would see a
@@ -37,8 +39,6 @@ struct dual {
 };
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(number_types)
 
 BOOST_AUTO_TEST_CASE(a_dual_number_goes_through_a_chain) {
     mat<dual> x = ten::full(dual(-1), 2, 4);

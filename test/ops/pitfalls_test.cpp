@@ -6,6 +6,8 @@
 
 #include <cmath>
 
+BOOST_AUTO_TEST_SUITE(pitfalls)
+
 namespace {
 
 auto scaled(const vec<>& x) {
@@ -18,8 +20,6 @@ auto scaled(const vec<>& x) {
 bool is_negative_zero(float x) { return x == 0 && std::signbit(x); }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(pitfalls)
 
 BOOST_AUTO_TEST_CASE(empty_axes) {
     const mat<> x = ten::zeros<float>(0, 3), y = transpose(x);

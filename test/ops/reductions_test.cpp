@@ -3,6 +3,8 @@
 using ten::axes;
 using ten::axis;
 
+BOOST_AUTO_TEST_SUITE(reductions)
+
 namespace {
 
 using cube = ten::tensor<float, 2, 3, 4>;
@@ -18,8 +20,6 @@ static_assert(typed<decltype(var(vec<>{}, ten::dtype<double>, keepdims)), double
 double relative_error(double got, double expected) { return std::abs(got / expected - 1); }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(reductions)
 
 BOOST_AUTO_TEST_CASE(each_reduction) {
     const mat<> x{{1, 2, 6}, {4, 0, -1}};

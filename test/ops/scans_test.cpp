@@ -3,6 +3,8 @@
 
 using ten::axis;
 
+BOOST_AUTO_TEST_SUITE(scans)
+
 namespace {
 
 static_assert(typed<decltype(cumsum(ten::tensor<bool, 2, dyn>{}, 0)), index_t, 2, dyn> &&
@@ -13,8 +15,6 @@ constexpr ten::tensor<int, 2, 3> small{{1, 3, 2}, {6, 4, 7}};
 static_assert(sum(cumsum(small, axis<1>)) == 44 && sum(cummax(small, axis<1>).indices) == 4);
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(scans)
 
 BOOST_AUTO_TEST_CASE(values_and_indices_are_one_scan) {
     const mat<> x = noise(300, 700);

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <sstream>
 
+BOOST_AUTO_TEST_SUITE(plans)
+
 namespace {
 
 bool mentions(const ten::explanation& plan, const char* words) {
@@ -11,8 +13,6 @@ bool mentions(const ten::explanation& plan, const char* words) {
 }
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(plans)
 
 BOOST_AUTO_TEST_CASE(elementwise_is_one_vectorised_stage_in_any_layout) {
     const mat<> a = noise(200, 300), b = noise(300, 200), wide = noise(200, 600);
@@ -61,7 +61,7 @@ BOOST_AUTO_TEST_CASE(a_column_statistic_is_hoisted_at_its_own_size) {
     BOOST_TEST(plan.stages == 2);
     BOOST_TEST(plan.fused_stages == 0);
     BOOST_TEST(mentions(plan, "hoisted: runs once, into 2000 bytes"));
-    BOOST_TEST(plan.scratch_bytes <= 8 << 10);
+    BOOST_TEST(plan.scratch_bytes <= 10 << 10); // with the states of a part and of all parts
 }
 
 BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_input) {

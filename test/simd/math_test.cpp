@@ -7,6 +7,8 @@
 #include <numbers>
 #include <random>
 
+BOOST_AUTO_TEST_SUITE(math)
+
 namespace {
 
 using real = long double;
@@ -84,8 +86,6 @@ real log_add_exp(real a, real b) {
 // A limit of 16 is for the functions that are held to eps * (|exact| + 1).
 #define SWEEP(limit, call, ...)                                                                    \
     check<T>(#call, call, x, y, [](real a, [[maybe_unused]] real b) { return __VA_ARGS__; }, limit)
-
-BOOST_AUTO_TEST_SUITE(math)
 
 using floating_types = std::tuple<float, double>;
 

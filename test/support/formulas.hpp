@@ -19,7 +19,8 @@ namespace formulas {
 template <class A> auto records(const A& a, int i) { return cummax(a, i).indices; }
 /// A vector of such indices.
 template <class A> auto winners(const A& a, int i, int j) {
-    return argmax(sum(a, j), i > j ? i - 1 : i);
+    const auto totals = sum(a, {j, 3 - i - j});
+    return concat(flatten(argmin(totals)), records(totals, 0), 0);
 }
 
 // These have the shape of `a`.

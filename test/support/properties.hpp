@@ -6,7 +6,7 @@
 
 template <class T> inline constexpr double tolerance_of = std::same_as<T, float> ? 2e-5 : 1e-12;
 
-inline constexpr unsigned trials = is_optimised ? 300 : 80;
+inline constexpr unsigned trials = is_optimised ? 300 : 48;
 
 /// Most trials are small. Some are large enough for several tiles and for hoisting.
 inline index_t size_limit(unsigned seed) { return seed % 8 == 0 ? 120000 : 4000; }

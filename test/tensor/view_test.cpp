@@ -4,6 +4,8 @@
 #include <ranges>
 #include <span>
 
+BOOST_AUTO_TEST_SUITE(views)
+
 namespace {
 
 template <class X>
@@ -41,8 +43,6 @@ struct column_major {
 };
 
 } // namespace
-
-BOOST_AUTO_TEST_SUITE(views)
 
 BOOST_AUTO_TEST_CASE(wrapping) {
     std::vector<int> values{0, 1, 2, 3, 4, 5};

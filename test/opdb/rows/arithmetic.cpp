@@ -49,7 +49,7 @@ reference cast_to(type to, real (*f)(real)) {
 // Long double rounds twice on its way to double, so that a sum or a quotient may be 1 ulp off.
 constexpr tolerance rounded{2, 0};
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool arithmetic_rows = [] {
     using enum gives;
     constexpr auto numbers = integers + floats;
     // clang-format off

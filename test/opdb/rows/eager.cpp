@@ -86,7 +86,7 @@ outcome gram_matrices(const sample& s) {
             {}};
 }
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool eager_rows = [] {
     constexpr auto some = types<bool, float>{};
     // clang-format off
     row("nonzero", some + complexes, CALL(nonzero(a.policy, a.x())), lines, {index_rows});

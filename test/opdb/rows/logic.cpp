@@ -32,7 +32,7 @@ outcome chosen(const sample& s) {
         {}};
 }
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool logic_rows = [] {
     using enum gives;
     constexpr auto ordered = bools + integers + floats;
     constexpr auto some = types<bool, std::int64_t, float>{};

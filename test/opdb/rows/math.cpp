@@ -8,7 +8,7 @@ real log_add_exp(real x, real y) {
     return (x < y ? y : x) + std::log1p(std::exp(-std::abs(x - y)));
 }
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool math_rows = [] {
     using enum gives;
     constexpr auto all = floats + complexes;
     // clang-format off

@@ -15,7 +15,7 @@ number extreme_of(const line& v, int sign) {
     return v[static_cast<std::size_t>(extremum_of(v, sign, false))];
 }
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool reductions_rows = [] {
     using enum gives;
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
     constexpr auto some = types<bool, float>{};

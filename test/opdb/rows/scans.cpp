@@ -43,7 +43,7 @@ number last_nonzero_of(const line& v, type) {
     return result;
 }
 
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool scans_rows = [] {
     using enum gives;
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
     constexpr auto all = floats + complexes;

@@ -130,7 +130,7 @@ template <ten::expression X> auto reverse_order(const X&) {
 }
 
 // The unary plus makes a formula of a view, so that these run in the back end.
-[[maybe_unused]] const bool rows = [] {
+[[maybe_unused]] const bool shapes_rows = [] {
     using enum gives;
     constexpr auto some = types<bool, float>{};
     // clang-format off

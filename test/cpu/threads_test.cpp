@@ -1,0 +1,103 @@
+// `par` on inputs that are large enough for threads.
+#include "support/formulas.hpp"
+#include "support/layouts.hpp"
+
+#include <cstring>
+#include <mutex>
+#include <set>
+#include <thread>
+
+using ten::par;
+
+BOOST_AUTO_TEST_SUITE(threads)
+
+namespace {
+
+template <ten::expression X> bool same_bits(const X& a, const X& b) {
+    return a.shape() == b.shape() &&
+           std::memcmp(a.data(), b.data(),
+                       static_cast<std::size_t>(a.size()) * sizeof(*a.data())) == 0;
+}
+
+/// Large operands whose sums round, so that any change of order shows.
+struct large_trial {
+    dice roll;
+    layout a, b;
+    vec<double> a_buffer, b_buffer;
+    int i, j;
+
+    explicit large_trial(unsigned seed)
+        : roll(seed), a(roll.place(large_shape())), b(roll.place(roll.broadcast_from(a.shape))),
+          a_buffer(noise<double>(a.span) / 3), b_buffer(noise<double>(b.span) / 7),
+          i(roll.below(3)), j((i + 1 + roll.below(2)) % 3) {}
+
+    shape3 large_shape() {
+        for (;;)
+            if (const shape3 s = roll.shape(700000); s[0] * s[1] * s[2] >= 270000) return s;
+    }
+};
+
+constexpr unsigned trials = is_optimised ? 24 : 4;
+
+} // namespace
+
+using namespace formulas;
+using varied = std::tuple<blend, softmax_of_sum, total, variance_two_axes, argmax_two_axes,
+                          sum_of_minima, scan_of_a_chain, joined, sum_of_taken>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(the_bits_are_those_of_one_thread, Formula, varied) {
+    for (unsigned seed = 0; seed < trials; ++seed) {
+        large_trial t(seed);
+        const auto a = view_of(t.a_buffer, t.a), b = view_of(t.b_buffer, t.b);
+        const auto x = Formula::of(a, b, t.i, t.j);
+        const auto alone = eval(x);
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        BOOST_TEST_REQUIRE(same_bits(eval(par.threads(2 + seed % 4), x), alone));
+        // Only inputs of this size are cut into parts, so they meet the reference here too.
+        if (seed % 3 == 0)
+            BOOST_TEST_REQUIRE(
+                compare(to_naive(alone), Formula::of(to_naive(a), to_naive(b), t.i, t.j), 1e-9));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(ties_and_eager_ops) {
+    mat<> x = noise(4000, 100);
+    const auto policy = par.threads(3);
+    BOOST_TEST(same_bits(nonzero(policy, x > 0.5), nonzero(x > 0.5)));
+    const auto [mean_1, spread_1] = eval(mean(x, 0), var(x, 0));
+    const auto [mean_3, spread_3] = eval(policy, mean(x, 0), var(x, 0));
+    BOOST_TEST((same_bits(mean_1, mean_3) && same_bits(spread_1, spread_3)));
+    BOOST_TEST(compare(to_naive(spread_3), var(to_naive(x), 0), 1e-6));
+    const mat<> expected = x - flip(x, 0);
+    assign(policy, x, x - flip(x, 0));
+    BOOST_TEST(same_bits(x, expected));
+}
+
+BOOST_AUTO_TEST_CASE(only_a_large_input_leaves_the_calling_thread) {
+    std::mutex lock;
+    std::set<std::thread::id> seen;
+    const auto noted = [&](float value) {
+        const std::scoped_lock guard(lock);
+        seen.insert(std::this_thread::get_id());
+        return value;
+    };
+    const auto threads_in = [&](const auto& x) {
+        seen.clear();
+        eval(par.threads(3), x);
+        return seen.size();
+    };
+    BOOST_TEST(threads_in(map(noted, noise(1000))) == 1u);
+    BOOST_TEST(threads_in(map(noted, noise(400000))) == 3u);
+    BOOST_TEST(threads_in(sqrt(sum(map(noted, noise(400000))))) == 3u);
+    BOOST_TEST(explain(par.threads(3), softmax(noise(500, 500), 1)).threads == 3);
+    CHECK_THROWS(value_error, "not positive", par.threads(0));
+}
+
+BOOST_AUTO_TEST_CASE(an_exception_in_a_worker_reaches_the_caller) {
+    vec<int> divisors = ten::ones<int>(600000);
+    divisors(-1) = 0;
+    CHECK_THROWS(value_error, "division by zero", eval(par.threads(4), 7 % divisors));
+    CHECK_THROWS(value_error, "division by zero", eval(par.threads(4), sum(7 % divisors)));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
