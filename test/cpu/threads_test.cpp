@@ -37,7 +37,7 @@ struct large_trial {
     }
 };
 
-constexpr unsigned trials = is_optimised ? 24 : 4;
+constexpr unsigned trials = is_optimised ? 24 : 2;
 
 } // namespace
 

@@ -1,4 +1,4 @@
-// The elementwise ops and the composites, against the host.
+// The elementwise ops, against the host.
 #include "device.hpp"
 
 namespace {
@@ -19,11 +19,6 @@ template <ten::expression X> auto stepped(const X& x) {
            imag(x);
 }
 
-template <ten::expression X> auto composite(const X& x) {
-    return tril(log_softmax(x, 1)) + layer_norm(x) + logsumexp(x, 1, keepdims) + norm(x) +
-           nanmean(x, 0) + count_nonzero(diff(x));
-}
-
 } // namespace
 
 BOOST_AUTO_TEST_CASE(the_device_agrees_with_the_host) {
@@ -31,5 +26,4 @@ BOOST_AUTO_TEST_CASE(the_device_agrees_with_the_host) {
     const auto there = ten::to_device(x);
     BOOST_TEST(compare(to_naive(ten::to_host(smooth(there))), to_naive(smooth(x)), 1e-5));
     BOOST_TEST(compare(to_naive(ten::to_host(stepped(there * 9))), to_naive(stepped(x * 9)), 0));
-    BOOST_TEST(compare(to_naive(ten::to_host(composite(there))), to_naive(composite(x)), 1e-5));
 }

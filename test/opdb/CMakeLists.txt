@@ -4,6 +4,7 @@ set(rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
 
 add_executable(op_database references.cpp runner.cpp samples.cpp)
 set_source_files_properties(runner.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(references.cpp samples.cpp PROPERTIES COMPILE_OPTIONS -O2)
 target_link_libraries(op_database PRIVATE test_support test_main)
 add_test(NAME op_database COMMAND op_database)
 # More threads than cores must sleep, not spin.

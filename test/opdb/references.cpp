@@ -224,7 +224,8 @@ std::vector<index_t> order_of(const line& v, bool descending) {
         const number x = v[static_cast<std::size_t>(k)];
         return is_nan(x) ? std::pair{1, 0.L} : std::pair{0, x.real()};
     };
-    std::stable_sort(order.begin(), order.end(), [&](index_t a, index_t b) {
+    std::sort(order.begin(), order.end(), [&](index_t a, index_t b) {
+        if (score(a) == score(b)) return a < b;
         return descending ? score(b) < score(a) : score(a) < score(b);
     });
     return order;

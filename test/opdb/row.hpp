@@ -91,7 +91,12 @@ template <class Call, class T> void run_call(const char* on, const sample& given
 template <class... Ts, std::default_initializable Call>
 void row(const char* name, types<Ts...>, Call, generator samples, const reference& expected,
          tolerance allowed = exact) {
+#ifdef __clang_analyzer__ // clang-tidy takes minutes over every type, and the code is the same
+    using first = std::tuple_element_t<0, std::tuple<Ts...>>;
+    const std::array instances{instance{type_of<first>, run_call<Call, first>}};
+#else
     const std::array instances{instance{type_of<Ts>, run_call<Call, Ts>}...};
+#endif
     for (const char* on : backend::names)
         add_tests(on, {name, samples, expected, allowed}, instances);
 }

@@ -67,6 +67,12 @@ BOOST_AUTO_TEST_CASE(matmul_takes_any_operands) {
     CHECK_THROWS(shape_error, "rows of 50 meet columns of 60", matmul(a, b));
 }
 
+BOOST_AUTO_TEST_CASE(a_product_over_an_empty_axis_writes_zeros) {
+    mat<> y = ten::full(nan_f, 2, 3);
+    y(_, _) = matmul(ten::ones<float>(2, 0), ten::ones<float>(0, 3));
+    BOOST_TEST(has(y, {2, 3}, {0, 0, 0, 0, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(array_equal_does_not_broadcast) {
     const vec<> x{1, 1};
     BOOST_TEST((!array_equal(x, vec<>{1}) && !array_equal(x, mat<>{{1, 1}}) &&

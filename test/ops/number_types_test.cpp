@@ -63,15 +63,14 @@ BOOST_AUTO_TEST_CASE(its_slope_is_the_derivative_of_the_chain) {
                     sum(cummax(matmul(x, transpose(x)), 0).values) + sum(topk(x, 2).values))
             .item();
     };
-    mat<double> x = noise<double>(3, 5);
-    mat<dual> seeded = x;
-    seeded(1, 2).slope = 1;
-    const dual result = loss(seeded);
-    BOOST_TEST(result.value == loss(x), boost::test_tools::tolerance(1e-12));
-    x(1, 2) += 1e-6;
-    const double above = loss(x);
-    x(1, 2) -= 2e-6;
-    BOOST_TEST(result.slope == (above - loss(x)) / 2e-6, boost::test_tools::tolerance(1e-6));
+    mat<dual> x = noise<double>(3, 5);
+    x(1, 2).slope = 1;
+    const double slope = loss(x).slope;
+    x(1, 2).value += 1e-6;
+    const double above = loss(x).value;
+    x(1, 2).value -= 2e-6;
+    BOOST_TEST(slope != 0);
+    BOOST_TEST(slope == (above - loss(x).value) / 2e-6, boost::test_tools::tolerance(1e-6));
 }
 
 BOOST_AUTO_TEST_CASE(complex_numbers) {

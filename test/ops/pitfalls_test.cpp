@@ -1,8 +1,6 @@
 // Faults that users of other tensor libraries have reported, each with the right result. Those of
-// files, of mixed flags and of macros are in io/ and build/.
+// files, of mixed flags and of macros are in io/ and build/, and that of matmul in eager_test.cpp.
 #include "support/check.hpp"
-
-#include <tenfold/eigen.hpp>
 
 #include <cmath>
 
@@ -44,9 +42,6 @@ BOOST_AUTO_TEST_CASE(an_axis_on_rank_0) {
 }
 
 BOOST_AUTO_TEST_CASE(an_empty_input_with_an_output_that_is_not) {
-    mat<> y = ten::full(nan_f, 2, 3);
-    y(_, _) = matmul(ten::ones<float>(2, 0), ten::ones<float>(0, 3));
-    BOOST_TEST(has(y, {2, 3}, {0, 0, 0, 0, 0, 0}));
     vec<> z = ten::full(nan_f, 4);
     z = sum(ten::ones<float>(0, 4), 0);
     BOOST_TEST(has(z, {4}, {0, 0, 0, 0}));

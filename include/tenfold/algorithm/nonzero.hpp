@@ -45,7 +45,8 @@ void write_true_indices(const bool* mask, const array<index_t, Rank>& shape, ind
             *out++ = column + std::countr_zero(bits);
         }
         begin += count;
-        if ((column += count) < length) continue;
+        column += count;
+        if (column < length) continue;
         column = 0;
         for (index_t k = Rank - 2; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
     }

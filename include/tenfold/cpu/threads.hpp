@@ -102,8 +102,11 @@ struct team_size {
 [[gnu::noinline]] inline void run_on_threads(const schedule& p, int threads) {
     scratch<shared_stack_bytes> shared(p.g, pool::shared);
     first_failure failure;
+    // Parts are merged in order. LLVM's runtime leaks memory in an `omp ordered` loop.
+    std::atomic<index_t> merged = 0;
 #pragma omp parallel num_threads(threads)
     {
+        index_t earlier_parts = 0;
         std::optional<worker> own;
         failure.guard([&] { own.emplace(p, shared.data()); });
         for_each_task(p.g, [&](int task) {
@@ -115,12 +118,15 @@ struct team_size {
                 return;
             }
             const index_t parts = part_count(p, task);
-#pragma omp for ordered schedule(static, 1) nowait
-            for (index_t part = 0; part < parts; ++part) {
+            for (index_t part = omp_get_thread_num(); part < parts; part += omp_get_num_threads()) {
                 failure.guard([&] { run_part(own->place, task, part); });
-#pragma omp ordered
+                for (index_t seen = merged; seen != earlier_parts + part; seen = merged)
+                    merged.wait(seen);
                 failure.guard([&] { merge_part(own->place, task, part); });
+                ++merged;
+                merged.notify_all();
             }
+            earlier_parts += parts;
         });
         finish_stores(p);
     }

@@ -71,7 +71,7 @@ template <expression X> TENFOLD_INLINE constexpr auto isfinite(X&& x) {
 template <class A, class B>
     requires detail::operands<A, B>
 constexpr auto isclose(A&& a, B&& b, double rtol = 1e-5, double atol = 1e-8) {
-    if (!(rtol >= 0 && atol >= 0))
+    if (rtol < 0 || atol < 0 || detail::simd::is_nan(rtol + atol))
         detail::fail<value_error>("isclose: rtol or atol is negative or NaN");
     return detail::elementwise(detail::isclose_fn{{}, rtol, atol}, std::forward<A>(a),
                                std::forward<B>(b));

@@ -53,7 +53,7 @@ template <class Axis, class First, class... Rest> constexpr bool may_be_joined()
 }
 
 template <axis_like Axis, node First, node... Rest>
-constexpr auto make_join(const char* op, Axis axis, First first, Rest... rest) {
+constexpr auto make_join(const char* op, Axis axis, First&& first, Rest&&... rest) {
     constexpr int rank = rank_v<First>;
     static_assert(!valid_axes<Axis, rank> ||
                       may_be_joined<Axis, extents_t<First>, extents_t<Rest>...>(),
@@ -66,8 +66,8 @@ constexpr auto make_join(const char* op, Axis axis, First first, Rest... rest) {
     const int along = checked_axis<rank>(op, axis);
     auto total = shape_of(first);
     (append_piece(op, total, shape_of(rest), along), ...);
-    return join_node<value_t<First>, result, First, Rest...>(op, result(total), along,
-                                                             std::move(first), std::move(rest)...);
+    return join_node<value_t<First>, result, First, Rest...>(
+        op, result(total), along, std::forward<First>(first), std::forward<Rest>(rest)...);
 }
 
 template <bool Stacks, axis_like Axis, expression First, expression... Rest>
@@ -107,7 +107,9 @@ template <bool Stacks, class... Args> constexpr auto join_arguments(Args&&... ar
     constexpr std::size_t pieces = (std::size_t{expression<Args>} + ...);
     auto all = std::forward_as_tuple(std::forward<Args>(args)..., axis<0>);
     return [&]<std::size_t... Is>(std::index_sequence<Is...>) {
-        return join<Stacks>(std::get<pieces>(all), std::get<Is>(std::move(all))...);
+        using types = decltype(all);
+        return join<Stacks>(std::get<pieces>(all),
+                            std::forward<std::tuple_element_t<Is, types>>(std::get<Is>(all))...);
     }(std::make_index_sequence<pieces>{});
 }
 

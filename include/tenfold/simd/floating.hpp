@@ -96,6 +96,8 @@ TENFOLD_FUSED extended<T, N> extended_product(const pack<T, N>& a, const pack<T,
     }
 }
 
+// The packs go by value, so that the usual path need not keep them in memory.
+// NOLINTBEGIN(performance-unnecessary-value-param)
 template <class F, class M, class T, int N, class... Ps>
 [[gnu::noinline]] TENFOLD_FLAT pack<T, N> patch_lanes(F exact, M rare, pack<T, N> usual,
                                                       Ps... args) {
@@ -103,6 +105,7 @@ template <class F, class M, class T, int N, class... Ps>
         [&](T wanted, T value, auto... xs) { return wanted != 0 ? exact(xs...) : value; }, N,
         convert<T>(rare), usual, args...);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// `usual`, except in the `rare` lanes, which a function of single values computes. A lane's result
 /// never depends on its neighbours.

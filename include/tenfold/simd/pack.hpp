@@ -22,8 +22,11 @@ template <class T> using batch = xsimd::batch<T, arch>;
 template <class T> using batch_bool = xsimd::batch_bool<T, arch>;
 
 /// Whether `multiply_add` is certain to round once.
-inline constexpr bool has_fused_multiply_add =
-    XSIMD_WITH_FMA3_AVX || XSIMD_WITH_AVX512BW || XSIMD_WITH_NEON64;
+#if XSIMD_WITH_FMA3_AVX || XSIMD_WITH_AVX512BW || XSIMD_WITH_NEON64
+inline constexpr bool has_fused_multiply_add = true;
+#else
+inline constexpr bool has_fused_multiply_add = false;
+#endif
 
 inline constexpr int register_bytes = sizeof(batch<float>);
 template <class T> inline constexpr int register_lanes = register_bytes / int{sizeof(T)};
