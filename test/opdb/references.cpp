@@ -11,7 +11,10 @@ void for_each_index(const shape& extents, const std::function<void(const shape&)
     shape index(extents.size());
     for (index_t left = size_of(extents); left > 0; --left) {
         f(index);
-        for (std::size_t k = index.size(); k-- > 0 && ++index[k] == extents[k];) index[k] = 0;
+        for (std::size_t k = index.size(); k > 0; --k) {
+            if (++index[k - 1] < extents[k - 1]) break;
+            index[k - 1] = 0;
+        }
     }
 }
 

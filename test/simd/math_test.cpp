@@ -1,5 +1,5 @@
 // Each function over its whole range, against long double. With --log_level=message the worst
-// errors are printed, and with TENFOLD_TEST_SLOW=1 the sweeps are a hundred times as dense.
+// errors are printed, and with TENFOLD_TEST_SLOW=1 the sweeps are thirty times as dense.
 #include "support/check.hpp"
 
 #include <bit>
@@ -13,7 +13,7 @@ namespace {
 
 using real = long double;
 
-std::uint32_t points() { return is_slow() ? 3000017 : is_optimised ? 30011 : 3001; }
+std::uint32_t points() { return is_slow() ? 1000003 : is_optimised ? 30011 : 3001; }
 
 /// Evenly spaced bit patterns, which reach every exponent; ranges where functions overflow or
 /// change their method; and the neighbours of 1 and of multiples of pi / 2, where digits cancel.

@@ -119,6 +119,10 @@ TENFOLD_FUSED pack<T, N> patched(const pack<T, N>& usual, const mask<T, N>& rare
 
 template <class T, int N, int... K> TENFOLD_FUSED pack<T, N> sqrt(const pack_of<T, N, K...>& a) {
     using result = pack<T, N>;
+#if XSIMD_WITH_NEON64 // xsimd estimates the root of floats there
+    if constexpr (std::same_as<T, float>)
+        TENFOLD_EACH(result, batch<T>(vsqrtq_f32(a.part[K].data)));
+#endif
     TENFOLD_EACH(result, xsimd::sqrt(a.part[K]));
 }
 

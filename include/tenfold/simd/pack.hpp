@@ -112,8 +112,10 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
     friend TENFOLD_FUSED pack operator-(const pack& a, const pack& b) {
         TENFOLD_EACH(pack, a.part[K] - b.part[K]);
     }
+    // The compiler's own division: on NEON, xsimd's multiplies floats by an estimated reciprocal.
     friend TENFOLD_FUSED pack operator/(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] / b.part[K]);
+        static_assert(std::floating_point<T>);
+        TENFOLD_EACH(pack, batch<T>(a.part[K].data / b.part[K].data));
     }
     friend TENFOLD_FUSED pack operator&(const pack& a, const pack& b) {
         TENFOLD_EACH(pack, a.part[K] & b.part[K]);
