@@ -20,6 +20,7 @@ set(kernel_suites
   plan/random_gathers_test.cpp)
 set(long_suites
   plan/plan_test.cpp
+  plan/blocks_test.cpp
   tensor/tie_test.cpp
   ops/large_test.cpp
   ops/reductions_test.cpp

@@ -43,7 +43,7 @@ constexpr unsigned trials = is_optimised ? 24 : 2;
 
 using namespace formulas;
 using varied = std::tuple<blend, softmax_of_sum, total, variance_two_axes, argmax_two_axes,
-                          sum_of_minima, scan_of_a_chain, joined, sum_of_taken>;
+                          sum_of_minima, cosine, scan_of_a_chain, joined, sum_of_taken>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(the_bits_are_those_of_one_thread, Formula, varied) {
     for (unsigned seed = 0; seed < trials; ++seed) {
@@ -57,6 +57,21 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(the_bits_are_those_of_one_thread, Formula, varied)
         if (seed % 3 == 0)
             BOOST_TEST_REQUIRE(
                 compare(to_naive(alone), Formula::of(to_naive(a), to_naive(b), t.i, t.j), 1e-9));
+    }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_small_input_has_those_bits_without_a_plan, Formula, varied) {
+    for (unsigned seed = 0; seed < 10 * trials; ++seed) {
+        dice roll(seed);
+        const shape3 shape = roll.shape(20000);
+        vec<double> a_buffer = noise<double>(shape[0] * shape[1] * shape[2]) / 3,
+                    b_buffer = 1 / (a_buffer + 2);
+        const std::array<index_t, 3> strides{shape[1] * shape[2], shape[2], 1};
+        const int i = roll.below(3), j = (i + 1 + roll.below(2)) % 3;
+        const auto x = Formula::of(ten::wrap_strided(a_buffer.data(), shape, strides),
+                                   ten::wrap_strided(b_buffer.data(), shape, strides), i, j);
+        BOOST_TEST_INFO_SCOPE("seed " << seed);
+        BOOST_TEST_REQUIRE(same_bits(eval(par.threads(3).grain(1), x), eval(x)));
     }
 }
 

@@ -4,7 +4,7 @@ BOOST_AUTO_TEST_SUITE(random_reductions)
 
 using namespace formulas;
 using reducing = std::tuple<total, sum_one_axis, variance_two_axes, flat_argmax, argmin_one_axis,
-                            argmax_two_axes, some_larger, logsumexp, nearest, sum_of_minima,
+                            argmax_two_axes, some_larger, logsumexp, cosine, nearest, sum_of_minima,
                             centred_spread, transposed_statistic, reshaped, flattened_chain>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(values, Formula, reducing) { check_values<Formula>(); }

@@ -59,6 +59,7 @@ FORMULA(argmin_one_axis, argmin(a, i));
 FORMULA(argmax_two_axes, argmax(a, {i, j}));
 FORMULA(some_larger, any(a > b + 7, i));
 FORMULA(logsumexp, log(sum(exp(a - max(a, i, keepdims)), i)) + max(a, i));
+FORMULA(cosine, sum(a* b, i) / sqrt(sum(a * a, i) * sum((a + b) * (a + b), i) + 1));
 FORMULA(nearest, argmin(sum(square(a - b), i), j % 2));
 FORMULA(sum_of_minima, sum(min(sum(abs(a - b), i), j % 2)));
 FORMULA(centred_spread, mean(abs(a - mean(a, i, keepdims)), j));

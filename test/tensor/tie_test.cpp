@@ -39,7 +39,8 @@ BOOST_AUTO_TEST_CASE(results_that_loop_alike_share_a_pass) {
     vec<> a = noise(1 << 20), b = a * 2;
     ten::tensor<float> low, high;
     BOOST_TEST(shares_tiles(explain(ten::tie(low, high), min(a), max(a))));
-    BOOST_TEST(shares_tiles(explain(ten::tie(a, b), a + b, a - b)));
+    BOOST_TEST(explain(ten::tie(a, b), a + b, a - b).stages == 1);
+    BOOST_TEST(shares_tiles(explain(ten::tie(a, b, high), a + b, a - b, max(a))));
     const mat<> x = reshape(a, -1, 256);
     BOOST_TEST(shares_tiles(explain((x - mean(x, 0)) / stddev(x, 0))));
     assign(ten::tie(a, b, high), a + b, a - b, max(a));

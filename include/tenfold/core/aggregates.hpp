@@ -30,7 +30,11 @@ template <class T, index_t N> struct array {
 /// One number per axis: a shape, strides or an index.
 template <int Rank> using dims = array<index_t, Rank>;
 
-template <class... Ts> struct type_list {};
+template <class... Ts> struct type_list {
+    template <class... Us> constexpr type_list<Ts..., Us...> operator+(type_list<Us...>) const {
+        return {};
+    }
+};
 
 template <int I, class T> struct tuple_slot {
     T value;
@@ -50,6 +54,9 @@ using tuple = indexed_tuple<std::make_integer_sequence<int, sizeof...(Ts)>, Ts..
 
 template <int I, class T>
 TENFOLD_HD TENFOLD_INLINE constexpr const T& slot(const tuple_slot<I, T>& from) {
+    return from.value;
+}
+template <int I, class T> TENFOLD_HD TENFOLD_INLINE constexpr T& slot(tuple_slot<I, T>& from) {
     return from.value;
 }
 

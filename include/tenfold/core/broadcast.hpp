@@ -48,10 +48,9 @@ template <class... Shapes>
     fail<shape_error>(op, ": shapes ", list, " do not broadcast");
 }
 
-/// The shape that `shapes` broadcast to.
 template <int Rank, index_t... Ranks>
-TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
-                                                     const array<index_t, Ranks>&... shapes) {
+[[gnu::noinline]] constexpr dims<Rank> broadcast_unequal(const char* op,
+                                                         array<index_t, Ranks>... shapes) {
     dims<Rank> result{};
     bool valid = true;
     TENFOLD_UNROLL
@@ -67,6 +66,28 @@ TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
     // Only a result that takes extents from several operands can be larger than each of them.
     if constexpr (Rank > 1 && (int{Ranks > 0} + ...) > 1) check_shape(op, result);
     return result;
+}
+
+template <index_t Rank, index_t Other>
+TENFOLD_INLINE constexpr bool is_same_or_none([[maybe_unused]] const array<index_t, Rank>& shape,
+                                              [[maybe_unused]] const array<index_t, Other>& other) {
+    if constexpr (Other == 0) return true;
+    else return shape == other;
+}
+
+/// The shape that `shapes` broadcast to. Only the usual case, that those with axes are equal, is
+/// compiled at each use.
+template <int Rank, index_t First, index_t... Ranks>
+TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
+                                                     const array<index_t, First>& first,
+                                                     const array<index_t, Ranks>&... rest) {
+    if constexpr (First == Rank && ((Ranks == Rank || Ranks == 0) && ...)) {
+        if ((is_same_or_none(first, rest) && ...)) [[likely]]
+            return first;
+    } else if constexpr (First == 0 && sizeof...(Ranks) == 1) {
+        return (rest, ...);
+    }
+    return broadcast_unequal<Rank>(op, first, rest...);
 }
 
 /// Whether `from` broadcasts to exactly `to`. With `Static`, dyn matches any extent.

@@ -75,14 +75,19 @@ TENFOLD_INLINE constexpr bool multiply_checked(index_t& a, index_t b) {
     return true;
 }
 
+/// Being const, it lets the caller keep what it knows of memory.
 template <index_t Rank>
-[[gnu::noinline]] constexpr void check_large_shape(const char* op, array<index_t, Rank> shape,
-                                                   index_t size) {
-    for (const index_t extent : shape) {
+[[gnu::noinline, gnu::const]] constexpr bool can_exist(array<index_t, Rank> shape, index_t size) {
+    for (const index_t extent : shape)
+        if (extent < 0 || !multiply_checked(size, most(extent, 1))) return false;
+    return true;
+}
+
+template <index_t Rank>
+[[noreturn, gnu::cold, gnu::noinline]] void fail_shape(const char* op, array<index_t, Rank> shape) {
+    for (const index_t extent : shape)
         if (extent < 0) fail<value_error>(op, ": shape ", shape, " has a negative extent");
-        if (!multiply_checked(size, most(extent, 1)))
-            fail<shape_error>(op, ": shape ", shape, " is too large: its size overflows 64 bits");
-    }
+    fail<shape_error>(op, ": shape ", shape, " is too large: its size overflows 64 bits");
 }
 
 /// Refuses a shape that cannot exist. Zeros are left out of the product, as in NumPy, so that the
@@ -90,12 +95,16 @@ template <index_t Rank>
 template <index_t Rank>
 TENFOLD_INLINE constexpr void check_shape(const char* op, const array<index_t, Rank>& shape,
                                           index_t element_size = 1) {
-    // One test clears every ordinary shape.
-    index_t bits = 0;
-    TENFOLD_UNROLL
-    for (int k = 0; k < Rank; ++k) bits |= shape[k];
-    if (bits >> (54 / most(Rank, 1)) != 0 || element_size > 256) [[unlikely]]
-        check_large_shape(op, shape, element_size);
+    if constexpr (Rank == 1) {
+        if (shape[0] < 0 || shape[0] > INT64_MAX / element_size) fail_shape(op, shape);
+    } else {
+        // One test clears every ordinary shape.
+        index_t bits = 0;
+        TENFOLD_UNROLL
+        for (int k = 0; k < Rank; ++k) bits |= shape[k];
+        if (bits >> (54 / most(Rank, 1)) != 0 || element_size > 256) [[unlikely]]
+            if (!can_exist(shape, element_size)) fail_shape(op, shape);
+    }
 }
 
 /// A shape. It is an empty class when every extent is static.

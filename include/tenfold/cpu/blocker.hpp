@@ -6,13 +6,24 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+/// The states of the results of one block.
+struct block_states {
+    const element_info* state;
+    index_t count;
+};
+inline block_states states_of_block(const stage& s, const blocking& b) {
+    const stage_kernels& kernels = kernels_of(s);
+    if (b.is_across) return {kernels.across_state, divide_up(b.columns, kernels.lanes)};
+    return {kernels.along_state, b.rows};
+}
+
 class blocker {
   public:
     blocker(graph& whole, const stage& of, blocking& into, port* ports)
         : g_(whole), s_(of), b_(into), ports_(ports), lanes_(kernels_of(of).lanes) {}
 
     void run() {
-        b_.is_flat = b_.is_across = false;
+        b_.is_flat = b_.is_across = b_.has_packed_output = false;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         // A block of results is finished before the next is begun.
@@ -24,7 +35,7 @@ class blocker {
         reserve_tiles();
         reserve_states();
         choose_cache_hints(g_, s_, ports_, b_);
-        choose_batch_loop();
+        choose_steps();
     }
 
   private:
@@ -35,7 +46,7 @@ class blocker {
     index_t lanes_;
 
     bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
-    index_t short_row() const { return least(short_row_registers * most(lanes_, 2), 64); }
+    index_t short_row() const { return cpu::short_row(lanes_); }
 
     /// The innermost loop that is long enough to run lanes along, or else the longest.
     template <class F> int first_long_loop(F is_long) const {
@@ -80,11 +91,25 @@ class blocker {
     bool needs_packing(const operand& o) const {
         const index_t step = o.stride[b_.column_loop], pitch = o.stride[b_.row_loop];
         const bool is_output = &o >= &s_.output();
-        if (o.from == source::index || o.through != nullptr) return true;
+        if (!o.is_affine()) return true;
         if (b_.is_flat)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
         if (s_.extent[b_.column_loop] <= 1) return false;
         return is_output ? step != 0 && step != 1 : lanes_ > 1 && step != 0 && step != 1;
+    }
+
+    /// The first input that reads the same elements as input k.
+    int first_alike(int k) const {
+        const operand& o = s_.first[k];
+        for (int j = 0; j < k && o.is_affine(); ++j) {
+            const operand& other = s_.first[j];
+            if (other.is_affine() && other.data == o.data && other.stage == o.stage &&
+                other.part == o.part && other.offset == o.offset && other.element == o.element &&
+                std::equal(o.stride.begin(), o.stride.begin() + s_.loops + s_.tile_loops,
+                           other.stride.begin()))
+                return j;
+        }
+        return k;
     }
 
     void choose_sizes() {
@@ -94,8 +119,16 @@ class blocker {
         bool transposes = false, is_distant = false;
         for (int k = 0; k < s_.port_count(); ++k) {
             const operand& o = s_.first[k];
-            ports_[k].is_packed = needs_packing(o);
-            if (ports_[k].is_packed) bytes += o.element->size;
+            port& p = ports_[k];
+            const bool is_input = k < s_.input_count;
+            p.is_packed = needs_packing(o);
+            p.is_streamed = !is_input && !p.is_packed && streams_from_tile(g_, s_, b_, o);
+            p.twin = p.is_packed && is_input ? first_alike(k) : k;
+            p.is_packed = p.is_packed || p.is_streamed;
+            b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
+            // Whether a reduction streams must not change its blocks, on which its bits depend.
+            if (p.is_packed && p.twin == k && !(p.is_streamed && s_.reduces()))
+                bytes += o.element->size;
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
             if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
             transposes = true;
@@ -119,22 +152,23 @@ class blocker {
         if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
     }
 
-    /// Small blocks cost as much to set up as to run, unless the set-up serves a whole loop of
-    /// them.
-    void choose_batch_loop() {
-        b_.batch_loop = none;
-        for (int k = 0; k < s_.loops && b_.batch_loop == none && s_.output_count == 1; ++k) {
-            const int loop = b_.visit[k];
-            if (b_.step_of(loop) >= s_.extent[loop]) continue;
-            if (loop == b_.column_loop || loop == b_.row_loop || is_reduced(loop) ||
-                b_.states_step != 0)
-                return;
-            for (int i = 0; i < s_.port_count(); ++i)
-                if (s_.first[i].range != nullptr ||
-                    (ports_[i].is_packed && s_.first[i].stride[loop] != 0))
-                    return;
-            b_.batch_loop = loop;
+    /// Small blocks cost as much to aim at as to run, so most are reached by steps.
+    void choose_steps() {
+        int k = 0;
+        while (k < s_.loops && b_.step_of(b_.visit[k]) >= s_.extent[b_.visit[k]]) ++k;
+        b_.is_one_block = k == s_.loops;
+        const int loop = b_.is_one_block ? s_.loops : b_.visit[k];
+        b_.stepped_loop = none;
+        if (loop == s_.loops + s_.tile_loops || is_reduced(loop) || b_.states_step != 0) return;
+        for (int i = 0; i < s_.port_count(); ++i) {
+            const operand& o = s_.first[i];
+            if (!o.is_affine() || o.range != nullptr) return;
+            port& p = ports_[i];
+            p.step_bytes = o.stride[loop] * b_.step_of(loop) * o.element->size;
+            p.repacks = i < s_.input_count && p.twin == i &&
+                        (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
         }
+        b_.stepped_loop = loop;
     }
 
     void reserve_tiles() {
@@ -144,7 +178,9 @@ class blocker {
             if (!ports_[k].is_packed) continue;
             const operand& o = s_.first[k];
             const index_t rows = b_.repeats_row(o) ? 1 : b_.rows;
-            ports_[k].tile_at = g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun);
+            ports_[k].tile_at = ports_[k].twin != k
+                                    ? ports_[ports_[k].twin].tile_at
+                                    : g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun);
             ports_[k].held_rows = 0;
         }
     }
@@ -161,9 +197,7 @@ class blocker {
         if (!carries) return;
 
         if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
-        const element_info* state =
-            b_.is_across ? kernels_of(s_).across_state : kernels_of(s_).along_state;
-        index_t count = b_.is_across ? divide_up(b_.columns, lanes_) : b_.rows;
+        auto [state, count] = states_of_block(s_, b_);
         if (spans_tiles) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <tenfold/cpu/block.hpp>
-#include <tenfold/plan/graph.hpp>
+#include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+struct blocking;
 struct share;
 struct workplace;
+
+/// See siblings.hpp.
+struct sibling_kernel {
+    void (*run)(const block* const* blocks);
+    int count;
+    array<int, most_siblings> operands; ///< by which their reader reads them
+    void (*plan)(const graph& g, blocking* blockings, int reader);
+};
 
 struct stage_kernels : stage_info {
     int lanes;
@@ -19,6 +28,7 @@ struct stage_kernels : stage_info {
     void (*merge_along)(const merger&);
     void (*merge_across)(const merger&);
     void (*join)(const workplace& w, int id, const index_t* tile, share range);
+    const sibling_kernel* siblings; ///< for the reductions that it reads, or null
 };
 
 inline const stage_kernels& kernels_of(const stage& s) {
@@ -28,9 +38,24 @@ inline const stage_kernels& kernels_of(const stage& s) {
 /// How a kernel reaches one operand.
 struct port {
     bool is_packed;
-    index_t tile_at; ///< in scratch
+    bool is_streamed;   ///< a packed output that goes to memory past the cache
+    int twin;           ///< the first input with the same elements, whose tile it shares
+    index_t tile_at;    ///< in scratch
+    std::byte* address; ///< of its part of the current block, if it is affine
+    index_t step_bytes; ///< along the stepped loop
+    bool repacks;       ///< at each such step
     /// What the tile holds, so that an operand that is the same in every block is packed once.
     index_t held_position, held_rows, held_columns;
+};
+
+/// Where a stage's cursor is.
+struct current_block {
+    union {
+        block given; ///< to the kernel
+    };
+    index_t rows, columns; ///< before they are joined
+
+    current_block() {} // NOLINT(modernize-use-equals-default): it is set before it is read
 };
 
 struct blocking {
@@ -39,10 +64,14 @@ struct blocking {
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool is_flat;          ///< the kernel sees the block as a single row
     bool is_across;
-    bool streams_output;
-    int batch_loop;            ///< a loop along which blocks differ only in their pointers, or none
-    int prefetched;            ///< the input that the kernel prefetches, or none
-    index_t prefetch_distance; ///< in elements
+    bool is_one_block; ///< a block covers a whole tile
+    bool has_packed_output;
+    bool streams_output; ///< the kernel itself stores past the cache
+    int stepped_loop;    ///< the first loop with several blocks, if only pointers move along it
+    int runs_with;       ///< the first of the siblings that run in one loop, or none
+    int siblings_of;     ///< for that first one, their reader
+    int prefetched;      ///< the input that the kernel prefetches, or none
+    index_t prefetch_distance;   ///< in elements
     array<int, max_loops> visit; ///< the loops, innermost first
     index_t states_at;           ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns

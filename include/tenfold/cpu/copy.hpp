@@ -82,14 +82,20 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
 template <std::floating_point Bits>
 index_t pack_repeated(Bits* to, const Bits* from, rectangle area) {
     using mover = simd::mover<Bits>;
-    for (index_t r = 0; r < area.rows; ++r, to += area.tile_pitch) {
-        auto value = mover::repeat(from + r * area.pitch);
-        mover::store(to, value);
-        if (area.columns <= mover::lanes) continue;
-        mover::store(to + area.columns - mover::lanes, value);
-        for (index_t c = mover::lanes; c + mover::lanes < area.columns; c += mover::lanes)
-            mover::store(to + c, value);
-    }
+    const index_t last = most(area.columns - mover::lanes, 0);
+    const auto fill = [&](auto middle) {
+        for (index_t r = 0; r < area.rows; ++r, to += area.tile_pitch) {
+            auto value = mover::repeat(from + r * area.pitch);
+            mover::store(to, value);
+            middle(value);
+            mover::store(to + last, value);
+        }
+    };
+    if (last <= mover::lanes) fill([](auto) {});
+    else
+        fill([&](auto value) {
+            for (index_t c = mover::lanes; c < last; c += mover::lanes) mover::store(to + c, value);
+        });
     return area.columns;
 }
 
@@ -153,6 +159,14 @@ template <class T> void unpack(void* memory, const void* tile, const rectangle& 
         const T* const from = static_cast<const T*>(tile) + r * tile_pitch;
         for (index_t c = 0; c < columns; ++c) copy_one(to + c * step, from + c);
     }
+}
+
+/// The same for contiguous rows of a trivial type, past the cache.
+inline void unpack_streaming(std::byte* memory, const std::byte* tile, const rectangle& area,
+                             index_t size) {
+    for (index_t r = 0; r < area.rows; ++r)
+        simd::copy_streaming(memory + r * area.pitch * size, tile + r * area.tile_pitch * size,
+                             area.columns * size);
 }
 
 /// The elements at k * step + indices[k * index_step] * scale.

@@ -1,12 +1,14 @@
 // The CPU back end, and its policy.
 #pragma once
 
-#include <tenfold/cpu/contiguous.hpp>
 #include <tenfold/cpu/explain.hpp>
 #include <tenfold/cpu/inlined.hpp>
 #include <tenfold/cpu/join.hpp>
-#include <tenfold/cpu/kernels.hpp>
+#include <tenfold/cpu/map_kernels.hpp>
 #include <tenfold/cpu/scan_kernels.hpp>
+#include <tenfold/cpu/shortcut.hpp>
+#include <tenfold/cpu/siblings.hpp>
+#include <tenfold/cpu/untiled.hpp>
 #include <tenfold/plan/describe.hpp>
 #include <tenfold/plan/tied.hpp>
 
@@ -26,6 +28,7 @@ inline constexpr stage_kernels kernels = [] {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
         result.is_busy = decltype(Stage::formula)::holds.costly;
+        result.siblings = sibling_kernel_of<decltype(Stage::formula)>;
         if constexpr (Stage::kind == stage_kind::reduce) {
             result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
             result.along = reduce_along_kernel<Stage>;
@@ -61,8 +64,7 @@ struct backend {
 // runs.
 
 struct execute {
-    /// Whether a contiguous formula of this many elements may skip the planner.
-    static constexpr bool takes_shortcut(index_t) { return true; }
+    static constexpr bool stays_on_thread(index_t) { return true; }
 
     template <node... Targets, node... Xs>
     TENFOLD_INLINE constexpr void inlined(const assignment<Targets, Xs>&... all) const {
@@ -72,39 +74,38 @@ struct execute {
         }(broadcast_values<extents_t<Targets>>(all.source)...);
     }
 
-    template <node Target, class Reducer, class Formula>
-    TENFOLD_INLINE void contiguous(const Target& destination,
-                                   const reduce_stage<Reducer, Formula>& code, const stream* inputs,
-                                   index_t size) const {
-        block whole{&code, inputs, 1, size, destination.first, 0};
-        whole.positions = {size, 0, 1};
-        reduce_along_kernel<reduce_stage<Reducer, Formula>>(whole);
+    template <node Target, class Stage>
+    static TENFOLD_INLINE void inline_loop(const Target& destination, const Stage& code,
+                                           const stream* inputs) {
+        using narrow = narrow_width_t<Stage>;
+        const index_t size = destination.size();
+        index_t column = 0;
+        for (; column + narrow::lanes <= size; column += narrow::lanes) {
+            lanes_at<narrow, false> lanes{inputs, 0, column};
+            lanes.store(destination.first, code.formula.template run<0>(lanes));
+        }
+        if (narrow::lanes > 1 && column < size) {
+            lanes_at<narrow, (narrow::lanes > 1)> lanes{inputs, 0, column,
+                                                        static_cast<int>(size - column)};
+            lanes.store(destination.first, code.formula.template run<0>(lanes));
+        }
     }
-    template <node Target, class Formula>
-    TENFOLD_INLINE void contiguous(const Target& destination, const map_stage<Formula>& code,
-                                   const stream* inputs, index_t size) const {
 
-        constexpr int operands = Formula::operands;
-        // A call would cost more than a few steps do.
-        if constexpr (!Formula::holds.costly)
-            if (size <= inlined_elements)
-                return map_narrow(code, inputs, destination.first, 0, 0, size);
-
-        bool streams = size >= streaming_bytes / index_t{sizeof(value_t<Target>)};
-        for (int k = 0; k < operands; ++k) streams = streams && inputs[k].data != destination.first;
-        // Copies, so that the addresses of the originals do not escape from the short case.
-        auto escaping_code = code;
-        array<stream, operands> escaping_inputs;
-        for (int k = 0; k < operands; ++k) escaping_inputs[k] = inputs[k];
-        map_kernel<map_stage<Formula>>(
-            {&escaping_code, escaping_inputs.begin(), 1, size, destination.first, 0, streams});
-        if (streams) simd::finish_streaming();
+    template <node Target, class Stage>
+    static void one_block(const Target&, const Stage& code, const stream* streams, plane p,
+                          kernel run_kernel) {
+        run_kernel(p.block_of(&code, streams, decltype(code.formula)::operands));
     }
-    static void planned(const schedule& p) { run(p); }
+
+    [[gnu::noinline]] static void whole_graph(const schedule& p) {
+        if (run_untiled(p)) return;
+        plan(p);
+        run(p);
+    }
 };
 
 struct narrate {
-    static constexpr bool takes_shortcut(index_t) { return true; }
+    static constexpr bool stays_on_thread(index_t) { return true; }
 
     template <node Target, node X, class... More>
     explanation inlined(const assignment<Target, X>& first, const More&...) const {
@@ -113,16 +114,20 @@ struct narrate {
                                 false);
     }
     template <node Target, class Stage>
-    explanation contiguous(const Target& destination, const Stage&, const stream*,
-                           index_t size) const {
+    static explanation inline_loop(const Target& destination, const Stage& code, const stream*) {
+        return one_block(destination, code, nullptr, {1, destination.size()}, nullptr);
+    }
+    template <node Target, class Stage>
+    static explanation one_block(const Target& destination, const Stage&, const stream*, plane p,
+                                 kernel) {
         constexpr int lanes = narrow_width_t<Stage>::lanes;
         return explain_shortcut({shape_of(destination).begin(), rank_v<Target>},
-                                concatenate("one contiguous loop of ", size,
-                                            Stage::reduces ? " (reduced); " : "; ",
-                                            lanes_text(lanes)),
-                                lanes > 1);
+                                plane_text(p.rows, p.columns, Stage::reduces, lanes), lanes > 1);
     }
-    static explanation planned(const schedule& p) { return explain_schedule(p); }
+    static explanation whole_graph(const schedule& p) {
+        plan(p);
+        return explain_schedule(p);
+    }
 };
 
 template <class Action, node Target, node X>
@@ -132,27 +137,68 @@ template <class Action, node Target, node X>
     d.add(destination, x, program);
     share_reductions(d.g);
     schedule_storage<d.most_stages, d.most_operands> room;
-    const schedule p = room.schedule_of(d.g);
-    plan(p);
-    return action.planned(p);
+    return action.whole_graph(room.schedule_of(d.g));
+}
+
+template <node X>
+using program_t = decltype(lower_stage<sharing_cuts<X>>(std::declval<const X&>()));
+
+template <node X> using formula_t = decltype(program_t<X>::formula);
+
+/// Whether the types allow an expression to be a single block.
+template <node X> constexpr bool may_be_one_block() {
+    if constexpr (program_t<X>::total.stages > 1) return false;
+    else if constexpr (X::tag == node_kind::reduce)
+        return X::is_total && is_plain_formula<decltype(X::child)>;
+    else return is_plain_formula<X>;
+}
+
+/// Larger inputs are left to the planner, for its parts, its cache hints and its threads.
+template <class Action>
+TENFOLD_INLINE bool may_skip_planner(const Action& action, index_t elements) {
+    return elements < shortcut_elements && action.stays_on_thread(elements);
+}
+
+template <class Action, node Target, node X>
+[[gnu::noinline]] auto dispatch_block(Action action, const Target& destination, const X& x) {
+    using program = program_t<X>;
+    constexpr int lanes = narrow_width_t<program>::lanes;
+    constexpr int count = formula_t<X>::operands + 1;
+    const auto run = [&](const auto& operands, plane p, kernel run_kernel) {
+        if (!p || !may_skip_planner(action, p.rows * p.columns))
+            return dispatch_planned(action, destination, x);
+        return action.one_block(destination, lower_stage<sharing_cuts<X>>(x),
+                                operands.streams.begin(), p, run_kernel);
+    };
+    if constexpr (program::reduces) {
+        block_operands<rank_v<decltype(x.child)>, count> operands;
+        return run(operands,
+                   destination.size() == 1 ? operands.reduce(lanes, destination, x) : plane{},
+                   reduce_along_kernel<program>);
+    } else {
+        block_operands<rank_v<Target>, count> operands;
+        return run(operands, operands.map(lanes, assignment<Target, X>{destination, x}),
+                   map_kernel<program>);
+    }
 }
 
 template <class Action, node Target, node X>
 TENFOLD_INLINE auto dispatch_lowered(Action action, const Target& destination, const X& x) {
-    if constexpr (may_be_one_row<Target, X>()) {
-        auto program = lower_stage<sharing_cuts<X>>(x);
-        if constexpr (decltype(program)::total.stages == 1) {
-            contiguous_streams<decltype(program.formula)::operands> inputs(destination, x);
-            // A reduction that has parts must have them under every policy.
-            if (inputs.is_valid && (program.reduces ? inputs.size < 2 * part_elements
-                                                    : action.takes_shortcut(inputs.size)))
-                [[likely]]
-                return action.contiguous(destination, program, inputs.streams.begin(), inputs.size);
-            // Copies, so that the originals need no place in memory on the short way.
-            return dispatch_planned(action, Target(destination), X(x));
-        }
+    if constexpr (!may_be_one_block<X>()) {
+        return dispatch_planned(action, destination, x);
+    } else if constexpr (rank_v<Target> == 1 && !program_t<X>::reduces && !contents_of<X>.costly) {
+        // Inline, a few elements need no call, and the compiler sees which operands are the same.
+        array<stream, formula_t<X>::operands> inputs;
+        stream* next = inputs.begin();
+        const index_t size = destination.size();
+        if (may_skip_planner(action, size) && destination.strides[0] == 1 &&
+            collect_vectors(x, destination.first, size, next)) [[likely]]
+            return action.inline_loop(destination, lower_stage<sharing_cuts<X>>(x), inputs.begin());
+        // Copies, so that the originals need no place in memory on the short way.
+        return dispatch_block(action, Target(destination), X(x));
+    } else {
+        return dispatch_block(action, destination, x);
     }
-    return dispatch_planned(action, destination, x);
 }
 
 template <class Action, node Target, node X>
@@ -169,16 +215,32 @@ TENFOLD_INLINE constexpr auto dispatch(Action action, const Target& destination,
 }
 
 template <class Action, node... Targets, node... Xs>
-auto plan_together(Action action, const assignment<Targets, Xs>&... all) {
+[[gnu::noinline]] auto plan_together(Action action, const assignment<Targets, Xs>&... all) {
     return [&]<class... Programs>(const Programs&... programs) {
         described<backend, type_list<Xs...>, Programs...> d;
         ((all.destination.empty() ? void() : d.add(all.destination, all.source, programs)), ...);
         separate_results(d.g);
         schedule_storage<d.most_stages, d.most_operands> room;
-        const schedule p = room.schedule_of(d.g);
-        plan(p);
-        return action.planned(p);
+        return action.whole_graph(room.schedule_of(d.g));
     }(lower_stage<sharing_cuts<forest<Xs...>>>(all.source)...);
+}
+
+/// Elementwise results of one shape are a single kernel if they are one block.
+template <class Action, node... Targets, node... Xs>
+auto dispatch_tie(Action action, const assignment<Targets, Xs>&... all) {
+    constexpr int rank = std::max({rank_v<Targets>...});
+    if constexpr (((is_plain_formula<Xs> && may_be_one_block<Xs>() && rank_v<Targets> == rank) &&
+                   ...)) {
+        using joint = tie_stage<formula_t<Xs>...>;
+        block_operands<rank, (formula_t<Xs>::operands + ...) + int{sizeof...(Xs)}> operands;
+        const plane p = operands.map(narrow_width_t<joint>::lanes, all...);
+        if (p && action.stays_on_thread(p.rows * p.columns))
+            return action.one_block(
+                first_of(all.destination...),
+                joint{{}, {{}, {{lower_stage<sharing_cuts<Xs>>(all.source).formula}...}}},
+                operands.streams.begin(), p, tie_kernel<formula_t<Xs>...>);
+    }
+    return plan_together(action, all...);
 }
 
 template <class Action, node... Targets, node... Xs>
@@ -189,7 +251,7 @@ constexpr auto dispatch_together(Action action, const assignment<Targets, Xs>&..
     } else {
         if constexpr (largest != INT64_MAX)
             if (std::is_constant_evaluated()) return action.inlined(all...);
-        return plan_together(action, all...);
+        return dispatch_tie(action, all...);
     }
 }
 

@@ -17,6 +17,8 @@ inline std::string kernel_text(const schedule& p, int id) {
     std::string text = lanes_text(kernels_of(s).lanes);
     if (s.reduces()) text += b.is_across ? " across the results" : " along the reduced axis";
     if (s.scans()) text += b.is_across ? " across the scans" : " along the scanned axis";
+    if (b.runs_with != none && b.runs_with != id)
+        text += concatenate(", in the loop of stage ", stage_number(p.g, b.runs_with));
     if (b.is_flat) text += " over joined rows";
     int packed = 0;
     for (int k = 0; k < s.port_count(); ++k) packed += p.ports_of(s)[k].is_packed ? 1 : 0;
@@ -53,7 +55,7 @@ inline explanation explain_schedule(const schedule& p, int threads = 1) {
     for (int id = 0; id < p.g.stage_count; ++id) {
         if (p.g[id].group == none) continue;
         ++result.stages;
-        result.fused_stages += runs_per_tile(p.g, id) ? 1 : 0;
+        result.fused_stages += p.g[id].lives_in_tile ? 1 : 0;
         result.vectorized = result.vectorized && is_vectorized(p.g, p.g[id]);
         lines += concatenate(stage_heading(p.g, id), "\n  ", stage_placement(p.g, id), "\n  ",
                              work_text(p, id), "\n");
@@ -62,6 +64,11 @@ inline explanation explain_schedule(const schedule& p, int threads = 1) {
         counted(result.stages, "stage"), ", ", counted(result.scratch_bytes, "byte"), " of scratch",
         threads > 1 ? concatenate(", ", threads, " threads") : "", "\n", lines);
     return result;
+}
+
+inline std::string plane_text(index_t rows, index_t columns, bool reduces, int lanes) {
+    return concatenate(rows == 1 ? "one contiguous loop" : counted(rows, "contiguous row"), " of ",
+                       columns, reduces ? " (reduced); " : "; ", lanes_text(lanes));
 }
 
 /// The explanation of a single stage that skips the planner.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/blocking.hpp>
-#include <tenfold/cpu/tuning.hpp>
+#include <tenfold/simd/cache.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -41,18 +41,34 @@ inline index_t prefetch_distance(const graph& g, const stage& s, const blocking&
     const bool is_busy = kernels_of(s).is_busy, is_tiled = s.tile_loops > 0;
     if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
         return o.stride[s.loops];
-    if (is_packed && (!is_tiled || &g[s.group] == &s)) return b.rows * b.columns;
+    if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
+        return b.rows * b.columns;
     if (!by_rows) return 0;
     if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
     return b.is_across && pitch * o.element->size < page_bytes ? rows_in_flight * pitch : 0;
+}
+
+/// Whether a destination is too large to stay in cache, and is not read on the way.
+inline bool is_worth_streaming(const graph& g, const stage& s, const operand& output) {
+    return simd::has_streaming_stores && kernels_of(s).lanes > 1 &&
+           spans(s, output, streaming_bytes) && !reads(s, output.data) &&
+           !is_read_earlier_in_tile(g, s, output.data);
+}
+
+/// Only the elementwise kernel can start a row anywhere, and so stream by itself. The others write
+/// a tile that is streamed after them.
+inline bool streams_from_tile(const graph& g, const stage& s, const blocking& b,
+                              const operand& output) {
+    return s.accumulates() && output.stride[b.column_loop] == 1 &&
+           s.extent[b.column_loop] * output.element->size >= shortest_streamed_run &&
+           is_worth_streaming(g, s, output);
 }
 
 inline void choose_cache_hints(const graph& g, const stage& s, const port* ports, blocking& b) {
     const operand& output = s.output();
     const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
     b.streams_output = s.is_map() && !ports[s.input_count].is_packed &&
-                       run_bytes >= shortest_streamed_run && spans(s, output, streaming_bytes) &&
-                       !reads(s, output.data) && !is_read_earlier_in_tile(g, s, output.data);
+                       run_bytes >= shortest_streamed_run && is_worth_streaming(g, s, output);
     b.prefetched = none;
     for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
         b.prefetch_distance = prefetch_distance(g, s, b, s.first[k], ports[k].is_packed);

@@ -2,7 +2,7 @@
 // compiler keeps in registers. This is also what runs in constant expressions.
 #pragma once
 
-#include <tenfold/cpu/kernels.hpp>
+#include <tenfold/cpu/reduce_kernels.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -90,6 +90,22 @@ inline constexpr bool folds_in_registers = [] {
            count > 1 && lanes % most(count, 1) == 0 && size % lanes == 0;
 }();
 
+/// The reduction of Count adjacent elements, which fill at least one pack.
+template <class Width, index_t Count, class Reducer, class T>
+TENFOLD_INLINE auto reduce_adjacent(const Reducer& reducer, const T* first) {
+    constexpr index_t on_packs = Count - Count % Width::lanes;
+    auto lanes = Width::load(first);
+    TENFOLD_UNROLL
+    for (index_t k = Width::lanes; k < on_packs; k += Width::lanes)
+        lanes = reducer.add(lanes, Width::load(first + k), k);
+    T partial = simd::first_lane(fold_lanes<Width::lanes / 2>(reducer, lanes));
+    TENFOLD_UNROLL
+    for (index_t k = on_packs; k < Count; ++k) partial = reducer.add(partial, first[k], k);
+    // Adding the identity keeps the sign of a zero sum that other layouts give.
+    return reducer.finish(
+        reducer.widen(reducer.combine(reducer.start(partial), partial), coverage{Count}), Count);
+}
+
 template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n) {
     using source = extents_t<decltype(n.child)>;
     constexpr index_t results = extents_t<N>::static_size, count = source::static_size / results;
@@ -100,7 +116,19 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
     auto reduced = reduced_shape<source::rank>(source::statics, ~n.axes());
 
     values_t<N> result{};
-    if constexpr (folds_in_registers<N>) {
+    using reducer = decltype(n.reducer);
+    using input_width = typename simd::widths<simd::code_over<value_t<decltype(n.child)>>>::narrow;
+    if constexpr (input_width::lanes > 1 && count >= input_width::lanes && reducer::takes_packs &&
+                  !is_busy_reducer<reducer>) {
+        if (!std::is_constant_evaluated() &&
+            position_in(count - 1, reduced, strides) == count - 1) {
+            TENFOLD_UNROLL
+            for (index_t r = 0; r < results; ++r)
+                result[r] =
+                    reduce_adjacent<input_width, count>(n.reducer, input.begin() + r * count);
+            return result;
+        }
+    } else if constexpr (folds_in_registers<N>) {
         if (!std::is_constant_evaluated() &&
             position_in(count - 1, reduced, strides) == count - 1) {
             using width = typename simd::widths<simd::code_over<value_t<N>>>::narrow;

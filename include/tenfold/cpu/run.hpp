@@ -6,6 +6,32 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+/// Runs a stage on a tile. If `follows`, the last tile was the one before it along the innermost
+/// loop over tiles, and had the same size.
+inline void run_stage(const workplace& w, int id, const index_t* tile, share range, bool follows) {
+    const stage& s = w.g[id];
+    const blocking& b = w.blockings[id];
+    if (s.joins()) return kernels_of(s).join(w, id, tile, range);
+    if (!b.is_one_block) return tile_runner(w, id, tile, range).run();
+    const auto go_to_tile = [&](int member) {
+        if (follows && w.blockings[member].stepped_loop != none) cursor(w, member).step();
+        else tile_runner(w, member, tile, range).aim();
+    };
+    if (b.runs_with == none) {
+        go_to_tile(id);
+        cursor(w, id).launch();
+    } else if (b.runs_with == id) {
+        const stage& reader = w.g[b.siblings_of];
+        const sibling_kernel& joint = *kernels_of(reader).siblings;
+        array<const block*, most_siblings> blocks;
+        for (int member = id; member < b.siblings_of; ++member)
+            if (w.blockings[member].runs_with == id) go_to_tile(member);
+        for (int k = 0; k < joint.count; ++k)
+            blocks[k] = &w.blocks[reader.first[joint.operands[k]].stage].given;
+        joint.run(blocks.begin());
+    }
+}
+
 /// Runs a task, or a share of it. The share's loop is numbered as in the task's last stage.
 [[gnu::noinline]] inline void run_task(const workplace& w, int task, share range = {}) {
     const stage& root = w.g[task];
@@ -13,14 +39,13 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
     const auto begin_of = [&](int t) { return t == shared_loop ? range.begin : 0; };
     dims<max_rank> tile;
     for (int t = 0; t < root.tile_loops; ++t) tile[t] = begin_of(t);
-    for (;;) {
+    for (bool follows = false;;) {
         for (int id = root.tile_loops > 0 ? 0 : task; id <= task; ++id) {
             const stage& s = w.g[id];
             if (s.group != root.group) continue;
             share own = range;
             if (own.loop != none) own.loop = s.loops + shared_loop;
-            if (s.joins()) kernels_of(s).join(w, id, tile.begin(), own);
-            else tile_runner(w, id, tile.begin(), own).run();
+            run_stage(w, id, tile.begin(), own, follows);
         }
         int t = 0;
         for (; t < root.tile_loops; ++t) {
@@ -28,6 +53,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
             tile[t] = begin_of(t);
         }
         if (t == root.tile_loops) return;
+        follows =
+            t == 0 && (root.split_tile_loop != root.loops || tile[0] + 1 < root.extent[root.loops]);
     }
 }
 
@@ -45,7 +72,6 @@ inline void run_part(const workplace& w, int task, index_t part) {
 
 /// Takes the part that this thread has just run into the totals. Parts must come in order.
 [[gnu::noinline]] inline void merge_part(const workplace& w, int task, index_t part) {
-    const dims<max_rank> first_tile{};
     for (int id = 0; id <= task; ++id) {
         if (!reduces_in_task(w.g, id, task)) continue;
         const blocking& b = w.blockings[id];
@@ -53,15 +79,15 @@ inline void run_part(const workplace& w, int task, index_t part) {
         (b.is_across ? kernels.merge_across : kernels.merge_along)(
             {w.g[id].code, w.shared + b.totals_at, w.local + b.states_at,
              b.is_across ? b.columns : b.rows, part == 0});
-        if (part + 1 == part_count(w, task))
-            tile_runner(w, id, first_tile.begin(), {}).finish_parts();
+        if (part + 1 == part_count(w, task)) cursor(w, id).finish(w.shared + b.totals_at);
     }
 }
 
 /// Makes a thread's streaming stores visible, as ordinary ones are.
 inline void finish_stores(const schedule& p) {
     for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].group != none && p.g[s].is_map() && p.blockings[s].streams_output)
+        if (p.g[s].is_result && !p.g[s].joins() &&
+            (p.blockings[s].streams_output || p.blockings[s].has_packed_output))
             return simd::finish_streaming();
 }
 

@@ -1,7 +1,7 @@
 // The two kernels of a scan. Each step waits for the last, so they have only the narrow width.
 #pragma once
 
-#include <tenfold/cpu/block.hpp>
+#include <tenfold/cpu/lanes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -39,8 +39,9 @@ TENFOLD_FUSED State scan_regrouped(local_block<Stage>& b, index_t row, const Sta
     const auto& scanner = b.stage.scanner;
     scan_state_t<Stage, width> carry = before;
     auto step = [&]<bool Partial>(index_t column, bool has_carry) TENFOLD_FUSED_LAMBDA {
-        auto lanes = b.template at<width, Partial>(row, column);
-        auto own = scan_lanes(scanner, scanner.start(b.stage.formula.template run<0>(lanes), 0));
+        auto lanes = b.template in_row<width, Partial>(row, column);
+        b.template prefetch<width>();
+        auto own = scan_lanes(scanner, scanner.start(b.values(lanes), 0));
         auto result = has_carry ? scanner.combine(carry, own) : own;
         store_scanned(b, lanes, result);
         // The next step waits for one combination, not for a shuffle too.
@@ -66,22 +67,35 @@ TENFOLD_FUSED State scan_in_order(local_block<Stage>& b, index_t row, State stat
     using input = typename Stage::scanner_type::input_type;
     const auto& scanner = b.stage.scanner;
     bool has_state = !b.is_first;
-    for (index_t column = 0; column < b.columns; column += width::lanes) {
-        auto lanes = b.template at<width, (width::lanes > 1)>(row, column);
-        auto x = b.stage.formula.template run<0>(lanes);
-        if constexpr (width::lanes > 1 && requires { scanner.is_unmoved(state, x); }) {
-            if (has_state && scanner.is_unmoved(state, x)) [[likely]] {
-                store_scanned(b, lanes, scanner.start(lanes.splat(state.value), state.at));
-                continue;
-            }
-        }
+    auto one_by_one = [&](const auto& x, index_t column, int count) TENFOLD_FUSED_LAMBDA {
         array<input, width::lanes> values;
         width::store(values.begin(), x);
-        for (int k = 0; k < lanes.live; ++k, has_state = true) {
+        for (int k = 0; k < count; ++k, has_state = true) {
             auto own = scanner.start(values[k], b.positions.first + column + k);
             state = has_state ? scanner.combine(state, own) : own;
             store_scanned(b, b.template at<simd::one_lane, false>(row, column + k), state);
         }
+    };
+    index_t column = 0;
+    using values = typename width::template of<input>;
+    if constexpr (width::lanes > 1 && requires(values x) { scanner.is_unmoved(state, x); }) {
+        while (column + width::lanes <= b.columns) {
+            auto repeated = scanner.start(values(state.value), state.at);
+            for (bool moved = false; !moved && column + width::lanes <= b.columns;
+                 column += width::lanes) {
+                auto lanes = b.template in_row<width, false>(row, column);
+                b.template prefetch<width>();
+                values x = b.values(lanes);
+                moved = !has_state || !scanner.is_unmoved(state, x);
+                if (moved) [[unlikely]]
+                    one_by_one(x, column, width::lanes);
+                else store_scanned(b, lanes, repeated);
+            }
+        }
+    }
+    for (; column < b.columns; column += width::lanes) {
+        auto lanes = b.template in_row<width, (width::lanes > 1)>(row, column);
+        one_by_one(b.values(lanes), column, lanes.live);
     }
     return state;
 }
@@ -91,7 +105,9 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_along_kernel(con
     using state_type = scan_state_t<Stage, simd::one_lane>;
     local_block<Stage> b(given);
     auto* const states = static_cast<state_type*>(b.states);
+    spread_values<Stage> spread;
     for (index_t row = 0; row < b.rows; ++row) {
+        b.open_row(row, spread);
         state_type state = b.is_first ? state_type{} : states[row];
         if constexpr (Stage::scanner_type::regroups && local_block<Stage>::narrow::lanes > 1)
             state = scan_regrouped(b, row, state);
@@ -102,20 +118,30 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_along_kernel(con
 
 /// output[:, c] = the scan of formula[:, c], with the lanes across the scans.
 template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(const block& given) {
-    using width = typename local_block<Stage>::narrow;
+    using narrow = typename local_block<Stage>::narrow;
     local_block<Stage> b(given);
     const auto& scanner = b.stage.scanner;
+    spread_values<Stage> spread;
     for (index_t row = 0; row < b.rows; ++row) {
-        auto* state = static_cast<scan_state_t<Stage, width>*>(b.states);
+        auto* state = static_cast<scan_state_t<Stage, narrow>*>(b.states);
         const bool has_state = row > 0 || !b.is_first;
-        for (index_t column = 0; column < b.columns; column += width::lanes, ++state) {
-            auto lanes = b.template at<width, (width::lanes > 1)>(row, column);
-            auto next =
-                scanner.start(b.stage.formula.template run<0>(lanes), b.positions.first + row);
-            if (has_state) next = scanner.combine(*state, next);
-            *state = next;
+        auto step = [&]<bool Partial>(index_t column, bool combines) TENFOLD_FUSED_LAMBDA {
+            auto lanes = b.template in_row<narrow, Partial>(row, column);
+            auto next = scanner.start(b.values(lanes), b.positions.first + row);
+            if (combines) next = scanner.combine(*state, next);
+            *state++ = next;
             store_scanned(b, lanes, next);
+        };
+        b.open_row(row, spread);
+        index_t column = 0;
+        if constexpr (narrow::lanes > 1) {
+            for (; has_state && column + narrow::lanes <= b.columns; column += narrow::lanes) {
+                b.template prefetch<narrow>();
+                step.template operator()<false>(column, true);
+            }
         }
+        for (; column < b.columns; column += narrow::lanes)
+            step.template operator()<(narrow::lanes > 1)>(column, has_state);
     }
 }
 

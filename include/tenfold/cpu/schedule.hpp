@@ -13,6 +13,7 @@ struct schedule {
     blocking* blockings;
     port* ports;
     stream* streams;
+    current_block* blocks;
 
     port* ports_of(const stage& s) const { return ports + (s.first - g.operands); }
 };
@@ -21,9 +22,10 @@ template <int Stages, int Operands> struct schedule_storage {
     array<blocking, Stages> blockings;
     array<port, Operands> ports;
     array<stream, Operands> streams;
+    array<current_block, Stages> blocks;
 
     schedule schedule_of(graph& g) {
-        return {g, blockings.begin(), ports.begin(), streams.begin()};
+        return {g, blockings.begin(), ports.begin(), streams.begin(), blocks.begin()};
     }
 };
 
@@ -79,10 +81,7 @@ inline void choose_parts(const schedule& p, int task) {
     for (int member = 0; member <= task; ++member) {
         if (!reduces_in_task(g, member, task)) continue;
         blocking& own = p.blockings[member];
-        const stage_kernels& kernels = kernels_of(g[member]);
-        const element_info* const state =
-            own.is_across ? kernels.across_state : kernels.along_state;
-        const index_t count = own.is_across ? divide_up(own.columns, kernels.lanes) : own.rows;
+        const auto [state, count] = states_of_block(g[member], own);
         if (own.states_at == none) own.states_at = g.reserve(state, count);
         own.totals_at = g.reserve(state, count, pool::shared);
     }
@@ -92,12 +91,14 @@ inline void choose_parts(const schedule& p, int task) {
     graph& g = p.g;
     build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
-        p.blockings[s].part_loop = none;
+        p.blockings[s].part_loop = p.blockings[s].runs_with = none;
         if (g[s].group == none || g[s].joins()) continue;
         blocker(g, g[s], p.blockings[s], p.ports_of(g[s])).run();
         if (g[s].reduces() && g[s].count > 1 && elements_of(g[s]) >= 2 * part_elements &&
             (g[s].group == s || g[s].tile_loops == 0))
             choose_parts(p, s);
+        if (const sibling_kernel* const joint = kernels_of(g[s]).siblings)
+            joint->plan(g, p.blockings, s);
     }
 }
 

@@ -44,14 +44,17 @@ class first_failure {
 struct worker {
     std::vector<port> ports;
     std::vector<stream> streams;
+    std::vector<current_block> blocks;
     scratch<stack_bytes> local;
     workplace place;
 
     worker(const schedule& p, std::byte* shared)
         : ports(static_cast<std::size_t>(p.g.operand_count)), streams(ports.size()),
-          local(p.g, pool::local), place{p, shared, local.data()} {
+          blocks(static_cast<std::size_t>(p.g.stage_count)), local(p.g, pool::local),
+          place{p, shared, local.data()} {
         place.ports = ports.data();
         place.streams = streams.data();
+        place.blocks = blocks.data();
         for (int s = 0; s < p.g.stage_count; ++s)
             if (p.g[s].group != none && !p.g[s].joins())
                 std::copy_n(p.ports_of(p.g[s]), p.g[s].port_count(), place.ports_of(p.g[s]));
@@ -84,8 +87,10 @@ struct team_size {
     int most_threads = 0; ///< or 0 for OpenMP's default
     index_t grain = elements_per_thread;
 
+    bool is_one(index_t elements) const { return elements / 2 < grain; }
+
     int threads_for(index_t elements) const {
-        if (elements / 2 < grain) return 1;
+        if (is_one(elements)) return 1;
         return static_cast<int>(
             least(elements / grain, most_threads > 0 ? most_threads : omp_get_max_threads()));
     }
@@ -93,7 +98,7 @@ struct team_size {
     int threads_for(const graph& g) const {
         index_t work = 0;
         for (int s = 0; s < g.stage_count; ++s)
-            if (g[s].group != none)
+            if (g[s].readers > 0 && g[s].twin == s && !g[s].is_piece)
                 work += least(elements_of(g[s]), INT32_MAX) * (kernels_of(g[s]).is_busy ? 2 : 1);
         return threads_for(work);
     }
@@ -136,21 +141,25 @@ struct team_size {
 struct execute_on_threads : execute {
     team_size team;
 
-    bool takes_shortcut(index_t elements) const { return elements / 2 < team.grain; }
+    bool stays_on_thread(index_t elements) const { return team.is_one(elements); }
 
-    void planned(const schedule& p) const {
-        if (const int threads = team.threads_for(p.g); threads > 1) run_on_threads(p, threads);
-        else run(p);
+    void whole_graph(const schedule& p) const {
+        const int threads = team.threads_for(p.g);
+        if (threads == 1) return execute::whole_graph(p);
+        plan(p);
+        run_on_threads(p, threads);
     }
 };
 
 struct narrate_threads : narrate {
     team_size team;
 
-    bool takes_shortcut(index_t elements) const { return elements / 2 < team.grain; }
+    bool stays_on_thread(index_t elements) const { return team.is_one(elements); }
 
-    explanation planned(const schedule& p) const {
-        return explain_schedule(p, team.threads_for(p.g));
+    explanation whole_graph(const schedule& p) const {
+        const int threads = team.threads_for(p.g);
+        plan(p);
+        return explain_schedule(p, threads);
     }
 };
 

@@ -9,6 +9,7 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .reread_bytes = 96 << 10,
                                     .scratch_bytes = 160 << 10,
                                     .cached_bytes = 1 << 20,
+                                    .small_elements = 64 << 10,
                                     .long_run = 1024,
                                     .short_run = 32};
 
@@ -26,10 +27,12 @@ inline constexpr index_t rows_in_flight = 8;
 inline constexpr index_t busy_rows_in_flight = 32;
 template <class Reducer>
 inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
+/// More reductions than this in one loop would not fit the registers.
+inline constexpr int most_siblings = 4;
 /// The hardware does not prefetch across pages.
 inline constexpr index_t page_bytes = 4096;
-/// Rows shorter than this many registers are joined into one run, or reduced across rows.
-inline constexpr index_t short_row_registers = 6;
+/// Rows shorter than this are joined into one run, or reduced across rows.
+constexpr index_t short_row(index_t lanes) { return least(6 * most(lanes, 2), 64); }
 /// A destination of this size is written past the cache, unless it is also read.
 inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512;
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
@@ -40,6 +43,8 @@ inline constexpr index_t stack_bytes = 32 << 10, shared_stack_bytes = 28 << 10;
 
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
+/// From this size on, planning costs nothing beside the work.
+inline constexpr index_t shortcut_elements = 2 * part_elements;
 /// A thread is started only for this many cheap steps.
 inline constexpr index_t elements_per_thread = 64 << 10;
 /// Static trees in which no node has more elements than this are inlined instead of planned.

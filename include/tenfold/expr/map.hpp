@@ -50,9 +50,10 @@ struct map_node : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F,
     [[no_unique_address]] F function;
     tuple<Children...> children;
 
-    TENFOLD_INLINE constexpr map_node(F f, Children&&... operands)
+    template <node... Cs>
+    TENFOLD_INLINE constexpr map_node(F f, Cs&&... operands)
         : map_node::lazy(joint_extents(operands...)), function(std::move(f)),
-          children{{std::move(operands)}...} {}
+          children{{std::forward<Cs>(operands)}...} {}
 
   private:
     static TENFOLD_INLINE constexpr extents_type
@@ -71,9 +72,10 @@ template <class... Extents> constexpr void require_broadcastable() {
 
 /// Applies `f` to nodes as they are.
 template <class F, node... Children>
-TENFOLD_INLINE constexpr auto make_map(F f, Children... children) {
+TENFOLD_INLINE constexpr auto make_map(F f, Children&&... children) {
     require_broadcastable<extents_t<Children>...>();
-    return map_node<F, Children...>(std::move(f), std::move(children)...);
+    return map_node<F, std::remove_cvref_t<Children>...>(std::move(f),
+                                                         std::forward<Children>(children)...);
 }
 
 template <class To> struct cast_fn : elementwise_op {
@@ -88,6 +90,12 @@ template <class To, operand_like X> TENFOLD_INLINE constexpr auto hold_as(X&& x)
     if constexpr (!expression<X>) return scalar_node<To>(simd::convert<To>(x));
     else if constexpr (std::same_as<value_t<X>, To>) return hold(std::forward<X>(x));
     else return make_map(cast_fn<To>{}, hold(std::forward<X>(x)));
+}
+
+/// The same as an argument: a tree that is right already is not copied.
+template <class To, operand_like X> TENFOLD_INLINE constexpr decltype(auto) pass_as(X&& x) {
+    if constexpr (node<X> && std::same_as<operand_value_t<X>, To>) return std::forward<X>(x);
+    else return hold_as<To>(std::forward<X>(x));
 }
 
 template <class X> struct promotion_of {
@@ -122,7 +130,7 @@ TENFOLD_INLINE constexpr auto elementwise(Op op, Xs&&... xs) {
                   "tenfold: this op has no meaning for complex numbers");
     if constexpr (!Op::modular) (check_fits<common>(Op::name, xs), ...);
     using fit = std::conditional_t<Op::takes_complex || !is_complex<common>, common, double>;
-    return make_map(op, hold_as<fit>(std::forward<Xs>(xs))...); // so that no second error follows
+    return make_map(op, pass_as<fit>(std::forward<Xs>(xs))...); // so that no second error follows
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

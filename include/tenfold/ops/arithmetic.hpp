@@ -38,6 +38,34 @@ struct divide_fn : floating_op {
     }
 };
 
+/// Divides whole numbers of up to 64 bits by one number, as in `image / 255.f`, without the slow
+/// divider. The quotient by the reciprocal, corrected once with fused multiply-adds, is the
+/// correctly rounded one where nothing overflows or underflows (Markstein).
+template <std::floating_point T> struct divide_whole_fn : elementwise_op {
+    static constexpr const char* name = "divide";
+
+    T divisor, reciprocal; ///< the reciprocal is 0 if the divisor is out of that range
+
+    constexpr explicit divide_whole_fn(T by)
+        : divisor(by),
+          reciprocal(simd::abs(by) > T{0x1p-40} && simd::abs(by) < T{0x1p40} ? 1 / by : 0) {}
+
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a) const {
+        if constexpr (simd::fuses<P>) {
+            if (reciprocal != 0) [[likely]] {
+                P estimate = a * reciprocal;
+                return simd::multiply_add(simd::multiply_add(estimate, -divisor, a), reciprocal,
+                                          estimate);
+            }
+        }
+        return a / P(divisor);
+    }
+
+    friend constexpr bool operator==(const divide_whole_fn& a, const divide_whole_fn& b) {
+        return a.divisor == b.divisor && a.reciprocal != 0;
+    }
+};
+
 struct neg_fn : modular_op {
     static constexpr const char* name = "neg";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a) const {
@@ -73,7 +101,12 @@ TENFOLD_INLINE constexpr auto multiply(A&& a, B&& b) {
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
-    return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
+    using T = detail::floating_t<detail::promoted_t<A, B>>;
+    if constexpr (!expression<B> && std::integral<detail::operand_value_t<A>> &&
+                  std::floating_point<T>)
+        return detail::make_map(detail::divide_whole_fn<T>(static_cast<T>(b)),
+                                detail::hold_as<T>(std::forward<A>(a)));
+    else return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
 template <expression X> TENFOLD_INLINE constexpr auto neg(X&& x) {

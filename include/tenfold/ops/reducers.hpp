@@ -43,6 +43,14 @@ using accumulator_t = std::conditional_t<
     std::same_as<T, float>, double,
     std::conditional_t<std::same_as<T, std::complex<float>>, std::complex<double>, T>>;
 
+/// `total / count`. Packs that are about to be rounded to float spare the slow division.
+template <class T, class S, class N>
+TENFOLD_HD TENFOLD_FUSED constexpr S averaged(const S& total, N count) {
+    if constexpr (std::same_as<T, float> && !simd::single<S>)
+        return total * S(1 / static_cast<double>(count));
+    else return total / simd::splat<S>(count);
+}
+
 /// The sum, or the mean. Floats are added in short chains, and the chains in double.
 template <class T, bool Mean = false, class Result = T>
 struct sum_reducer : reducer_base<T, Result> {
@@ -68,7 +76,7 @@ struct sum_reducer : reducer_base<T, Result> {
     template <class S>
     TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const S& a,
                                                    [[maybe_unused]] index_t count) const {
-        if constexpr (Mean) return simd::convert<Result>(S(a / simd::splat<S>(count)));
+        if constexpr (Mean) return simd::convert<Result>(averaged<T>(a, count));
         else return simd::convert<Result>(a);
     }
 };
@@ -134,7 +142,7 @@ template <class T, bool Root, class Result = T> struct variance_reducer : reduce
     template <class W>
     TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const moments<W>& a, index_t count) const {
         const double freedom = count == 0 ? 0 : most(static_cast<double>(count) - correction, 0);
-        W variance = a.squares / simd::splat<W>(freedom);
+        W variance = averaged<T>(a.squares, freedom);
         if constexpr (std::floating_point<T>)
             variance = simd::abs(variance); // rounding may leave it below 0
         if constexpr (Root) variance = simd::sqrt(variance);
@@ -182,7 +190,12 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     template <class P, class I>
     TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> add(const ranked<P, I>& a, const P& x,
                                                         index_t k) const {
-        return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
+        if constexpr (simd::single<P>) {
+            return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
+        } else {
+            P best = Largest ? simd::maximum(a.value, x) : simd::minimum(a.value, x);
+            return {best, simd::select(simd::is_unbeaten(a.value, best), a.at, simd::splat<I>(k))};
+        }
     }
     template <class P, class I>
     TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> spread(const ranked<P, I>& a) const {

@@ -80,14 +80,10 @@ inline std::string stage_heading(const graph& g, int id) {
     return text;
 }
 
-inline bool runs_per_tile(const graph& g, int id) {
-    return is_fused(g, id) && g[id].tile_loops > 0;
-}
-
 /// When a stage runs, and where its result goes.
 inline std::string stage_placement(const graph& g, int id) {
     const stage& s = g[id];
-    if (runs_per_tile(g, id))
+    if (s.lives_in_tile)
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
                            counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
     std::string text =

@@ -10,12 +10,13 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// What a back end's caches allow.
 struct tile_budget {
-    double tile_bytes;    ///< the intermediate results that a tile aims for
-    double reread_bytes;  ///< the input that can stay in cache between the stages of a tile
-    double scratch_bytes; ///< past this, a tile's intermediate results cost more than hoisting
-    double cached_bytes;  ///< a tensor up to this size costs little to read again
-    index_t long_run;     ///< contiguous elements that stream from memory at full speed
-    index_t short_run;    ///< and the fewest that are worth a kernel's call
+    double tile_bytes;      ///< the intermediate results that a tile aims for
+    double reread_bytes;    ///< the input that can stay in cache between the stages of a tile
+    double scratch_bytes;   ///< past this, a tile's intermediate results cost more than hoisting
+    double cached_bytes;    ///< a tensor up to this size costs little to read again
+    index_t small_elements; ///< a stage up to this size needs no tiles to stay in cache
+    index_t long_run;       ///< contiguous elements that stream from memory at full speed
+    index_t short_run;      ///< and the fewest that are worth a kernel's call
 };
 
 /// Whether a stage reduces a tensor that is out of cache to a small one.
@@ -25,14 +26,30 @@ inline bool is_summary(const stage& s, const tile_budget& budget) {
     return bytes <= budget.tile_bytes && static_cast<double>(s.count) * bytes > budget.cached_bytes;
 }
 
+/// Whether the operands of each stage stay in cache, and all intermediate results fit one tile.
+inline bool is_small(const graph& g, const tile_budget& budget) {
+    double scratch = 0;
+    for (int id = 0; id < g.stage_count; ++id) {
+        const stage& s = g[id];
+        if (s.readers == 0 || s.twin != id) continue;
+        const index_t results = s.result_size(s.shape);
+        if (results > budget.small_elements ||
+            (s.reduces() && results * s.count > budget.small_elements))
+            return false;
+        if (!s.is_result) scratch += s.result_bytes(s.shape);
+    }
+    return scratch <= budget.tile_bytes;
+}
+
 /// Tiles one stage, the root, and the stages that run in its tiles.
 class tiler {
   public:
     tiler(const graph& whole, int root, const tile_budget& budget)
         : g_(whole), id_(root), root_(whole[root]), budget_(budget) {}
 
-    void run() {
+    void run(bool is_one_tile) {
         regather();
+        if (is_one_tile) return share_within_group(g_, id_);
         for (int k = root_.rank - 1; k >= 0 && members_ > 0; --k)
             if (root_.shape[root_.order[k]] > 1 && !cut_along(root_.order[k])) break;
         if (scratch() > budget_.scratch_bytes) hoist_reducing_readers();
@@ -242,11 +259,12 @@ inline void find_siblings(const graph& g, int root, const tile_budget& budget) {
 
 /// Sets the group and the tile of every stage that runs. Equal stages have been found.
 inline void fuse(const graph& g, const tile_budget& budget) {
+    const bool is_one_tile = g.stage_count > 1 && is_small(g, budget);
     for (int s = g.last(); s >= 0; --s) {
         if (g[s].readers == 0 || g[s].group != none || g[s].is_piece) continue;
         if (s == 0) return gather_group(g, 0); // it reads no stage, so it needs no tiles
         find_siblings(g, s, budget);
-        tiler(g, s, budget).run();
+        tiler(g, s, budget).run(is_one_tile);
     }
 }
 

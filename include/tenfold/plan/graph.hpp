@@ -7,6 +7,7 @@
 #include <tenfold/expr/gather.hpp>
 #include <tenfold/expr/join.hpp>
 
+#include <cstring>
 #include <span>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -18,14 +19,15 @@ using loop_dims = dims<max_loops>;
 using axis_numbers = array<int, max_rank>;
 inline constexpr int none = -1;
 
-// These unroll to a few vector moves, where a whole loop_dims would go through memcpy or memset.
+// In halves, which are a few vector moves, where the whole would be a call.
+inline constexpr std::size_t half_of_axes = max_rank / 2 * sizeof(index_t);
 TENFOLD_INLINE void assign_axes(loop_dims& to, const loop_dims& from) {
-    TENFOLD_UNROLL
-    for (int k = 0; k < max_rank; ++k) to[k] = from[k];
+    std::memcpy(&to[0], &from[0], half_of_axes);
+    std::memcpy(&to[max_rank / 2], &from[max_rank / 2], half_of_axes);
 }
 TENFOLD_INLINE void clear_axes(loop_dims& to) {
-    TENFOLD_UNROLL
-    for (int k = 0; k < max_rank; ++k) to[k] = 0;
+    std::memset(&to[0], 0, half_of_axes);
+    std::memset(&to[max_rank / 2], 0, half_of_axes);
 }
 
 /// An element type. Back ends derive from it.
@@ -89,6 +91,8 @@ struct operand {
     index_t offset;
     loop_dims stride;
 
+    /// Whether its elements lie in memory where its strides say.
+    bool is_affine() const { return from != source::index && through == nullptr; }
     /// Whether its positions depend on the values of another input.
     bool is_looked_up() const {
         const detour* d = through;
@@ -198,6 +202,9 @@ struct graph {
 
     stage& operator[](int k) const { return stages[k]; }
     int last() const { return stage_count - 1; }
+    bool lives_in_tile(const operand& o) const {
+        return o.from == source::stage && stages[o.stage].lives_in_tile;
+    }
 
     /// Sets scratch aside, and returns where.
     index_t reserve(const element_info* element, index_t count, pool within = pool::local) {

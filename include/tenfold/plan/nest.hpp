@@ -112,7 +112,7 @@ inline void build_nest(const graph& g, stage& s) {
     for (operand& o : s.operands()) {
         loop_dims by_axis;
         assign_axes(by_axis, o.stride);
-        const bool per_tile = o.from == source::stage && g[o.stage].lives_in_tile;
+        const bool per_tile = g.lives_in_tile(o);
         for (int k = 0; k < s.loops; ++k)
             o.stride[k] = axis_of[k] == none ? 0 : by_axis[axis_of[k]];
         for (int k = s.loops; k < s.loops + s.tile_loops; ++k)

@@ -33,6 +33,11 @@ TENFOLD_FUSED batch<To> cast_register(const batch<From>* parts, std::integer_seq
                                             typename builtin<To, register_lanes<From>>::type);
         return from_builtin<To>(
             __builtin_shufflevector(both, both, (L + K % 2 * register_lanes<To>)...));
+    } else if constexpr (sizeof(To) < sizeof(From) && std::floating_point<From>) {
+        using half = typename builtin<To, register_lanes<From>>::type;
+        return from_builtin<To>(__builtin_shufflevector(
+            __builtin_convertvector(to_builtin(parts[2 * K]), half),
+            __builtin_convertvector(to_builtin(parts[2 * K + 1]), half), L...));
     } else if constexpr (sizeof(To) < sizeof(From)) {
         auto low = to_builtin(parts[2 * K]), high = to_builtin(parts[2 * K + 1]);
         typename builtin<From, register_lanes<To>>::type both;

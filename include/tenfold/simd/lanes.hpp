@@ -109,6 +109,14 @@ template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int l
     return lane_numbers<integer, N>() < static_cast<integer>(live);
 }
 
+/// Writes N copies of a value, rounded up to whole registers, and returns them.
+template <int N, class T> TENFOLD_FUSED const T* repeat(std::byte* to, const T* value) {
+    using bits = signed_of_size<sizeof(T)>;
+    pack<bits, most(N, register_lanes<bits>)>(std::bit_cast<bits>(*value))
+        .store(reinterpret_cast<bits*>(to));
+    return reinterpret_cast<const T*>(to);
+}
+
 /// Each lane's value plus its number.
 template <class T, int N> TENFOLD_FUSED pack<T, N> plus_lane_numbers(const pack<T, N>& a) {
     return a + lane_numbers<T, N>();
@@ -122,6 +130,8 @@ template <single T> void live_lanes(const T&, int) = delete;
 template <int Half, single T> void ends_of_lower_halves(const T&) = delete;
 template <int Half, single T> void upper_halves(const T&, const T&) = delete;
 template <single T> void last_lane(const T&) = delete;
+template <int N> void repeat() = delete;
+template <single T> void is_unbeaten(const T&, const T&) = delete;
 
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T first_lane(const T& a) { return a; }
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T plus_lane_numbers(const T& a) { return a; }

@@ -9,7 +9,8 @@
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
 // Shuffle patterns: where lane k comes from, in two registers laid end to end.
-template <int Lanes> constexpr int even_lane(int k) { return 2 * k < Lanes ? 2 * k : 2 * k + 1; }
+template <int Lanes> constexpr int alternate_lane(int k) { return k + k % 2 * Lanes; }
+template <int Lanes> constexpr int even_lane(int k) { return 2 * k % Lanes + 2 * k / Lanes; }
 template <int Lanes, int Row, int Register> constexpr int third_from(int k) {
     return (Register * Lanes + k) % 3 == Row ? Lanes + k : k;
 }
@@ -20,6 +21,10 @@ template <int Lanes, int Size> constexpr int upper_lane(int k) {
 }
 template <int Lanes, int Size> constexpr int lower_lane(int k) {
     return (k & Size) != 0 ? Lanes + k : k + Size;
+}
+
+template <int Lanes, int Group, int Half> constexpr int zipped_lane(int k) {
+    return k / Group * Group + Half * Group / 2 + k % Group / 2 + k % 2 * Lanes;
 }
 
 template <std::floating_point Bits> struct mover {
@@ -51,7 +56,8 @@ template <std::floating_point Bits> struct mover {
 
     /// from[0], from[2], ..., reading nothing past the last of them.
     static TENFOLD_FUSED reg load_every_other(const Bits* from) {
-        return shuffle<even_lane<lanes>>(load(from), load(from + lanes - 1));
+        reg mixed = shuffle<alternate_lane<lanes>>(load(from), load(from + lanes - 1));
+        return shuffle<even_lane<lanes>>(mixed, mixed);
     }
 
     /// Splits `lanes` groups of Count adjacent elements into Count registers, `pitch` apart.
@@ -72,12 +78,17 @@ template <std::floating_point Bits> struct mover {
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k) square[k] = load(from + k * from_pitch);
         swap_blocks<lanes / 2>(square);
+        zip(square);
+        if constexpr (group == 4) zip(square);
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k)
             if (k < rows) store(to + k * to_pitch, square[k]);
     }
 
   private:
+    /// Shuffles within 16 bytes are the cheap ones.
+    static constexpr int group = 16 / sizeof(Bits);
+
     template <int Count, int Row> static TENFOLD_FUSED reg pick_row(const reg* in) {
         if constexpr (Count == 2) {
             return shuffle<half_lane<Row>>(in[0], in[1]);
@@ -93,16 +104,32 @@ template <std::floating_point Bits> struct mover {
         }
     }
 
-    /// Swaps the off-diagonal blocks of each size in turn.
-    template <int Size> static TENFOLD_FUSED void swap_blocks(reg* square) {
-        TENFOLD_UNROLL
-        for (int k = 0; k < lanes; ++k) {
-            if ((k & Size) != 0) continue;
-            reg upper = square[k], lower = square[k + Size];
-            square[k] = shuffle<upper_lane<lanes, Size>>(upper, lower);
-            square[k + Size] = shuffle<lower_lane<lanes, Size>>(upper, lower);
+    /// Swaps the off-diagonal blocks of each size in turn, down to the groups.
+    template <int Size> static TENFOLD_FUSED void swap_blocks([[maybe_unused]] reg* square) {
+        if constexpr (Size >= group) {
+            TENFOLD_UNROLL
+            for (int k = 0; k < lanes; ++k) {
+                if ((k & Size) != 0) continue;
+                reg upper = square[k], lower = square[k + Size];
+                square[k] = shuffle<upper_lane<lanes, Size>>(upper, lower);
+                square[k + Size] = shuffle<lower_lane<lanes, Size>>(upper, lower);
+            }
+            swap_blocks<Size / 2>(square);
         }
-        if constexpr (Size > 1) swap_blocks<Size / 2>(square);
+    }
+
+    /// Interleaves the halves of each group of rows. Doing so log2(group) times transposes it.
+    static TENFOLD_FUSED void zip(reg* square) {
+        reg before[std::size_t{lanes}];
+        TENFOLD_UNROLL
+        for (int k = 0; k < lanes; ++k) before[k] = square[k];
+        TENFOLD_UNROLL
+        for (int k = 0; k < lanes; k += 2) {
+            const int row = k / group * group + k % group / 2;
+            square[k] = shuffle<zipped_lane<lanes, group, 0>>(before[row], before[row + group / 2]);
+            square[k + 1] =
+                shuffle<zipped_lane<lanes, group, 1>>(before[row], before[row + group / 2]);
+        }
     }
 };
 

@@ -86,6 +86,9 @@ template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, co
     }
 }
 
+/// Whether `multiply_add` of a P is certain to round once.
+template <class P> inline constexpr bool fuses = false;
+
 /// a * b + c, rounded once or twice.
 template <single T>
 TENFOLD_HD TENFOLD_FUSED constexpr T multiply_add(const T& a, const T& b, const T& c) {

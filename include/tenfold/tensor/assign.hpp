@@ -27,11 +27,11 @@ template <stored X> TENFOLD_INLINE constexpr auto target_of(X& x) {
 }
 
 /// The right side of an assignment to elements of type T.
-template <class T, operand_like X> TENFOLD_INLINE constexpr auto source_of(const X& x) {
+template <class T, operand_like X> TENFOLD_INLINE constexpr decltype(auto) source_of(const X& x) {
     static_assert(is_true<converts_upward<operand_value_t<X>, T>>,
                   "tenfold: assignment does not convert downward (complex, floating, integer, "
                   "bool); use cast<T>");
-    return hold_as<T>(x);
+    return pass_as<T>(x);
 }
 
 template <class From, class To> constexpr void require_fit() {
@@ -111,7 +111,7 @@ template <class T, class Memory, class Extents> constexpr auto unallocated(const
 /// A new tensor with the value of `x`.
 template <stored Tensor, execution_policy Policy, operand_like X>
 TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
-    auto source = source_of<value_t<Tensor>>(x);
+    const auto& source = source_of<value_t<Tensor>>(x);
     extents_t<Tensor> extents;
     if constexpr (takes_shape<Tensor, decltype(source)>)
         extents = extents_taken<extents_t<Tensor>>(source);
@@ -135,7 +135,7 @@ inline namespace TENFOLD_ABI {
 template <execution_policy Policy, detail::destination Destination, detail::operand_like X>
 TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destination, const X& x) {
     using plain = std::remove_cvref_t<Destination>;
-    auto source = detail::source_of<typename plain::value_type>(x);
+    const auto& source = detail::source_of<typename plain::value_type>(x);
     if constexpr (!detail::stored<plain>) {
         tenfold::assign(policy, destination.viewed(), destination.unreshaped(source));
     } else if constexpr (detail::takes_shape<plain, decltype(source)>) {

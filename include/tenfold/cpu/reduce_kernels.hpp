@@ -1,56 +1,12 @@
-// The three kernels. They know neither rank nor layout.
+// The kernels of reductions: with the lanes along the reduced axis, or across the results.
 #pragma once
 
-#include <tenfold/cpu/block.hpp>
+#include <tenfold/cpu/lanes.hpp>
 #include <tenfold/cpu/tuning.hpp>
 
+#include <algorithm>
+
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-/// Stores columns [begin, end) of a row in narrow steps, of which the last may be partial.
-template <class Stage>
-TENFOLD_INLINE void map_narrow(const Stage& stage, const stream* inputs,
-                               typename Stage::type* output, index_t row, index_t begin,
-                               index_t end) {
-    using narrow = typename local_block<Stage>::narrow;
-    for (index_t column = begin; column < end; column += narrow::lanes) {
-        lanes_at<narrow, (narrow::lanes > 1)> lanes{
-            inputs, row, column, static_cast<int>(least(end - column, narrow::lanes))};
-        lanes.store(output, stage.formula.template run<0>(lanes));
-    }
-}
-
-/// output[r, c] = formula[r, c]
-template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const block& given) {
-    using T = typename Stage::type;
-    using wide = typename local_block<Stage>::wide;
-    constexpr bool can_stream =
-        simd::has_streaming_stores && wide::lanes > 1 && !std::same_as<T, bool>;
-    local_block<Stage> b(given);
-    for (index_t row = 0; row < b.rows; ++row) {
-        T* const output = static_cast<T*>(b.output) + row * b.output_pitch;
-        // Streaming needs whole cache lines, so narrow steps lead up to the first as well as end
-        // the row.
-        index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
-        if (can_stream && b.streams_output)
-            stop = least((-address_of(output) & (simd::cache_line - 1)) / index_t{sizeof(T)},
-                         b.columns);
-        for (;; stop = b.columns) {
-            map_narrow(b.stage, b.streams.begin(), output, row, column, stop);
-            if (stop == b.columns) break;
-            for (column = stop; column + wide::lanes <= b.columns; column += wide::lanes) {
-                auto lanes = b.template at<wide, false>(row, column);
-                auto result = b.values(lanes);
-                if constexpr (can_stream) {
-                    if (b.streams_output) {
-                        simd::store_streaming(output + column, result);
-                        continue;
-                    }
-                }
-                lanes.store(output, result);
-            }
-        }
-    }
-}
 
 template <class Stage, class Width>
 using input_lanes_t = typename Width::template of<typename Stage::reducer_type::input_type>;
@@ -71,69 +27,125 @@ TENFOLD_FUSED Partial fold_lanes(const Reducer& reducer, const Partial& partial)
     else return fold_lanes<Distance / 2>(reducer, reducer.combine(partial, swapped));
 }
 
-/// The state of columns [begin, end) of one row, which must fit one chain.
-template <class Width, bool Partial, class Stage>
-TENFOLD_FUSED auto reduce_run(local_block<Stage>& b, index_t row, index_t begin, index_t end) {
+/// One reduction's part in a loop along rows.
+template <class Stage> class row_reduction {
     using reducer_type = typename Stage::reducer_type;
-    using values = input_lanes_t<Stage, Width>;
-    const reducer_type& reducer = b.stage.reducer;
+    using state_type = state_t<Stage, simd::one_lane>;
 
-    auto partial = reducer.start(values(typename reducer_type::input_type{}));
-    for (index_t column = begin; column < end; column += Width::lanes) {
-        auto lanes = b.template at<Width, Partial>(row, column);
-        values x = b.values(lanes);
+  public:
+    static constexpr index_t chain = reducer_type::chain;
+    local_block<Stage> b;
+
+    TENFOLD_FUSED row_reduction(const block& given, spread_values<Stage>& spread, bool runs)
+        : b(given), spread_(spread), state_(empty_state(b.stage.reducer)), runs_(runs) {}
+
+    TENFOLD_FUSED void begin_row(index_t row) {
+        state_ = b.is_first ? empty_state(b.stage.reducer) : states()[row];
+        if (b.columns > 0) b.open_row(row, spread_);
+    }
+
+    template <class Width> TENFOLD_FUSED auto begin_chain() const {
+        return b.stage.reducer.start(
+            input_lanes_t<Stage, Width>(typename reducer_type::input_type{}));
+    }
+
+    /// Takes in one step of the chain that starts at `begin`.
+    template <class Width, bool Partial, class P>
+    TENFOLD_FUSED void add(P& partial, index_t row, index_t column, index_t begin) {
+        if (!runs_) [[unlikely]]
+            return;
+        const reducer_type& reducer = b.stage.reducer;
+        auto lanes = b.template in_row<Width, Partial>(row, column);
+        input_lanes_t<Stage, Width> x = b.values(lanes);
         if (reducer_type::needs_sample && column == begin)
-            partial = reducer.start(values(simd::first_lane(x)));
-        auto added = reducer.add(partial, x, column - begin);
+            partial = reducer.start(decltype(x)(simd::first_lane(x)));
+        P added = reducer.add(partial, x, column - begin);
         if constexpr (Partial) {
             if (lanes.live < Width::lanes) {
                 auto live = simd::live_lanes(x, lanes.live);
-                partial =
-                    for_fields([&](const auto& yes, const auto& no)
-                                   TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
-                               added, partial);
-                break;
+                added = for_fields([&](const auto& yes, const auto& no)
+                                       TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
+                                   added, partial);
             }
         }
         partial = added;
     }
 
-    if constexpr (reducer_type::indexed) partial = reducer.spread(partial);
-    if constexpr (Width::lanes > 1) partial = fold_lanes<Width::lanes / 2>(reducer, partial);
-    return reducer.widen(
-        for_fields([](const auto& field) TENFOLD_FUSED_LAMBDA { return simd::first_lane(field); },
-                   partial),
-        coverage{end - begin, b.positions.first + begin * b.positions.step, b.positions.step});
+    template <class Width, class P>
+    TENFOLD_FUSED void end_chain(P& partial, index_t begin, index_t end) {
+        const reducer_type& reducer = b.stage.reducer;
+        if constexpr (reducer_type::indexed) partial = reducer.spread(partial);
+        if constexpr (Width::lanes > 1) partial = fold_lanes<Width::lanes / 2>(reducer, partial);
+        auto folded = for_fields([](const auto& field)
+                                     TENFOLD_FUSED_LAMBDA { return simd::first_lane(field); },
+                                 partial);
+        state_ = reducer.merge(
+            state_, reducer.widen(folded, coverage{end - begin,
+                                                   b.positions.first + begin * b.positions.step,
+                                                   b.positions.step}));
+    }
+
+    TENFOLD_FUSED void end_row(index_t row) const {
+        if (!runs_) return;
+        if (b.is_last)
+            static_cast<typename Stage::type*>(b.output)[row * b.output_pitch] =
+                b.stage.reducer.finish(state_, b.positions.count);
+        else states()[row] = state_;
+    }
+
+  private:
+    spread_values<Stage>& spread_;
+    state_type state_;
+    bool runs_;
+
+    TENFOLD_FUSED state_type* states() const { return static_cast<state_type*>(b.states); }
+};
+
+/// Runs reductions in lockstep. They have the rows, columns, widths and chain of the model.
+template <class Model, class... Stages>
+TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<Stages>&... all) {
+    using wide = typename local_block<Model>::wide;
+    using narrow = typename local_block<Model>::narrow;
+    const index_t columns = model.b.columns;
+    for (index_t row = 0; row < model.b.rows; ++row) {
+        (all.begin_row(row), ...);
+        index_t begin = 0;
+        auto take = [&]<class Width, bool Partial>(index_t stop) TENFOLD_FUSED_LAMBDA {
+            while (begin < stop) {
+                const index_t end =
+                    begin + least(stop - begin, row_reduction<Model>::chain * Width::lanes);
+                [&](auto&&... partials) TENFOLD_FUSED_LAMBDA {
+                    for (index_t column = begin; column < end; column += Width::lanes)
+                        (all.template add<Width, Partial>(partials, row, column, begin), ...);
+                    (all.template end_chain<Width>(partials, begin, end), ...);
+                }(all.template begin_chain<Width>()...);
+                begin = end;
+            }
+        };
+        if constexpr (wide::lanes > narrow::lanes)
+            take.template operator()<wide, false>(columns & -index_t{wide::lanes});
+        take.template operator()<narrow, (narrow::lanes > 1)>(columns);
+        (all.end_row(row), ...);
+    }
 }
 
 /// output[r] = the reduction of formula[r, :], with the lanes along the reduced axis.
 template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void reduce_along_kernel(const block& given) {
-    local_block<Stage> b(given);
-    using wide = typename local_block<Stage>::wide;
-    using narrow = typename local_block<Stage>::narrow;
-    const auto& reducer = b.stage.reducer;
-    constexpr index_t chain = Stage::reducer_type::chain;
-    auto* const states = static_cast<state_t<Stage, simd::one_lane>*>(b.states);
+    spread_values<Stage> spread;
+    row_reduction<Stage> only(given, spread, true);
+    reduce_rows(only, only);
+}
 
-    for (index_t row = 0; row < b.rows; ++row) {
-        auto state = b.is_first ? empty_state(reducer) : states[row];
-        index_t column = 0;
-        auto take = [&]<class Width, bool Partial>(index_t stop) TENFOLD_FUSED_LAMBDA {
-            while (column < stop) {
-                const index_t end = column + least(stop - column, chain * Width::lanes);
-                state = reducer.merge(state, reduce_run<Width, Partial>(b, row, column, end));
-                column = end;
-            }
-        };
-        if constexpr (wide::lanes > narrow::lanes)
-            take.template operator()<wide, false>(b.columns - b.columns % wide::lanes);
-        take.template operator()<narrow, (narrow::lanes > 1)>(b.columns);
-
-        if (b.is_last)
-            static_cast<typename Stage::type*>(b.output)[row * b.output_pitch] =
-                reducer.finish(state, b.positions.count);
-        else states[row] = state;
-    }
+/// The same for several stages at once. A block that is given twice runs once.
+template <class... Stages>
+[[gnu::noinline]] TENFOLD_FLAT void reduce_siblings_kernel(const block* const* given) {
+    [&]<int... Is>(std::integer_sequence<int, Is...>) TENFOLD_FUSED_LAMBDA {
+        tuple<spread_values<Stages>...> spread;
+        tuple<row_reduction<Stages>...> all{
+            {{*given[Is], slot<Is>(spread),
+              std::find(given, given + Is, given[Is]) == given + Is}}...};
+        reduce_rows(slot<0>(all), slot<Is>(all)...);
+    }(std::make_integer_sequence<int, sizeof...(Stages)>{});
 }
 
 /// output[c] = the reduction of formula[:, c], with the lanes across the results.

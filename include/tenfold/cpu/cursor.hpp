@@ -1,0 +1,151 @@
+// The block that a stage is at. Aiming at one takes its whole position; stepping to the next along
+// a loop only moves pointers.
+#pragma once
+
+#include <tenfold/cpu/detour.hpp>
+#include <tenfold/cpu/schedule.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// What one thread works with.
+struct workplace : schedule {
+    std::byte* shared; ///< the scratch of the whole evaluation
+    std::byte* local;  ///< the thread's own
+
+    /// Element 0 of an operand. Only a destination is written through this, which was never const.
+    std::byte* base_of(const operand& o) const {
+        if (o.from != source::stage) return static_cast<std::byte*>(const_cast<void*>(o.data));
+        return (g[o.stage].lives_in_tile ? local : shared) + g[o.stage].result_at[o.part];
+    }
+};
+
+class cursor {
+  public:
+    cursor(const workplace& place, int id)
+        : w_(place), s_(place.g[id]), b_(place.blockings[id]), ports_(place.ports_of(s_)),
+          streams_(place.streams + (s_.first - place.g.operands)), now_(place.blocks[id]) {}
+
+    /// Goes to the block that starts at a point of the loops, and packs its inputs. The caller sets
+    /// what concerns states.
+    [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns) const {
+        now_.rows = rows;
+        now_.columns = columns;
+        block& b = *std::construct_at(&now_.given, block{s_.code, streams_, b_.is_flat ? 1 : rows,
+                                                         b_.is_flat ? rows * columns : columns});
+        b.streams_output = b_.streams_output;
+        for (int k = 0; k < s_.port_count(); ++k) {
+            const operand& o = s_.first[k];
+            port& p = ports_[k];
+            const index_t position = position_of(o, at);
+            p.address = o.is_affine() ? w_.base_of(o) + position * o.element->size : nullptr;
+            if (k >= s_.input_count) {
+                (o.part == 0 ? b.output : b.indices) = p.is_packed ? tile_of(k) : p.address;
+                (o.part == 0 ? b.output_pitch : b.indices_pitch) =
+                    p.is_packed ? b_.tile_pitch : o.stride[b_.row_loop];
+            } else if (p.is_packed) {
+                pack_input(k, position);
+            } else {
+                streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop]};
+            }
+            if (o.range != nullptr) check_indices(*o.range, streams_[k], rows, columns);
+        }
+        if (b_.prefetched != none) {
+            const index_t size = s_.first[b_.prefetched].element->size;
+            b.ahead = {address_of(ports_[b_.prefetched].address) + b_.prefetch_distance * size,
+                       size};
+        }
+        if (s_.accumulates()) {
+            b.full_columns = b_.columns;
+            b.positions = {s_.count, position_of(s_.position(), at),
+                           s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
+        }
+        return b;
+    }
+
+    /// Goes to the next block along the stepped loop, which must have the same size.
+    void step() const {
+        const int inputs = s_.input_count, count = s_.port_count();
+        for (int k = 0; k < count; ++k) {
+            port& p = ports_[k];
+            std::byte* const address = p.address += p.step_bytes;
+            if (p.is_packed) {
+                if (p.repacks) repack(k);
+            } else if (k < inputs) {
+                streams_[k].data = address;
+            } else {
+                (s_.first[k].part == 0 ? now_.given.output : now_.given.indices) = address;
+            }
+        }
+        if (b_.prefetched != none) now_.given.ahead.address += ports_[b_.prefetched].step_bytes;
+    }
+
+    /// Runs the kernel, and puts packed results in their places.
+    void launch() const {
+        (b_.is_across ? kernels_of(s_).across : kernels_of(s_).along)(now_.given);
+        if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
+    }
+
+    /// Turns the merged states of all parts of a reduction into results, by reducing nothing more.
+    void finish(std::byte* totals) const {
+        block& b = now_.given; // that of the last part, which has all the results
+        (b_.is_across ? b.rows : b.columns) = 0;
+        b.states = totals;
+        b.is_first = false;
+        b.is_last = true;
+        launch();
+    }
+
+  private:
+    const workplace& w_;
+    const stage& s_;
+    const blocking& b_;
+    port* ports_;
+    stream* streams_;
+    current_block& now_;
+
+    std::byte* tile_of(int k) const { return w_.local + ports_[k].tile_at; }
+
+    index_t position_of(const operand& o, const loop_dims& at) const {
+        index_t position = o.offset + at[0] * o.stride[0] + at[1] * o.stride[1];
+        for (int k = 2; k < s_.loops + s_.tile_loops; ++k) position += at[k] * o.stride[k];
+        return position;
+    }
+
+    rectangle area_of(const operand& o) const {
+        return {b_.repeats_row(o) ? 1 : now_.rows, now_.columns, o.stride[b_.row_loop],
+                o.stride[b_.column_loop], b_.tile_pitch};
+    }
+
+    [[gnu::noinline]] void pack_input(int k, index_t position) const {
+        const operand& o = s_.first[k];
+        port& p = ports_[k];
+        const rectangle area = area_of(o);
+        streams_[k] = {tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
+        if (p.twin != k) return;
+        if (area.rows <= p.held_rows && position == p.held_position &&
+            area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))
+            return;
+        if (o.is_affine()) routines_of(o).pack(tile_of(k), p.address, area);
+        else pack_indirect(tile_of(k), o, w_.base_of(o), position, area, streams_ + k);
+        p.held_position = position;
+        p.held_rows = area.rows;
+        p.held_columns = area.columns;
+    }
+
+    [[gnu::noinline]] void repack(int k) const {
+        routines_of(s_.first[k]).pack(tile_of(k), ports_[k].address, area_of(s_.first[k]));
+        ports_[k].held_rows = 0;
+    }
+
+    [[gnu::noinline]] void unpack_outputs() const {
+        for (int k = s_.input_count; k < s_.port_count(); ++k) {
+            const operand& o = s_.first[k];
+            if (!ports_[k].is_packed) continue;
+            if (ports_[k].is_streamed)
+                unpack_streaming(ports_[k].address, tile_of(k), area_of(o), o.element->size);
+            else routines_of(o).unpack(ports_[k].address, tile_of(k), area_of(o));
+        }
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,107 @@
+// The routes that skip the planner, and the work that one kernel shares.
+#include "support/check.hpp"
+
+BOOST_AUTO_TEST_SUITE(blocks)
+
+namespace {
+
+bool joins_loops(const ten::explanation& plan) {
+    return plan.text.find("in the loop of stage") != std::string::npos;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(a_vector_may_overlap_its_destination_at_any_distance) {
+    for (const index_t size : {1, 5, 16, 43}) {
+        for (index_t from = 0; from <= 2 * size; ++from) {
+            vec<> x = noise(3 * size), expected = x;
+            const auto to = slice(size, 2 * size), source = slice(from, from + size);
+            expected(to) = eval(x(source) * 2 + x(from));
+            x(to) = x(source) * 2 + ten::wrap(&x(from));
+            BOOST_TEST_REQUIRE(array_equal(x, expected));
+            expected(to) = eval(x(source) * 2 + x(from));
+            x(to) = x(source) * 2 + x(from);
+            BOOST_TEST_REQUIRE(array_equal(x, expected));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(rows_may_overlap_their_destination) {
+    mat<> x = noise(9, 70);
+    mat<> expected = x + x(4);
+    x += x(4);
+    BOOST_TEST(array_equal(x, expected));
+    expected(_, 69) = eval(sum(flip(x, 0), 1));
+    x(_, 69) = sum(flip(x, 0), 1);
+    BOOST_TEST(array_equal(x, expected));
+}
+
+BOOST_AUTO_TEST_CASE(a_formula_computes_its_repeats_once) {
+    const mat<> x = noise(30, 101), y = x + 1;
+    index_t calls = 0;
+    const auto counted = [&](const auto& of) { return map(comparable_counter{{&calls}}, of); };
+    const auto d = counted(x) - 1;
+    BOOST_TEST(array_equal(d * d + 1 / (2 + counted(x)), square(x - 1) + 1 / (2 + x)));
+    BOOST_TEST(calls == x.size());
+
+    // Equal types alone share nothing.
+    BOOST_TEST(array_equal(counted(x) - counted(y) + counted(x), x - y + x));
+    BOOST_TEST(array_equal((x - 1) * (x - 2), eval(x - 1) * eval(x - 2)));
+    BOOST_TEST(array_equal(counted(x(_, 0, newaxis)) * counted(x), eval(x(_, 0, newaxis)) * x));
+
+    calls = 0;
+    const auto strided = counted(x(_, slice(_, _, 2)));
+    BOOST_TEST(array_equal(strided + strided, x(_, slice(_, _, 2)) * 2));
+    const auto [once, twice] = eval(counted(y), counted(y) * 2);
+    BOOST_TEST(array_equal(once * 2, twice));
+    BOOST_TEST(calls == strided.size() + y.size());
+}
+
+BOOST_AUTO_TEST_CASE(sibling_reductions_run_in_one_loop_with_their_own_bits) {
+    for (const auto& [rows, columns] : {std::pair{5, 77}, {301, 1003}, {2, 140001}}) {
+        const mat<> a = noise(rows, columns), b = 1 / (a + 2);
+        const auto cosine = sum(a * b, 1) / sqrt(sum(a * a, 1) * sum(b * b, 1));
+        const vec<> ab = sum(a * b, 1), aa = sum(a * a, 1), bb = sum(b * b, 1);
+        BOOST_TEST(joins_loops(explain(cosine)));
+        BOOST_TEST(allclose(cosine, ab / sqrt(aa * bb), 1e-6));
+        if (columns < 10000) BOOST_TEST(array_equal(cosine, ab / sqrt(aa * bb)));
+
+        const auto spread = (max(a, 1) - min(a, 1)) / min(a, 1);
+        BOOST_TEST((joins_loops(explain(spread)) && explain(spread).stages == 3));
+        BOOST_TEST(array_equal(spread, (eval(max(a, 1)) - eval(min(a, 1))) / eval(min(a, 1))));
+    }
+    const mat<> x = noise(90, 90);
+    BOOST_TEST(!joins_loops(explain(sum(x, 0) + sum(x, 1))));
+    BOOST_TEST(array_equal(sum(x, 0) + sum(x, 1), eval(sum(x, 0)) + eval(sum(x, 1))));
+}
+
+BOOST_AUTO_TEST_CASE(a_whole_number_over_a_scalar_is_rounded_as_a_division) {
+    const vec<int> whole = concat(ten::arange<int>(-300, 300), cast<int>(noise(999) * 2e9f), 0);
+    const vec<> divisors = concat(vec<>{255, -3, 0x1.fffffep7f, 0, -0.f, inf, 1e-44f, 1e38f},
+                                  exp(noise(is_optimised ? 2000 : 20) * 40), 0);
+    for (const float by : divisors) {
+        const vec<> got = whole / by;
+        BOOST_TEST_REQUIRE(std::ranges::equal(got, whole, [&](float quotient, int n) {
+            const float exact = static_cast<float>(n) / by;
+            return std::isnan(exact)
+                       ? std::isnan(quotient)
+                       : quotient == exact && std::signbit(quotient) == std::signbit(exact);
+        }));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(scans_and_reductions_larger_than_the_cache) {
+    constexpr index_t rows = is_optimised ? 2101 : 31, columns = 2003;
+    const mat<> x = noise(rows, columns);
+    vec<> buffer = ten::zeros<float>(x.size() + 2);
+    const auto y = ten::wrap(buffer.data() + 1, rows, columns); // unaligned, between two guards
+    const auto few = slice(-3, _);
+    y = cumsum(x, 1);
+    BOOST_TEST(array_equal(y(few), cumsum(x(few), 1)));
+    y = cumsum(x, 0);
+    BOOST_TEST(array_equal(y(_, few), cumsum(x(_, few), 0)));
+    y = sum(broadcast_to(x, 2, rows, columns), 0);
+    BOOST_TEST((array_equal(y, x * 2) && buffer(0) == 0 && buffer(-1) == 0));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
