@@ -159,6 +159,7 @@ class blocker {
         b_.is_one_block = k == s_.loops;
         const int loop = b_.is_one_block ? s_.loops : b_.visit[k];
         b_.stepped_loop = none;
+        b_.runs_batches = false;
         if (loop == s_.loops + s_.tile_loops || is_reduced(loop) || b_.states_step != 0) return;
         for (int i = 0; i < s_.port_count(); ++i) {
             const operand& o = s_.first[i];
@@ -169,6 +170,11 @@ class blocker {
                         (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
         }
         b_.stepped_loop = loop;
+        b_.runs_batches = b_.is_across && s_.reduces() && !b_.has_packed_output &&
+                          b_.prefetched == none && s_.port_count() <= most_batched_operands &&
+                          std::none_of(ports_, ports_ + s_.input_count, [](const port& p) {
+                              return p.is_packed && p.step_bytes != 0;
+                          });
     }
 
     void reserve_tiles() {

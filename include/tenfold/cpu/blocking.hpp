@@ -7,6 +7,7 @@
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 struct blocking;
+struct port;
 struct share;
 struct workplace;
 
@@ -15,7 +16,7 @@ struct sibling_kernel {
     void (*run)(const block* const* blocks);
     int count;
     array<int, most_siblings> operands; ///< by which their reader reads them
-    void (*plan)(const graph& g, blocking* blockings, int reader);
+    void (*plan)(const graph& g, blocking* blockings, const port* ports, int reader);
 };
 
 struct stage_kernels : stage_info {
@@ -66,6 +67,7 @@ struct blocking {
     bool is_across;
     bool is_one_block; ///< a block covers a whole tile
     bool has_packed_output;
+    bool runs_batches;   ///< the kernel takes the steps itself
     bool streams_output; ///< the kernel itself stores past the cache
     int stepped_loop;    ///< the first loop with several blocks, if only pointers move along it
     int runs_with;       ///< the first of the siblings that run in one loop, or none

@@ -104,15 +104,19 @@ template <std::floating_point Bits>
 index_t pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     using mover = simd::mover<Bits>;
     constexpr index_t lanes = mover::lanes;
-    const auto each_register =
-        [=, rows = area.rows, pitch = area.pitch, tile_pitch = area.tile_pitch,
-         columns = area.columns - area.columns % lanes](auto load) TENFOLD_ALWAYS_INLINE {
-            for (index_t r = 0; r < rows; ++r)
-                for (index_t c = 0; c < columns; c += lanes)
-                    mover::store(to + r * tile_pitch + c, load(from + r * pitch, c));
-            return columns;
-        };
+    const auto each_register = [=, rows = area.rows, pitch = area.pitch,
+                                tile_pitch = area.tile_pitch,
+                                last = area.columns - lanes](auto load) TENFOLD_ALWAYS_INLINE {
+        for (index_t r = 0; r < rows; ++r) {
+            for (index_t c = 0; c < last; c += lanes)
+                mover::store(to + r * tile_pitch + c, load(from + r * pitch, c));
+            mover::store(to + r * tile_pitch + last,
+                         load(from + r * pitch, last)); // steps back to fit
+        }
+        return last + lanes;
+    };
     if (area.step == 0) return pack_repeated(to, from, area);
+    if (area.columns < lanes) return 0;
     if (area.step == 1)
         return each_register([](const Bits* row, index_t c) { return mover::load(row + c); });
     if (area.pitch == 1 && area.rows > 1) return pack_transposed(to, from, area);
@@ -154,6 +158,9 @@ template <class T> void pack(void* tile, const void* memory, const rectangle& ar
 
 template <class T> void unpack(void* memory, const void* tile, const rectangle& area) {
     const auto [rows, columns, pitch, step, tile_pitch] = area;
+    // Transposing back is packing, with the tile as the source.
+    if (pitch == 1 && rows > 1 && columns > 4)
+        return pack<T>(memory, tile, {columns, rows, 1, tile_pitch, step});
     for (index_t r = 0; r < rows; ++r) {
         T* const to = static_cast<T*>(memory) + r * pitch;
         const T* const from = static_cast<const T*>(tile) + r * tile_pitch;

@@ -85,6 +85,17 @@ class cursor {
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
 
+    /// The same for this block and the next `more` along the stepped loop, with one call.
+    void launch_batch(index_t more) const {
+        array<index_t, most_batched_operands> leaps;
+        for (int k = 0; k < s_.port_count(); ++k)
+            leaps[k] = ports_[k].is_packed ? 0 : ports_[k].step_bytes;
+        block batch = now_.given;
+        batch.more_blocks = more;
+        batch.leaps = leaps.begin();
+        kernels_of(s_).across(batch);
+    }
+
     /// Turns the merged states of all parts of a reduction into results, by reducing nothing more.
     void finish(std::byte* totals) const {
         block& b = now_.given; // that of the last part, which has all the results

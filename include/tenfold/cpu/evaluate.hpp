@@ -77,18 +77,7 @@ struct execute {
     template <node Target, class Stage>
     static TENFOLD_INLINE void inline_loop(const Target& destination, const Stage& code,
                                            const stream* inputs) {
-        using narrow = narrow_width_t<Stage>;
-        const index_t size = destination.size();
-        index_t column = 0;
-        for (; column + narrow::lanes <= size; column += narrow::lanes) {
-            lanes_at<narrow, false> lanes{inputs, 0, column};
-            lanes.store(destination.first, code.formula.template run<0>(lanes));
-        }
-        if (narrow::lanes > 1 && column < size) {
-            lanes_at<narrow, (narrow::lanes > 1)> lanes{inputs, 0, column,
-                                                        static_cast<int>(size - column)};
-            lanes.store(destination.first, code.formula.template run<0>(lanes));
-        }
+        map_inline(code, inputs, destination.first, destination.size());
     }
 
     template <node Target, class Stage>
@@ -187,7 +176,6 @@ TENFOLD_INLINE auto dispatch_lowered(Action action, const Target& destination, c
     if constexpr (!may_be_one_block<X>()) {
         return dispatch_planned(action, destination, x);
     } else if constexpr (rank_v<Target> == 1 && !program_t<X>::reduces && !contents_of<X>.costly) {
-        // Inline, a few elements need no call, and the compiler sees which operands are the same.
         array<stream, formula_t<X>::operands> inputs;
         stream* next = inputs.begin();
         const index_t size = destination.size();

@@ -31,14 +31,14 @@ inline bool is_read_earlier_in_tile(const graph& g, const stage& s, const void* 
 /// read by itself, unless a busy kernel fills the out-of-order window. It cannot follow many short
 /// rows at once, nor know to fetch more while a tile or a packed block is being worked on.
 inline index_t prefetch_distance(const graph& g, const stage& s, const blocking& b,
-                                 const operand& o, bool is_packed) {
+                                 const operand& o, bool is_packed, bool is_busy) {
     const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];
     const bool by_rows = step == 1 && (b.rows == 1 || pitch == b.columns),
                by_columns = pitch == 1 && step == b.rows;
     if ((!by_rows && !by_columns) || o.through != nullptr || !spans(s, o, prefetching_bytes))
         return 0;
 
-    const bool is_busy = kernels_of(s).is_busy, is_tiled = s.tile_loops > 0;
+    const bool is_tiled = s.tile_loops > 0;
     if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
         return o.stride[s.loops];
     if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
@@ -46,6 +46,15 @@ inline index_t prefetch_distance(const graph& g, const stage& s, const blocking&
     if (!by_rows) return 0;
     if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
     return b.is_across && pitch * o.element->size < page_bytes ? rows_in_flight * pitch : 0;
+}
+
+inline void choose_prefetch(const graph& g, const stage& s, const port* ports, blocking& b,
+                            bool is_busy) {
+    b.prefetched = none;
+    for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
+        b.prefetch_distance = prefetch_distance(g, s, b, s.first[k], ports[k].is_packed, is_busy);
+        if (b.prefetch_distance != 0) b.prefetched = k;
+    }
 }
 
 /// Whether a destination is too large to stay in cache, and is not read on the way.
@@ -69,11 +78,7 @@ inline void choose_cache_hints(const graph& g, const stage& s, const port* ports
     const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
     b.streams_output = s.is_map() && !ports[s.input_count].is_packed &&
                        run_bytes >= shortest_streamed_run && is_worth_streaming(g, s, output);
-    b.prefetched = none;
-    for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
-        b.prefetch_distance = prefetch_distance(g, s, b, s.first[k], ports[k].is_packed);
-        if (b.prefetch_distance != 0) b.prefetched = k;
-    }
+    choose_prefetch(g, s, ports, b, kernels_of(s).is_busy);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

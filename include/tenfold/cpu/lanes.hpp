@@ -101,6 +101,14 @@ template <class Stage> struct local_block : block {
                                         live<Width, Partial>(column)};
     }
 
+    TENFOLD_FUSED bool next_in_batch() {
+        if (more_blocks-- == 0) return false;
+        TENFOLD_UNROLL
+        for (int k = 0; k < operands; ++k) streams_[k].data = advanced(streams_[k].data, leaps[k]);
+        output = static_cast<std::byte*>(output) + leaps[operands];
+        return true;
+    }
+
     /// Prepares a loop along a row. An operand that is constant there is read from copies of its
     /// value, so that the loop has no branch for it.
     TENFOLD_FUSED void open_row(index_t row, spread_values<Stage>& spread) {

@@ -2,8 +2,38 @@
 #pragma once
 
 #include <tenfold/cpu/lanes.hpp>
+#include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+template <class T> TENFOLD_INLINE index_t elements_before_line(const T* first) {
+    return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
+}
+
+template <bool Partial, class Stage>
+TENFOLD_INLINE void map_step(const Stage& stage, const stream* inputs, typename Stage::type* output,
+                             index_t column, index_t live) {
+    lanes_at<typename simd::widths<Stage>::narrow, Partial> lanes{inputs, 0, column,
+                                                                  static_cast<int>(live)};
+    lanes.store(output, stage.formula.template run<0>(lanes));
+}
+
+/// output[c] = formula[c], in the caller. A few elements then need no call, and the compiler sees
+/// the scalars and which operands are the same.
+template <class Stage>
+TENFOLD_INLINE void map_inline(const Stage& stage, const stream* inputs,
+                               typename Stage::type* output, index_t size) {
+    using narrow = typename simd::widths<Stage>::narrow;
+    constexpr bool has_ends = narrow::lanes > 1;
+    index_t column = 0;
+    if (has_ends && size >= aligned_columns) [[unlikely]] {
+        column = elements_before_line(output) % narrow::lanes;
+        if (column > 0) map_step<has_ends>(stage, inputs, output, 0, column);
+    }
+    for (; column + narrow::lanes <= size; column += narrow::lanes)
+        map_step<false>(stage, inputs, output, column, narrow::lanes);
+    if (has_ends && column < size) map_step<has_ends>(stage, inputs, output, column, size - column);
+}
 
 /// output[r, c] = formula[r, c]
 template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const block& given) {
@@ -17,12 +47,11 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
     for (index_t row = 0; row < b.rows; ++row) {
         T* const output = static_cast<T*>(b.output) + row * b.output_pitch;
         b.open_row(row, spread);
-        // Streaming needs whole cache lines, so narrow steps lead up to the first as well as end
-        // the row.
+        // Stores are fastest within a cache line, and streaming needs whole ones, so narrow steps
+        // lead up to the first as well as end the row.
         index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
-        if (can_stream && b.streams_output)
-            stop = least((-address_of(output) & (simd::cache_line - 1)) / index_t{sizeof(T)},
-                         b.columns);
+        if (wide::lanes > 1 && (b.streams_output || b.columns >= aligned_columns))
+            stop = least(elements_before_line(output), b.columns);
         for (;; stop = b.columns) {
             for (; column < stop; column += narrow::lanes) {
                 auto lanes = b.template in_row<narrow, (narrow::lanes > 1)>(row, column);

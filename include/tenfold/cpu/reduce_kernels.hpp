@@ -17,20 +17,25 @@ using state_t = decltype(std::declval<const Stage&>().reducer.widen(
     std::declval<const Stage&>().reducer.start(std::declval<input_lanes_t<Stage, Width>>()),
     coverage{}));
 
-/// Combines each 2 * Distance lanes, in a tree.
-template <int Distance, class Reducer, class Partial>
+/// Combines the lanes that are Distance apart, and so on in a tree down to those Last apart.
+template <int Distance, int Last = 1, class Reducer, class Partial>
 TENFOLD_FUSED Partial fold_lanes(const Reducer& reducer, const Partial& partial) {
-    auto swapped = for_fields([](const auto& field)
-                                  TENFOLD_FUSED_LAMBDA { return simd::exchange<Distance>(field); },
-                              partial);
-    if constexpr (Distance == 1) return reducer.combine(partial, swapped);
-    else return fold_lanes<Distance / 2>(reducer, reducer.combine(partial, swapped));
+    if constexpr (Distance < Last) {
+        return partial;
+    } else {
+        auto swapped = for_fields(
+            [](const auto& field) TENFOLD_FUSED_LAMBDA { return simd::exchange<Distance>(field); },
+            partial);
+        return fold_lanes<Distance / 2, Last>(reducer, reducer.combine(partial, swapped));
+    }
 }
 
 /// One reduction's part in a loop along rows.
 template <class Stage> class row_reduction {
     using reducer_type = typename Stage::reducer_type;
     using state_type = state_t<Stage, simd::one_lane>;
+    using wide = typename local_block<Stage>::wide;
+    using narrow = typename local_block<Stage>::narrow;
 
   public:
     static constexpr index_t chain = reducer_type::chain;
@@ -44,45 +49,52 @@ template <class Stage> class row_reduction {
         if (b.columns > 0) b.open_row(row, spread_);
     }
 
-    template <class Width> TENFOLD_FUSED auto begin_chain() const {
+    TENFOLD_FUSED auto begin_chain() const {
         return b.stage.reducer.start(
-            input_lanes_t<Stage, Width>(typename reducer_type::input_type{}));
+            input_lanes_t<Stage, wide>(typename reducer_type::input_type{}));
     }
 
-    /// Takes in one step of the chain that starts at `begin`.
-    template <class Width, bool Partial, class P>
+    /// Takes in a wide step of the chain that starts at `begin`.
+    template <class P>
     TENFOLD_FUSED void add(P& partial, index_t row, index_t column, index_t begin) {
         if (!runs_) [[unlikely]]
             return;
-        const reducer_type& reducer = b.stage.reducer;
-        auto lanes = b.template in_row<Width, Partial>(row, column);
-        input_lanes_t<Stage, Width> x = b.values(lanes);
-        if (reducer_type::needs_sample && column == begin)
-            partial = reducer.start(decltype(x)(simd::first_lane(x)));
-        P added = reducer.add(partial, x, column - begin);
-        if constexpr (Partial) {
-            if (lanes.live < Width::lanes) {
-                auto live = simd::live_lanes(x, lanes.live);
-                added = for_fields([&](const auto& yes, const auto& no)
-                                       TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
-                                   added, partial);
-            }
-        }
-        partial = added;
+        auto x = values(b.template in_row<wide, false>(row, column), partial, column == begin);
+        partial = b.stage.reducer.add(partial, x, column - begin);
     }
 
-    template <class Width, class P>
-    TENFOLD_FUSED void end_chain(P& partial, index_t begin, index_t end) {
+    /// Takes in the narrow steps from `column` on, which end a row, and the chain into the state.
+    template <class P>
+    TENFOLD_FUSED void end_chain(P& wide_partial, index_t row, index_t begin, index_t column,
+                                 index_t end) {
+        if (!runs_) [[unlikely]]
+            return;
         const reducer_type& reducer = b.stage.reducer;
-        if constexpr (reducer_type::indexed) partial = reducer.spread(partial);
-        if constexpr (Width::lanes > 1) partial = fold_lanes<Width::lanes / 2>(reducer, partial);
-        auto folded = for_fields([](const auto& field)
-                                     TENFOLD_FUSED_LAMBDA { return simd::first_lane(field); },
-                                 partial);
+        auto partial = first_lanes<narrow::lanes>(
+            fold_lanes<wide::lanes / 2, narrow::lanes>(reducer, placed(wide_partial)));
+        if constexpr (narrow::lanes > 1) {
+            for (; column < end; column += narrow::lanes) {
+                auto lanes = b.template in_row<narrow, true>(row, column);
+                auto x = values(lanes, partial, column == begin);
+                auto added = reducer.add(reducer_type::indexed ? reducer.start(x) : partial, x,
+                                         column - begin);
+                if constexpr (reducer_type::indexed)
+                    added = reducer.combine(partial, placed(added));
+                if (lanes.live < narrow::lanes) {
+                    auto live = simd::live_lanes(x, lanes.live);
+                    added =
+                        for_fields([&](const auto& yes, const auto& no)
+                                       TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
+                                   added, partial);
+                }
+                partial = added;
+            }
+        }
         state_ = reducer.merge(
-            state_, reducer.widen(folded, coverage{end - begin,
-                                                   b.positions.first + begin * b.positions.step,
-                                                   b.positions.step}));
+            state_,
+            reducer.widen(first_lanes<1>(fold_lanes<narrow::lanes / 2>(reducer, partial)),
+                          coverage{end - begin, b.positions.first + begin * b.positions.step,
+                                   b.positions.step}));
     }
 
     TENFOLD_FUSED void end_row(index_t row) const {
@@ -99,32 +111,45 @@ template <class Stage> class row_reduction {
     bool runs_;
 
     TENFOLD_FUSED state_type* states() const { return static_cast<state_type*>(b.states); }
+
+    /// The formula's values. The first of a chain is its sample.
+    template <class Width, bool Partial, class P>
+    TENFOLD_FUSED auto values(const lanes_at<Width, Partial, true>& lanes, P& partial,
+                              bool is_first) {
+        input_lanes_t<Stage, Width> x = b.values(lanes);
+        if (reducer_type::needs_sample && is_first)
+            partial = b.stage.reducer.start(decltype(x)(simd::first_lane(x)));
+        return x;
+    }
+
+    template <class P> TENFOLD_FUSED P placed(const P& partial) const {
+        if constexpr (reducer_type::indexed) return b.stage.reducer.spread(partial);
+        else return partial;
+    }
+
+    template <int N, class P> static TENFOLD_FUSED auto first_lanes(const P& partial) {
+        return for_fields([](const auto& field)
+                              TENFOLD_FUSED_LAMBDA { return simd::first_lanes<N>(field); },
+                          partial);
+    }
 };
 
 /// Runs reductions in lockstep. They have the rows, columns, widths and chain of the model.
 template <class Model, class... Stages>
 TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<Stages>&... all) {
-    using wide = typename local_block<Model>::wide;
-    using narrow = typename local_block<Model>::narrow;
+    constexpr index_t lanes = local_block<Model>::wide::lanes;
     const index_t columns = model.b.columns;
     for (index_t row = 0; row < model.b.rows; ++row) {
         (all.begin_row(row), ...);
-        index_t begin = 0;
-        auto take = [&]<class Width, bool Partial>(index_t stop) TENFOLD_FUSED_LAMBDA {
-            while (begin < stop) {
-                const index_t end =
-                    begin + least(stop - begin, row_reduction<Model>::chain * Width::lanes);
-                [&](auto&&... partials) TENFOLD_FUSED_LAMBDA {
-                    for (index_t column = begin; column < end; column += Width::lanes)
-                        (all.template add<Width, Partial>(partials, row, column, begin), ...);
-                    (all.template end_chain<Width>(partials, begin, end), ...);
-                }(all.template begin_chain<Width>()...);
-                begin = end;
-            }
-        };
-        if constexpr (wide::lanes > narrow::lanes)
-            take.template operator()<wide, false>(columns & -index_t{wide::lanes});
-        take.template operator()<narrow, (narrow::lanes > 1)>(columns);
+        for (index_t begin = 0, end = 0; begin < columns; begin = end) {
+            end = least(begin + row_reduction<Model>::chain * lanes, columns);
+            [&](auto&&... partials) TENFOLD_FUSED_LAMBDA {
+                index_t column = begin;
+                for (; column + lanes <= end; column += lanes)
+                    (all.add(partials, row, column, begin), ...);
+                (all.end_chain(partials, row, begin, column, end), ...);
+            }(all.begin_chain()...);
+        }
         (all.end_row(row), ...);
     }
 }
@@ -164,7 +189,7 @@ template <class Stage>
               b.full_columns <= 4 * local_block<Stage>::wide::lanes ? b.rows : in_flight);
 
     index_t top = 0;
-    do { // once even with no rows, which gives the identity
+    for (;;) { // once even with no rows, which gives the identity
         const index_t bottom = least(top + band, b.rows);
         const coverage covered{bottom - top, b.positions.first + top * b.positions.step,
                                b.positions.step};
@@ -197,7 +222,10 @@ template <class Stage>
             else *kept() = state;
         });
         top = bottom;
-    } while (top < b.rows);
+        if (top < b.rows) continue;
+        if (!b.next_in_batch()) return;
+        top = 0;
+    }
 }
 
 /// Merges the states of results [begin, end), which the kernels lay out in units of Unit.

@@ -1,7 +1,8 @@
-// The two kernels of a scan. Each step waits for the last, so they have only the narrow width.
+// The two kernels of a scan.
 #pragma once
 
 #include <tenfold/cpu/lanes.hpp>
+#include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -121,27 +122,29 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
     using narrow = typename local_block<Stage>::narrow;
     local_block<Stage> b(given);
     const auto& scanner = b.stage.scanner;
-    spread_values<Stage> spread;
-    for (index_t row = 0; row < b.rows; ++row) {
-        auto* state = static_cast<scan_state_t<Stage, narrow>*>(b.states);
-        const bool has_state = row > 0 || !b.is_first;
-        auto step = [&]<bool Partial>(index_t column, bool combines) TENFOLD_FUSED_LAMBDA {
-            auto lanes = b.template in_row<narrow, Partial>(row, column);
-            auto next = scanner.start(b.values(lanes), b.positions.first + row);
-            if (combines) next = scanner.combine(*state, next);
-            *state++ = next;
-            store_scanned(b, lanes, next);
-        };
-        b.open_row(row, spread);
-        index_t column = 0;
-        if constexpr (narrow::lanes > 1) {
-            for (; has_state && column + narrow::lanes <= b.columns; column += narrow::lanes) {
-                b.template prefetch<narrow>();
-                step.template operator()<false>(column, true);
+    // The states stay in registers down a band of rows. Narrow rows make a single stream.
+    const index_t band = b.full_columns <= 2 * local_block<Stage>::wide::lanes ? 64 : scanned_rows;
+    for (index_t top = 0; top < b.rows; top += band) {
+        const index_t bottom = least(top + band, b.rows);
+        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+            using state_type = scan_state_t<Stage, Width>;
+            static_assert(sizeof(state_type) * narrow::lanes <=
+                          sizeof(scan_state_t<Stage, narrow>) * Width::lanes);
+            auto& kept = *reinterpret_cast<state_type*>(
+                static_cast<scan_state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
+            state_type state{};
+            if (top > 0 || !b.is_first) state = kept;
+            for (index_t row = top; row < bottom; ++row) {
+                auto lanes = b.template at<Width, Partial>(row, column);
+                if constexpr (!Partial) b.template prefetch<Width>();
+                state_type own = scanner.start(b.values(lanes), b.positions.first + row);
+                if (row == 0 && b.is_first) [[unlikely]]
+                    state = own;
+                else state = scanner.combine(state, own);
+                store_scanned(b, lanes, state);
             }
-        }
-        for (; column < b.columns; column += narrow::lanes)
-            step.template operator()<(narrow::lanes > 1)>(column, has_state);
+            kept = state;
+        });
     }
 }
 

@@ -98,7 +98,7 @@ inline void choose_parts(const schedule& p, int task) {
             (g[s].group == s || g[s].tile_loops == 0))
             choose_parts(p, s);
         if (const sibling_kernel* const joint = kernels_of(g[s]).siblings)
-            joint->plan(g, p.blockings, s);
+            joint->plan(g, p.blockings, p.ports, s);
     }
 }
 

@@ -37,6 +37,11 @@ template <int Rank, int Count> class block_operands {
     /// Of a reduction to one value.
     template <node Target, node X>
     TENFOLD_FLAT plane reduce(int lanes, const Target& destination, const X& x) {
+        if (x.child.empty()) {
+            streams = {};
+            streams[Count - 1].data = destination.first;
+            return {1, 0};
+        }
         collect(x.child);
         strides_[count_] = {};
         append(destination.first);
@@ -98,12 +103,15 @@ TENFOLD_INLINE bool collect_vectors([[maybe_unused]] const N& n, [[maybe_unused]
         auto elements = n.elements();
         *next++ = {elements.first, 0, rank_v<N>};
         if constexpr (rank_v<N> == 1)
-            if (elements.size() != size || elements.strides[0] != 1) return false;
+            if (elements.size() != size || elements.strides[0] != 1) [[unlikely]]
+                return false;
         // A forward loop may read from the element that it writes, or from any later one.
         const index_t behind = address_of(output) - address_of(elements.first);
         const index_t ahead = read == written && rank_v<N> == 1 ? 0 : size * written;
-        return static_cast<std::size_t>(behind + ahead - 1) >=
-               static_cast<std::size_t>(size * read + ahead - 1);
+        if (static_cast<std::size_t>(behind + ahead - 1) <
+            static_cast<std::size_t>(size * read + ahead - 1)) [[unlikely]]
+            return false;
+        return true;
     } else {
         return true;
     }

@@ -2,13 +2,13 @@
 // turn out to loop alike. Each keeps the bits that it has alone.
 #pragma once
 
-#include <tenfold/cpu/blocking.hpp>
+#include <tenfold/cpu/hints.hpp>
 #include <tenfold/cpu/reduce_kernels.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// Has the first of the reductions that stage `id` reads run them all, if they loop alike.
-inline void join_siblings(const graph& g, blocking* blockings, int id) {
+inline void join_siblings(const graph& g, blocking* blockings, const port* ports, int id) {
     const stage& reader = g[id];
     const sibling_kernel& joint = *kernels_of(reader).siblings;
     const std::span operands(joint.operands.begin(), joint.operands.begin() + joint.count);
@@ -32,7 +32,12 @@ inline void join_siblings(const graph& g, blocking* blockings, int id) {
             return;
     }
     if (first == last) return;
-    for (const int k : operands) blockings[reader.first[k].stage].runs_with = first;
+    for (const int k : operands) {
+        const int member = reader.first[k].stage;
+        blockings[member].runs_with = first;
+        choose_prefetch(g, g[member], ports + (g[member].first - g.operands), blockings[member],
+                        true);
+    }
     blockings[first].siblings_of = id;
 }
 

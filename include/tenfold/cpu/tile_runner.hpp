@@ -38,11 +38,17 @@ class tile_runner {
     void run() {
         for (;;) {
             aim();
-            for (const int loop = b_.stepped_loop;; cursor_.step()) {
-                cursor_.launch();
-                if (loop == none || at_[loop] + 2 * b_.step_of(loop) > end_of(loop)) break;
-                at_[loop] += b_.step_of(loop);
+            index_t more = 0;
+            if (const int loop = b_.stepped_loop; loop != none) {
+                more = most((end_of(loop) - at_[loop]) / b_.step_of(loop) - 1, 0);
+                at_[loop] += more * b_.step_of(loop);
             }
+            if (b_.runs_batches) cursor_.launch_batch(more);
+            else
+                for (cursor_.launch(); more > 0; --more) {
+                    cursor_.step();
+                    cursor_.launch();
+                }
             int k = 0;
             for (; k < s_.loops; ++k) {
                 const int loop = b_.visit[k];

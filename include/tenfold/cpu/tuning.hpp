@@ -27,8 +27,14 @@ inline constexpr index_t rows_in_flight = 8;
 inline constexpr index_t busy_rows_in_flight = 32;
 template <class Reducer>
 inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
+/// The same for a scan, which writes as many. They may all fall into one set of the cache.
+inline constexpr index_t scanned_rows = 4;
 /// More reductions than this in one loop would not fit the registers.
 inline constexpr int most_siblings = 4;
+/// With more operands than this, a call for each block costs little beside the block.
+inline constexpr int most_batched_operands = 8;
+/// A row of this length repays the steps that align its stores.
+inline constexpr index_t aligned_columns = 512;
 /// The hardware does not prefetch across pages.
 inline constexpr index_t page_bytes = 4096;
 /// Rows shorter than this are joined into one run, or reduced across rows.

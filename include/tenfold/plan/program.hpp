@@ -213,7 +213,9 @@ struct scan_stage : stage_base<stage_kind::scan, typename Scanner::result_type> 
     static constexpr bool indexed = Scanner::indexed;
     static constexpr int outputs = indexed ? 2 : 1;
     static constexpr demand total = stage_demand + demand{0, outputs - 1} + Formula::total;
-    static constexpr simd::type_range types = Formula::types | accumulated_types<Scanner>;
+    static constexpr simd::type_range types =
+        Formula::types | accumulated_types<Scanner> |
+        simd::type_range{.widest = sizeof(double)}; // its states are doubles or indices
 
     Scanner scanner;
     Formula formula;

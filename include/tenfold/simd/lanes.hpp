@@ -103,6 +103,18 @@ template <class T, int N> TENFOLD_FUSED T first_lane(const pack<T, N>& a) {
     return to_builtin(a.part[0])[0];
 }
 
+/// The first M lanes, or the first as a single value.
+template <int M, class T, int N> TENFOLD_FUSED auto first_lanes(const pack<T, N>& a) {
+    if constexpr (M == 1) {
+        return first_lane(a);
+    } else {
+        return [&]<int... K>(std::integer_sequence<int, K...>) TENFOLD_FUSED_LAMBDA {
+            using result = pack<T, M>;
+            TENFOLD_EACH(result, a.part[K]);
+        }(typename register_numbers<T, M>::type{});
+    }
+}
+
 /// True in the first `live` lanes.
 template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int live) {
     using integer = signed_of_size<sizeof(T)>;
@@ -134,6 +146,7 @@ template <int N> void repeat() = delete;
 template <single T> void is_unbeaten(const T&, const T&) = delete;
 
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T first_lane(const T& a) { return a; }
+template <int, single T> TENFOLD_FUSED T first_lanes(const T& a) { return a; }
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T plus_lane_numbers(const T& a) { return a; }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd

@@ -243,11 +243,13 @@ TENFOLD_FUSED pack<T, N> with_nans_of(const pack_of<T, N, K...>& a, const pack<T
 
 template <class T, int N>
 TENFOLD_FUSED pack<T, N> maximum(const pack<T, N>& a, const pack<T, N>& b) {
-    return with_nans_of(extreme<true>(a, b), b);
+    pack<T, N> once = concealed(b); // or g++ loads it twice
+    return with_nans_of(extreme<true>(a, once), once);
 }
 template <class T, int N>
 TENFOLD_FUSED pack<T, N> minimum(const pack<T, N>& a, const pack<T, N>& b) {
-    return with_nans_of(extreme<false>(a, b), b);
+    pack<T, N> once = concealed(b);
+    return with_nans_of(extreme<false>(a, once), once);
 }
 
 /// Where `after`, the `maximum` or `minimum` of `before` and more, is no new record. A NaN in

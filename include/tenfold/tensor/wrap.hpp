@@ -9,16 +9,12 @@
 namespace tenfold {
 namespace detail {
 
-template <class Extents>
-[[gnu::cold, gnu::noinline]] constexpr void require_empty(Extents extents) {
-    if (product(extents.shape()) != 0)
-        fail<value_error>("wrap: the pointer is null, but the shape is ", extents.shape());
-}
-
 template <class Memory, class T, class Extents>
 TENFOLD_INLINE constexpr auto checked_view(T* data, const Extents& extents,
                                            const dims<Extents::rank>& strides) {
-    if (data == nullptr) require_empty(extents);
+    if (data == nullptr) [[unlikely]]
+        if (product(extents.shape()) != 0)
+            fail<value_error>("wrap: the pointer is null, but the shape is ", extents.shape());
     return basic_view<T, Extents, Memory>(data, extents, strides);
 }
 
