@@ -24,6 +24,7 @@ class blocker {
 
     void run() {
         b_.is_flat = b_.is_across = b_.has_packed_output = false;
+        b_.is_cached = s_.reduces() && elements_of(s_) <= budget.small_elements;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         // A block of results is finished before the next is begun.
@@ -144,11 +145,12 @@ class blocker {
             return;
         }
 
-        const index_t elements = most(packed_bytes / most(bytes, 4), 1024);
-        const index_t fewest_rows =
-            transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1;
+        // In 32 bits, which some processors divide several times as fast.
+        const int elements = packed_bytes / (bytes <= 4 ? 4 : 8);
+        const auto fewest_rows = static_cast<int>(
+            transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
         if (!b_.is_flat) b_.columns = least(b_.columns, most(elements / fewest_rows / 32, 1) * 32);
-        const index_t rows = most(elements / b_.columns, fewest_rows);
+        const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
         if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
     }
 

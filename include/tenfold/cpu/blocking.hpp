@@ -36,6 +36,10 @@ inline const stage_kernels& kernels_of(const stage& s) {
     return *static_cast<const stage_kernels*>(s.info);
 }
 
+inline index_t elements_of(const stage& s) {
+    return s.result_size(s.shape) * (s.reduces() ? s.count : 1);
+}
+
 /// How a kernel reaches one operand.
 struct port {
     bool is_packed;
@@ -65,6 +69,7 @@ struct blocking {
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool is_flat;          ///< the kernel sees the block as a single row
     bool is_across;
+    bool is_cached;
     bool is_one_block; ///< a block covers a whole tile
     bool has_packed_output;
     bool runs_batches;   ///< the kernel takes the steps itself

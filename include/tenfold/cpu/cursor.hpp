@@ -30,8 +30,8 @@ class cursor {
     [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns) const {
         now_.rows = rows;
         now_.columns = columns;
-        block& b = *std::construct_at(&now_.given, block{s_.code, streams_, b_.is_flat ? 1 : rows,
-                                                         b_.is_flat ? rows * columns : columns});
+        block& b = *new (&now_.given) block{s_.code, streams_, b_.is_flat ? 1 : rows,
+                                            b_.is_flat ? rows * columns : columns};
         b.streams_output = b_.streams_output;
         for (int k = 0; k < s_.port_count(); ++k) {
             const operand& o = s_.first[k];
@@ -56,6 +56,7 @@ class cursor {
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;
+            b.is_cached = b_.is_cached;
             b.positions = {s_.count, position_of(s_.position(), at),
                            s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
         }

@@ -58,24 +58,54 @@ template <class Extents, node N> TENFOLD_INLINE constexpr auto broadcast_values(
     }
 }
 
+template <class Width, int Count = Width::lanes, class T>
+TENFOLD_INLINE auto lanes_from(const T* first) {
+    if constexpr (std::same_as<T, bool>) {
+        return Width::load(first, Count);
+    } else {
+        typename Width::template of<T> result;
+        simd::assemble<Count>(result, first);
+        return result;
+    }
+}
+
+/// How many of some values the next pack takes. Fewer than 4 are faster one by one.
+constexpr int piece_of(index_t count, int lanes) {
+    const auto piece = static_cast<int>(std::bit_floor(static_cast<unsigned>(least(count, lanes))));
+    return piece >= least(most(lanes, 2), 4) ? piece : 0;
+}
+
+/// Sets the results from Done on. A cheap op gives the same bits on single values.
+template <class Width, index_t Done, class F, class Result, index_t Size, class... Ts>
+TENFOLD_INLINE void map_on_packs(const F& f, array<Result, Size>& result,
+                                 const array<Ts, Size>&... args) {
+    constexpr int piece =
+        F::costly ? least(Size - Done, Width::lanes) : piece_of(Size - Done, Width::lanes);
+    if constexpr (piece > 0) {
+        array<Result, Width::lanes> all;
+        Width::store(all.begin(), f(lanes_from<Width, piece>(args.begin() + Done)...));
+        TENFOLD_UNROLL
+        for (int k = 0; k < piece; ++k) result[Done + k] = all[k];
+        map_on_packs<Width, Done + piece>(f, result, args...);
+    } else {
+        TENFOLD_UNROLL
+        for (index_t k = Done; k < Size; ++k) result[k] = f(args[k]...);
+    }
+}
+
 template <class Result, index_t Size, class F, class... Ts>
 TENFOLD_INLINE constexpr auto map_values(const F& f, const array<Ts, Size>&... args) {
     using width = typename simd::widths<simd::code_over<Result, Ts...>>::narrow;
     array<Result, Size> result{};
-    // A cheap op gives the same bits on single values, which are faster than a partial pack.
-    constexpr bool has_packs = F::template takes_packs<Ts...> && width::lanes > 1 && Size > 1;
-    constexpr index_t on_packs = !has_packs ? 0 : F::costly ? Size : Size - Size % width::lanes;
-    index_t done = on_packs;
-    if (std::is_constant_evaluated()) done = 0;
-    if constexpr (on_packs > 0) {
-        TENFOLD_UNROLL
-        for (index_t k = 0; k < done; k += width::lanes) {
-            const auto live = static_cast<int>(least(Size - k, width::lanes));
-            width::store(result.begin() + k, f(width::load(args.begin() + k, live)...), live);
+    if constexpr (F::template takes_packs<Ts...> && width::lanes > 1 && Size > 1 &&
+                  Size <= inlined_elements) {
+        if (!std::is_constant_evaluated()) {
+            map_on_packs<width, 0>(f, result, args...);
+            return result;
         }
     }
     TENFOLD_UNROLL
-    for (index_t k = done; k < Size; ++k) result[k] = f(args[k]...);
+    for (index_t k = 0; k < Size; ++k) result[k] = f(args[k]...);
     return result;
 }
 
@@ -90,15 +120,16 @@ inline constexpr bool folds_in_registers = [] {
            count > 1 && lanes % most(count, 1) == 0 && size % lanes == 0;
 }();
 
-/// The reduction of Count adjacent elements, which fill at least one pack.
+/// The reduction of Count adjacent elements, which are enough for a pack.
 template <class Width, index_t Count, class Reducer, class T>
 TENFOLD_INLINE auto reduce_adjacent(const Reducer& reducer, const T* first) {
-    constexpr index_t on_packs = Count - Count % Width::lanes;
-    auto lanes = Width::load(first);
+    constexpr int piece = piece_of(Count, Width::lanes);
+    constexpr index_t on_packs = Count - Count % piece;
+    auto lanes = lanes_from<Width, piece>(first);
     TENFOLD_UNROLL
-    for (index_t k = Width::lanes; k < on_packs; k += Width::lanes)
-        lanes = reducer.add(lanes, Width::load(first + k), k);
-    T partial = simd::first_lane(fold_lanes<Width::lanes / 2>(reducer, lanes));
+    for (index_t k = piece; k < on_packs; k += piece)
+        lanes = reducer.add(lanes, lanes_from<Width, piece>(first + k), k);
+    T partial = simd::first_lane(fold_lanes<piece / 2>(reducer, lanes));
     TENFOLD_UNROLL
     for (index_t k = on_packs; k < Count; ++k) partial = reducer.add(partial, first[k], k);
     // Adding the identity keeps the sign of a zero sum that other layouts give.
@@ -118,8 +149,9 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
     values_t<N> result{};
     using reducer = decltype(n.reducer);
     using input_width = typename simd::widths<simd::code_over<value_t<decltype(n.child)>>>::narrow;
-    if constexpr (input_width::lanes > 1 && count >= input_width::lanes && reducer::takes_packs &&
-                  !is_busy_reducer<reducer>) {
+    if constexpr (input_width::lanes > 1 && count >= least(input_width::lanes, 8) &&
+                  reducer::takes_packs && !is_busy_reducer<reducer> &&
+                  !std::same_as<typename reducer::input_type, bool>) {
         if (!std::is_constant_evaluated() &&
             position_in(count - 1, reduced, strides) == count - 1) {
             TENFOLD_UNROLL
@@ -134,9 +166,9 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
             using width = typename simd::widths<simd::code_over<value_t<N>>>::narrow;
             TENFOLD_UNROLL
             for (index_t k = 0; k < source::static_size; k += width::lanes)
-                width::store(input.begin() + k,
-                             fold_lanes<count / 2>(n.reducer,
-                                                   width::load(std::as_const(input).begin() + k)));
+                width::store(
+                    input.begin() + k,
+                    fold_lanes<count / 2>(n.reducer, lanes_from<width>(input.begin() + k)));
             return strided_values<extents<results>>(input.begin(), {count});
         }
     }

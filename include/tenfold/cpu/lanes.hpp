@@ -6,14 +6,38 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+/// An input at a column of an open row, with its step in bytes.
+struct open_stream : stream {
+    double reciprocal; ///< of a statistic that is constant along the row, or 0
+};
+
+/// A statistic's lanes, with what a division by them needs.
+template <class P> struct statistic {
+    P values;
+    simd::element_t<P> reciprocal;
+};
+template <class P> TENFOLD_FUSED const P& values_of(const P& lanes) { return lanes; }
+template <class P> TENFOLD_FUSED const P& values_of(const statistic<P>& lanes) {
+    return lanes.values;
+}
+
 /// The lanes at one column of a row. With Partial, only the first `live` exist. With InRow, the
 /// inputs point at the column already: see `open_row`.
 template <class Width, bool Partial, bool InRow = false> struct lanes_at {
-    const stream* inputs;
+    const std::conditional_t<InRow, open_stream, stream>* inputs;
     index_t row, column;
     int live = Width::lanes;
 
     template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED auto load() const {
+        using P = typename Width::template of<T>;
+        if constexpr (UsuallyConstant && InRow && !Partial && std::floating_point<T> &&
+                      simd::fuses<P>)
+            return statistic<P>{read<T, Operand, true>(),
+                                static_cast<T>(inputs[Operand].reciprocal)};
+        else return read<T, Operand, UsuallyConstant>();
+    }
+
+    template <class T, int Operand, bool UsuallyConstant> TENFOLD_FUSED auto read() const {
         const stream& from = inputs[Operand];
         const T* first = static_cast<const T*>(from.data) + (InRow ? 0 : row * from.pitch);
         if constexpr (Width::lanes == 1) {
@@ -32,9 +56,15 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     }
 
     template <class F, class... Ps> TENFOLD_FUSED auto call(const F& f, const Ps&... args) const {
-        if constexpr (Width::lanes == 1 || F::template takes_packs<simd::element_t<Ps>...>)
-            return f(args...);
-        else return simd::call_lanewise<Width>(f, live, args...);
+        if constexpr (Width::lanes == 1 ||
+                      F::template takes_packs<
+                          simd::element_t<std::remove_cvref_t<decltype(values_of(args))>>...>)
+            return f(values_of(args)...);
+        else return simd::call_lanewise<Width>(f, live, values_of(args)...);
+    }
+    template <class P>
+    static TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) {
+        return simd::divide_with(a, by.values, by.reciprocal);
     }
 
     template <class T, class P> TENFOLD_FUSED void store(T* row_start, const P& value) const {
@@ -59,7 +89,7 @@ template <class Stage> struct spread_values {
 /// A back end that computes nothing, and points each input at a row instead.
 template <class Stage> struct row_opener {
     const stream* streams;
-    stream* opened;
+    open_stream* opened;
     spread_values<Stage>& spread;
     index_t row;
 
@@ -70,7 +100,10 @@ template <class Stage> struct row_opener {
             if (streams[Operand].step == 0) [[unlikely]]
                 first =
                     simd::repeat<spread_values<Stage>::lanes>(spread.of[Operand].begin(), first);
-        opened[Operand] = {first, 0, streams[Operand].step * index_t{sizeof(T)}};
+        opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0};
+        if constexpr (UsuallyConstant && simd::one_of<T, float, double>)
+            if (streams[Operand].step == 0)
+                opened[Operand].reciprocal = simd::reciprocal_for_division(*first);
         return 0;
     }
     static TENFOLD_FUSED int splat(const auto&) { return 0; }
@@ -126,7 +159,7 @@ template <class Stage> struct local_block : block {
     TENFOLD_FUSED auto values(const lanes_at<Width, Partial, InRow>& lanes) {
         if constexpr (std::same_as<Width, wide> && Stage::kind != stage_kind::scan)
             prefetch<Width>();
-        auto result = repeats_.run(stage.formula, lanes);
+        auto result = values_of(repeats_.run(stage.formula, lanes));
         if constexpr (InRow) {
             TENFOLD_UNROLL
             for (int k = 0; k < operands; ++k)
@@ -156,7 +189,7 @@ template <class Stage> struct local_block : block {
 
   private:
     array<stream, operands> streams_;
-    array<stream, operands> opened_{}; ///< with steps in bytes
+    array<open_stream, operands> opened_{};
     repeats<formula_type> repeats_;
 
     template <class Width, bool Partial> TENFOLD_FUSED int live(index_t column) const {

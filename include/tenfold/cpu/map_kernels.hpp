@@ -30,9 +30,10 @@ TENFOLD_INLINE void map_inline(const Stage& stage, const stream* inputs,
         column = elements_before_line(output) % narrow::lanes;
         if (column > 0) map_step<has_ends>(stage, inputs, output, 0, column);
     }
-    for (; column + narrow::lanes <= size; column += narrow::lanes)
+    const index_t rest = (size - column) & (narrow::lanes - 1);
+    for (; column < size - rest; column += narrow::lanes)
         map_step<false>(stage, inputs, output, column, narrow::lanes);
-    if (has_ends && column < size) map_step<has_ends>(stage, inputs, output, column, size - column);
+    if (rest > 0) map_step<has_ends>(stage, inputs, output, size - rest, rest);
 }
 
 /// output[r, c] = formula[r, c]

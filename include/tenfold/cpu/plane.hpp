@@ -33,15 +33,15 @@ struct plane {
 
     /// The stream of the output follows those of the inputs.
     block block_of(const void* code, const stream* streams, int inputs) const {
-        block b{code,
-                streams,
-                rows,
-                columns,
-                const_cast<void*>(streams[inputs].data),
-                streams[inputs].pitch};
-        b.positions = {is_across ? rows : columns, 0, 1};
-        b.full_columns = columns;
-        return b;
+        return {.code = code,
+                .inputs = streams,
+                .rows = rows,
+                .columns = columns,
+                .output = const_cast<void*>(streams[inputs].data),
+                .output_pitch = streams[inputs].pitch,
+                .positions = {is_across ? rows : columns, 0, 1},
+                .full_columns = columns,
+                .is_cached = true};
     }
 
     byte_range reach(const stream& s, index_t element_size) const {

@@ -134,6 +134,15 @@ template <class Stage> class row_reduction {
     }
 };
 
+template <index_t Lanes, class... Stages>
+TENFOLD_FUSED void reduce_chain(index_t row, index_t begin, index_t end,
+                                row_reduction<Stages>&... all,
+                                decltype(all.begin_chain())&&... partials) {
+    index_t column = begin;
+    for (; column + Lanes <= end; column += Lanes) (all.add(partials, row, column, begin), ...);
+    (all.end_chain(partials, row, begin, column, end), ...);
+}
+
 /// Runs reductions in lockstep. They have the rows, columns, widths and chain of the model.
 template <class Model, class... Stages>
 TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<Stages>&... all) {
@@ -143,12 +152,7 @@ TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<
         (all.begin_row(row), ...);
         for (index_t begin = 0, end = 0; begin < columns; begin = end) {
             end = least(begin + row_reduction<Model>::chain * lanes, columns);
-            [&](auto&&... partials) TENFOLD_FUSED_LAMBDA {
-                index_t column = begin;
-                for (; column + lanes <= end; column += lanes)
-                    (all.add(partials, row, column, begin), ...);
-                (all.end_chain(partials, row, begin, column, end), ...);
-            }(all.begin_chain()...);
+            reduce_chain<lanes, Stages...>(row, begin, end, all..., all.begin_chain()...);
         }
         (all.end_row(row), ...);
     }
@@ -181,12 +185,12 @@ template <class Stage>
     using narrow = typename local_block<Stage>::narrow;
     const reducer_type& reducer = b.stage.reducer;
     static_assert(reducer_type::chain >= rows_in_flight);
-    // Narrow rows make a single stream, however many they are.
+    // Narrow rows make a single stream, however many they are, and cached ones need no prefetcher.
     constexpr index_t in_flight =
         is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
-    const index_t band =
-        least(reducer_type::chain,
-              b.full_columns <= 4 * local_block<Stage>::wide::lanes ? b.rows : in_flight);
+    const index_t band = least(
+        reducer_type::chain,
+        b.is_cached || b.full_columns <= 4 * local_block<Stage>::wide::lanes ? b.rows : in_flight);
 
     index_t top = 0;
     for (;;) { // once even with no rows, which gives the identity

@@ -139,32 +139,38 @@ template <class Top, class... Recurring> class repeats<Top, type_list<Recurring.
     value(const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& c,
           const Lanes& lanes, Memory& memory) const {
         using call_type = std::remove_cvref_t<decltype(c)>;
-        using tree = call_tree<call_type>;
-        auto argument = [&]<int K>() TENFOLD_FUSED_LAMBDA {
-            return value<Id + tree::template calls_before<K>,
-                         First + call_type::template operands_before<K>>(slot<K>(c.args), lanes,
-                                                                         memory);
-        };
-        auto compute = [&]() TENFOLD_FUSED_LAMBDA {
-            if constexpr (are_twins<F, Args...>) {
-                auto left = argument.template operator()<0>();
-                if (has_equal_sides_[Id]) return lanes.call(c.function, left, left);
-                return lanes.call(c.function, left, argument.template operator()<1>());
-            } else {
-                // The braces put the arguments in order, and so an original before its repeats.
-                tuple<decltype(argument.template operator()<Is>())...> all {
-                    {argument.template operator()<Is>()}...
-                };
-                return lanes.call(c.function, slot<Is>(all)...);
-            }
-        };
-        if constexpr (tree::template recurs<Top>()) {
+        if constexpr (call_tree<call_type>::template recurs<Top>()) {
             remembered<call_type, Lanes>& first = memory;
-            if constexpr (tree::template is_original<Top, Id>()) return first.value = compute();
-            else return equals_original_[Id] ? first.value : compute();
+            if constexpr (call_tree<call_type>::template is_original<Top, Id>())
+                return first.value = compute<Id, First>(c, lanes, memory);
+            else return equals_original_[Id] ? first.value : compute<Id, First>(c, lanes, memory);
         } else {
-            return compute();
+            return compute<Id, First>(c, lanes, memory);
         }
+    }
+
+    // Not lambdas: behind their captures, g++ 12 would leave the kernel's pointers in memory.
+    template <int Id, int First, class T, class F, int... Is, class... Args, class Lanes,
+              class Memory>
+    TENFOLD_FUSED auto
+    compute(const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& c,
+            const Lanes& lanes, Memory& memory) const {
+        if constexpr (are_twins<F, Args...>) {
+            auto left = argument<Id, First, 0>(c, lanes, memory);
+            if (has_equal_sides_[Id]) return lanes.call(c.function, left, left);
+            return lanes.call(c.function, left, argument<Id, First, 1>(c, lanes, memory));
+        } else {
+            // The braces put the arguments in order, and so an original before its repeats.
+            tuple<decltype(argument<Id, First, Is>(c, lanes, memory))...> all{
+                {argument<Id, First, Is>(c, lanes, memory)}...};
+            return lanes.call(c.function, slot<Is>(all)...);
+        }
+    }
+
+    template <int Id, int First, int K, class Call, class Lanes, class Memory>
+    TENFOLD_FUSED auto argument(const Call& c, const Lanes& lanes, Memory& memory) const {
+        return value<Id + call_tree<Call>::template calls_before<K>,
+                     First + Call::template operands_before<K>>(slot<K>(c.args), lanes, memory);
     }
 };
 

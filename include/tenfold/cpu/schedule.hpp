@@ -47,10 +47,6 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
            (s == task || (g[task].tile_loops > 0 && g[s].group == task && g[s].leader != none));
 }
 
-inline index_t elements_of(const stage& s) {
-    return s.result_size(s.shape) * (s.reduces() ? s.count : 1);
-}
-
 /// Cuts a long reduction with few results into parts that threads can take. One thread takes the
 /// same parts, and their states are merged in order, so the bits do not depend on who ran them.
 inline void choose_parts(const schedule& p, int task) {

@@ -78,7 +78,7 @@ class untiled_runner {
             (found.is_across &&
              divide_up(found.columns, kernels.lanes) * kernels.across_state->size > stack_bytes))
             return false;
-        std::construct_at(&block_of(id), found.block_of(s.code, streams, s.input_count))->states =
+        (new (&block_of(id)) block(found.block_of(s.code, streams, s.input_count)))->states =
             states_;
         p_.blockings[id].is_across = found.is_across;
         p_.blockings[id].runs_with = none;

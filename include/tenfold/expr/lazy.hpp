@@ -49,7 +49,7 @@ class lazy : public expression_base<T, Extents, Memory> {
     /// One element, computed now.
     template <class... Is>
         requires element_index<Extents, Is...>
-    constexpr T at(const Is&... indices) const {
+    TENFOLD_INLINE constexpr T at(const Is&... indices) const {
         if constexpr (Extents::rank == 0) return detail::value_of(self());
         else return detail::value_of(detail::subscript(self(), indices...));
     }
@@ -60,12 +60,12 @@ class lazy : public expression_base<T, Extents, Memory> {
         else return detail::subscript(self(), indices...);
     }
 
-    constexpr T item() const
+    TENFOLD_INLINE constexpr T item() const
         requires(Extents::rank == 0)
     {
         return at();
     }
-    constexpr operator T() const
+    TENFOLD_INLINE constexpr operator T() const
         requires(Extents::rank == 0)
     {
         return at();

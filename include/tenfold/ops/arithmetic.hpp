@@ -38,31 +38,21 @@ struct divide_fn : floating_op {
     }
 };
 
-/// Divides whole numbers of up to 64 bits by one number, as in `image / 255.f`, without the slow
-/// divider. The quotient by the reciprocal, corrected once with fused multiply-adds, is the
-/// correctly rounded one where nothing overflows or underflows (Markstein).
-template <std::floating_point T> struct divide_whole_fn : elementwise_op {
+/// Divides by one number. With Whole, the values were integers, as in `image / 255.f`.
+template <std::floating_point T, bool Whole> struct divide_by_fn : elementwise_op {
     static constexpr const char* name = "divide";
 
-    T divisor, reciprocal; ///< the reciprocal is 0 if the divisor is out of that range
+    T divisor, reciprocal;
 
-    constexpr explicit divide_whole_fn(T by)
-        : divisor(by),
-          reciprocal(simd::abs(by) > T{0x1p-40} && simd::abs(by) < T{0x1p40} ? 1 / by : 0) {}
+    constexpr explicit divide_by_fn(T by)
+        : divisor(by), reciprocal(simd::reciprocal_for_division(by)) {}
 
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a) const {
-        if constexpr (simd::fuses<P>) {
-            if (reciprocal != 0) [[likely]] {
-                P estimate = a * reciprocal;
-                return simd::multiply_add(simd::multiply_add(estimate, -divisor, a), reciprocal,
-                                          estimate);
-            }
-        }
-        return a / P(divisor);
+        return simd::divide_with<Whole>(a, P(divisor), reciprocal);
     }
 
-    friend constexpr bool operator==(const divide_whole_fn& a, const divide_whole_fn& b) {
-        return a.divisor == b.divisor && a.reciprocal != 0;
+    friend constexpr bool operator==(const divide_by_fn& a, const divide_by_fn& b) {
+        return a.divisor == b.divisor && a.divisor != 0; // a zero has two signs
     }
 };
 
@@ -102,10 +92,10 @@ template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
     using T = detail::floating_t<detail::promoted_t<A, B>>;
-    if constexpr (!expression<B> && std::integral<detail::operand_value_t<A>> &&
-                  std::floating_point<T>)
-        return detail::make_map(detail::divide_whole_fn<T>(static_cast<T>(b)),
-                                detail::hold_as<T>(std::forward<A>(a)));
+    if constexpr (!expression<B> && std::floating_point<T>)
+        return detail::make_map(
+            detail::divide_by_fn<T, std::integral<detail::operand_value_t<A>>>(static_cast<T>(b)),
+            detail::hold_as<T>(std::forward<A>(a)));
     else return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 

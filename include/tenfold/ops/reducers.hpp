@@ -190,11 +190,11 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     template <class P, class I>
     TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> add(const ranked<P, I>& a, const P& x,
                                                         index_t k) const {
-        if constexpr (simd::single<P>) {
-            return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
-        } else {
+        if constexpr (requires { simd::is_unbeaten(x, x); }) {
             P best = Largest ? simd::maximum(a.value, x) : simd::minimum(a.value, x);
             return {best, simd::select(simd::is_unbeaten(a.value, best), a.at, simd::splat<I>(k))};
+        } else {
+            return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
         }
     }
     template <class P, class I>

@@ -78,12 +78,15 @@ inline int add_stage(graph& g, const stage_info* info, const void* code, std::sp
     s.input_count = static_cast<int>(inputs.size());
     s.output_count = 1;
     s.rank = rank;
-    assign_axes(s.shape, shape);
-    assign_axes(s.tile, shape);
+    clear_axes(s.shape);
+    clear_axes(s.tile);
     s.reduced = reduced;
     s.count = 1;
-    for (int k = 0; k < rank; ++k)
+    for (int k = 0; k < rank;
+         ++k) { // one by one, as they were just written: wider loads would stall
+        s.shape[k] = s.tile[k] = shape[k];
         if (contains(reduced, k)) s.count *= shape[k];
+    }
     s.joined = none;
     s.listed = {};
     s.is_piece = s.is_result = s.is_late = false;

@@ -60,11 +60,15 @@ template <class T, int N> struct exp_split {
     /// 2^n, if the offset is the exponent's bias.
     TENFOLD_FUSED values scale() const { return power_of_two(exponent); }
 
-    /// 2^n a, if the offset is twice the bias. Two halves reach subnormal and infinite results
-    /// with one rounding.
-    TENFOLD_FUSED values scaled(const values& a) const {
+    /// 2^(n + Shift) a, if the offset is twice the bias plus Shift.
+    template <int Shift = 0> TENFOLD_FUSED values scaled(const values& a) const {
+#if XSIMD_WITH_AVX512BW
+        return scaled_by_power_of_two(a, Shift == 0 ? n : n + T{Shift});
+#else
+        // Two halves reach subnormal and infinite results with one rounding.
         auto half = shifted_right<1>(exponent);
         return a * power_of_two(half) * power_of_two(exponent - half);
+#endif
     }
 
   private:
@@ -76,7 +80,7 @@ template <class T, int N> struct exp_split {
 /// 2^Shift exp(a).
 template <int Shift = 0, class T, int N> TENFOLD_FUSED pack<T, N> exp(const pack<T, N>& a) {
     exp_split<T, N> x(clamped(a, exp_underflow<T>, exp_overflow<T>), 2 * exponent_bias<T> + Shift);
-    return x.scaled(x.exp_of_r());
+    return x.template scaled<Shift>(x.exp_of_r());
 }
 
 template <class T, int N> TENFOLD_FUSED pack<T, N> exp2(const pack<T, N>& a) {

@@ -59,6 +59,22 @@ template <auto Pick, class T> TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T
     return simd::shuffle<Pick>(a, b, std::make_integer_sequence<int, register_lanes<T>>{});
 }
 
+template <int First, int Count, class T, int... L>
+TENFOLD_FUSED batch<T> assemble_register(const T* from, std::integer_sequence<int, L...>) {
+    return from_builtin<T>(register_vector<T>{from[(First + L) % Count]...});
+}
+
+/// Fills the lanes with Count values, over and over. This is for values that were just computed:
+/// the compiler may hold them in narrower registers, and a load would have to wait for their
+/// stores.
+template <int Count, class T, int N, int... K>
+TENFOLD_FUSED void assemble(pack_of<T, N, K...>& to, const T* from) {
+    constexpr int lanes = register_lanes<T>;
+    ((to.part[K] =
+          assemble_register<K * lanes, Count>(from, std::make_integer_sequence<int, lanes>{})),
+     ...);
+}
+
 template <int Distance> constexpr int partner_lane(int k) { return k ^ Distance; }
 
 /// Swaps the lanes that are `Distance` apart, a power of two.
@@ -143,6 +159,7 @@ template <int Half, single T> void ends_of_lower_halves(const T&) = delete;
 template <int Half, single T> void upper_halves(const T&, const T&) = delete;
 template <single T> void last_lane(const T&) = delete;
 template <int N> void repeat() = delete;
+template <int Count> void assemble() = delete;
 template <single T> void is_unbeaten(const T&, const T&) = delete;
 
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T first_lane(const T& a) { return a; }

@@ -252,18 +252,16 @@ TENFOLD_FUSED pack<T, N> minimum(const pack<T, N>& a, const pack<T, N>& b) {
     return with_nans_of(extreme<false>(a, once), once);
 }
 
-/// Where `after`, the `maximum` or `minimum` of `before` and more, is no new record. A NaN in
-/// `before` must be one that those functions gave.
+/// Where `after`, the `maximum` or `minimum` of `before` and more, is no new record. With AVX2
+/// those keep the very bits of their first operand, and comparing bits takes other units than they
+/// do.
+#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512F && !defined(__FAST_MATH__)
 template <class T, int N>
 TENFOLD_FUSED auto is_unbeaten(const pack<T, N>& before, const pack<T, N>& after) {
-#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512F && !defined(__FAST_MATH__)
-    // Here they keep the very bits of their first operand, and comparing bits takes other units.
     using bits = signed_of_size<sizeof(T)>;
     return bits_as<bits>(before) == bits_as<bits>(after);
-#else
-    return (before == after) | is_nan(before);
-#endif
 }
+#endif
 
 template <class T, int N, int... K> TENFOLD_FUSED pack<T, N> abs(const pack_of<T, N, K...>& a) {
     using result = pack<T, N>;

@@ -3,6 +3,7 @@
 
 #include <tenfold/simd/cache.hpp>
 #include <tenfold/simd/convert.hpp>
+#include <tenfold/simd/divide.hpp>
 #include <tenfold/simd/lanes.hpp>
 #include <tenfold/simd/scalar.hpp>
 #include <tenfold/simd/special.hpp>
