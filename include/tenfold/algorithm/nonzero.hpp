@@ -11,7 +11,10 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 /// Bit k is `flags[k]`, for up to 64 of them.
-inline std::uint64_t bits_of(const bool* flags, index_t count) {
+TENFOLD_INLINE std::uint64_t bits_of(const bool* flags, index_t count) {
+#ifdef TENFOLD_HAS_SIMD
+    if (count == 64) return simd::lane_bits(simd::width<64, std::int8_t>::load(flags));
+#endif
     std::uint64_t bits = 0;
     index_t k = 0;
     for (; std::endian::native == std::endian::little && k + 8 <= count; k += 8) {

@@ -113,6 +113,12 @@ class blocker {
         return k;
     }
 
+    /// Whole packs, so that a scan groups its elements alike however its rows are cut.
+    index_t columns_near(index_t wanted) const {
+        const index_t unit = most(lanes_, 32);
+        return least(b_.columns, most(wanted & -unit, unit));
+    }
+
     void choose_sizes() {
         b_.columns = most(s_.extent[b_.column_loop], 1);
         b_.rows = most(s_.extent[b_.row_loop], 1);
@@ -140,8 +146,7 @@ class blocker {
         if (bytes == 0 && !transposes) return;
         if (is_distant) {
             b_.rows = least(b_.rows, distant_rows);
-            b_.columns =
-                least(b_.columns, most(distant_bytes / distant_rows / most(bytes, 4) / 32, 1) * 32);
+            b_.columns = columns_near(distant_bytes / distant_rows / most(bytes, 4));
             return;
         }
 
@@ -149,7 +154,7 @@ class blocker {
         const int elements = packed_bytes / (bytes <= 4 ? 4 : 8);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
-        if (!b_.is_flat) b_.columns = least(b_.columns, most(elements / fewest_rows / 32, 1) * 32);
+        if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
         if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
     }

@@ -78,9 +78,9 @@ struct blocking {
     int runs_with;       ///< the first of the siblings that run in one loop, or none
     int siblings_of;     ///< for that first one, their reader
     int prefetched;      ///< the input that the kernel prefetches, or none
-    index_t prefetch_distance;   ///< in elements
-    array<int, max_loops> visit; ///< the loops, innermost first
-    index_t states_at;           ///< in scratch, or none
+    index_t prefetch_distance, prefetch_step; ///< in elements
+    array<int, max_loops> visit;              ///< the loops, innermost first
+    index_t states_at;                        ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
 
     // For a long reduction: see choose_parts.

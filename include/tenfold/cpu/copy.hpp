@@ -60,10 +60,9 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
             const index_t left = least(c, columns - lanes);
             // Columns that are far apart are beyond the hardware's prefetcher.
             for (index_t k = 0; magnitude(step) >= 512 && k < lanes; ++k)
-                for (index_t r = 0; r < rows; r += simd::cache_line / index_t{sizeof(Bits)})
-                    simd::prefetch<1>(static_cast<std::uintptr_t>(address_of(from + r) +
-                                                                  (left + 2 * lanes + k) * step *
-                                                                      index_t{sizeof(Bits)}));
+                simd::prefetch(address_of(from) +
+                                   (left + 2 * lanes + k) * step * index_t{sizeof(Bits)},
+                               rows * index_t{sizeof(Bits)});
             for (index_t r = 0; r < rows; r += lanes) {
                 const index_t top = least(r, rows - lanes);
                 mover::transpose(to + top * tile_pitch + left, tile_pitch, from + left * step + top,

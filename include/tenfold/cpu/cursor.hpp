@@ -52,7 +52,7 @@ class cursor {
         if (b_.prefetched != none) {
             const index_t size = s_.first[b_.prefetched].element->size;
             b.ahead = {address_of(ports_[b_.prefetched].address) + b_.prefetch_distance * size,
-                       size};
+                       b_.prefetch_step * size};
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;

@@ -71,6 +71,15 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         if constexpr (Partial) Width::store(row_start + column, value, live);
         else Width::store(row_start + column, value);
     }
+
+    /// The same, but past the cache if that is wanted and the lanes are whole, aligned registers.
+    template <class T, class P>
+    TENFOLD_FUSED void store(T* row_start, const P& value, [[maybe_unused]] bool streams) const {
+        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && !std::same_as<T, bool>)
+            if (streams && live == Width::lanes && simd::is_register_aligned(row_start + column))
+                return simd::store_streaming(row_start + column, value);
+        store(row_start, value);
+    }
 };
 
 /// On integers, because the step after the last of a strided row may leave the tensor.
@@ -171,8 +180,7 @@ template <class Stage> struct local_block : block {
     template <class Width> TENFOLD_FUSED void prefetch() {
         if (Width::lanes == 1 || ahead.address == 0) [[likely]]
             return;
-        simd::prefetch<Width::lanes * Stage::types.narrowest>(
-            static_cast<std::uintptr_t>(ahead.address));
+        simd::prefetch(ahead.address, Width::lanes * ahead.step);
         ahead.address += Width::lanes * ahead.step;
     }
 

@@ -18,7 +18,7 @@ TENFOLD_FUSED void store_scanned(const local_block<Stage>& b, const Lanes& lanes
     constexpr bool indexed = Stage::scanner_type::indexed;
     if (!indexed || b.output != nullptr)
         lanes.store(static_cast<typename Stage::type*>(b.output) + lanes.row * b.output_pitch,
-                    b.stage.scanner.finish(state));
+                    b.stage.scanner.finish(state), !indexed && b.streams_output);
     if constexpr (indexed)
         if (b.indices != nullptr)
             lanes.store(static_cast<index_t*>(b.indices) + lanes.row * b.indices_pitch,

@@ -12,16 +12,19 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 inline constexpr int cache_line = 64;
 
 /// The address is an integer because it may lie outside any object.
-template <int Bytes> TENFOLD_FUSED void prefetch(std::uintptr_t address) {
-    TENFOLD_UNROLL
-    for (std::uintptr_t k = 0; k < Bytes; k += cache_line)
-        __builtin_prefetch(
-            reinterpret_cast<const void*>(address + k)); // NOLINT(performance-no-int-to-ptr)
+TENFOLD_FUSED void prefetch(index_t address, index_t bytes) {
+    index_t k = 0;
+    do __builtin_prefetch(reinterpret_cast<const void*>(address + k)); // NOLINT(*-no-int-to-ptr)
+    while ((k += cache_line) < bytes);
 }
 
 #if defined(TENFOLD_HAS_SIMD) && defined(__SSE2__)
 
 inline constexpr bool has_streaming_stores = true;
+
+TENFOLD_FUSED bool is_register_aligned(const void* place) {
+    return address_of(place) % register_bytes == 0;
+}
 
 /// Stores to aligned memory without first reading its cache lines. xsimd 13 has no such store.
 template <class T, int N, int... K>
@@ -57,6 +60,7 @@ inline void finish_streaming() { _mm_sfence(); }
 #else
 
 inline constexpr bool has_streaming_stores = false;
+template <class T> bool is_register_aligned(const T* place) = delete;
 template <class T, class P> void store_streaming(T* to, const P& value) = delete;
 inline void copy_streaming(std::byte* to, const std::byte* from, index_t bytes) {
     std::memcpy(to, from, static_cast<std::size_t>(bytes));

@@ -5,7 +5,7 @@
 
 #ifdef TENFOLD_HAS_SIMD
 
-#include <cstring>
+#include <bit>
 
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
@@ -33,17 +33,16 @@ TENFOLD_FUSED batch<To> cast_register(const batch<From>* parts, std::integer_seq
                                             typename builtin<To, register_lanes<From>>::type);
         return from_builtin<To>(
             __builtin_shufflevector(both, both, (L + K % 2 * register_lanes<To>)...));
-    } else if constexpr (sizeof(To) < sizeof(From) && std::floating_point<From>) {
+    } else if constexpr (sizeof(To) < sizeof(From) && std::integral<From> && std::integral<To>) {
+        constexpr int low = std::endian::native == std::endian::little ? 0 : 1;
+        return from_builtin<To>(__builtin_shufflevector(
+            reinterpret_cast<register_vector<To>>(parts[2 * K].data),
+            reinterpret_cast<register_vector<To>>(parts[2 * K + 1].data), (2 * L + low)...));
+    } else if constexpr (sizeof(To) < sizeof(From)) {
         using half = typename builtin<To, register_lanes<From>>::type;
         return from_builtin<To>(__builtin_shufflevector(
             __builtin_convertvector(to_builtin(parts[2 * K]), half),
             __builtin_convertvector(to_builtin(parts[2 * K + 1]), half), L...));
-    } else if constexpr (sizeof(To) < sizeof(From)) {
-        auto low = to_builtin(parts[2 * K]), high = to_builtin(parts[2 * K + 1]);
-        typename builtin<From, register_lanes<To>>::type both;
-        std::memcpy(&both, &low, sizeof low);
-        std::memcpy(reinterpret_cast<char*>(&both) + sizeof low, &high, sizeof high);
-        return from_builtin<To>(__builtin_convertvector(both, register_vector<To>));
     } else {
         return from_builtin<To>(__builtin_convertvector(to_builtin(parts[K]), register_vector<To>));
     }

@@ -131,6 +131,14 @@ template <int M, class T, int N> TENFOLD_FUSED auto first_lanes(const pack<T, N>
     }
 }
 
+/// Bit k is lane k.
+template <class T, int N, int... K>
+TENFOLD_FUSED std::uint64_t lane_bits(const mask_of<T, N, K...>& a) {
+    constexpr std::uint64_t own =
+        ~std::uint64_t{0} >> (64 - register_lanes<T>); // xsimd may sign-extend
+    return (((a.part[K].mask() & own) << K * register_lanes<T>) | ...);
+}
+
 /// True in the first `live` lanes.
 template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int live) {
     using integer = signed_of_size<sizeof(T)>;

@@ -104,7 +104,11 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
         (part[K].store_unaligned(to + K * register_lanes<T>), ...);
     }
 
-    friend TENFOLD_FUSED pack operator-(const pack& a) { TENFOLD_EACH(pack, -a.part[K]); }
+    // The compiler's own: with AVX-512, xsimd's subtracts from 0, which loses the sign of a zero.
+    friend TENFOLD_FUSED pack operator-(const pack& a) {
+        static_assert(std::floating_point<T>);
+        TENFOLD_EACH(pack, batch<T>(-a.part[K].data));
+    }
     friend TENFOLD_FUSED pack operator~(const pack& a) { TENFOLD_EACH(pack, ~a.part[K]); }
     friend TENFOLD_FUSED pack operator+(const pack& a, const pack& b) {
         TENFOLD_EACH(pack, a.part[K] + b.part[K]);

@@ -68,14 +68,14 @@ template <int N, class Carrier> struct width {
     }
 
     static TENFOLD_FUSED mask<Carrier, N> load(const bool* from) {
-        bytes raw(0);
-        std::memcpy(static_cast<void*>(raw.part), from, N);
-        return resized<N>(cast_in_steps<Carrier>(raw)) > Carrier{0};
+        return resized<N>(cast_in_steps<Carrier>(load_bytes(
+                   from, std::make_integer_sequence<int, most(N / 8, 1)>{}))) > Carrier{0};
     }
     template <class T> static TENFOLD_FUSED void store(bool* to, const mask<T, N>& value) {
         bytes raw = cast_in_steps<std::int8_t>(
             resized<bytes::lanes>(convert<signed_of_size<sizeof(T)>>(value)));
-        std::memcpy(to, raw.part, N);
+        if constexpr (N >= register_bytes) raw.store(reinterpret_cast<std::int8_t*>(to));
+        else std::memcpy(to, raw.part, N);
     }
 
     /// Reads only the first `live` elements. The spare lanes repeat the first.
@@ -113,6 +113,22 @@ template <int N, class Carrier> struct width {
 
   private:
     using bytes = pack<std::int8_t, most(N, register_bytes)>;
+
+    /// N bytes, and then anything. Copied into a wider register, they would go by way of memory.
+    template <int... L>
+    static TENFOLD_FUSED bytes load_bytes(const bool* from, std::integer_sequence<int, L...>) {
+        if constexpr (N >= register_bytes) {
+            return bytes::load(reinterpret_cast<const std::int8_t*>(from));
+        } else {
+            using word = signed_of_size<least(N, 8)>;
+            word words[N / sizeof(word)];
+            std::memcpy(words, from, N);
+            bytes result;
+            result.part[0] = xsimd::bitwise_cast<std::int8_t>(
+                from_builtin<word>(register_vector<word>{words[L]...}));
+            return result;
+        }
+    }
 
     /// The first M lanes, repeated if there are fewer.
     template <int M, class T, int Lanes>
