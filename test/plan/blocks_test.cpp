@@ -75,18 +75,40 @@ BOOST_AUTO_TEST_CASE(sibling_reductions_run_in_one_loop_with_their_own_bits) {
     BOOST_TEST(array_equal(sum(x, 0) + sum(x, 1), eval(sum(x, 0)) + eval(sum(x, 1))));
 }
 
-BOOST_AUTO_TEST_CASE(a_whole_number_over_a_scalar_is_rounded_as_a_division) {
+using reals = std::tuple<float, double>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(a_division_by_one_number_has_the_bits_of_the_divider, T, reals) {
+    using limits = std::numeric_limits<T>;
+    const vec<T> special{0,
+                         -T{0},
+                         limits::infinity(),
+                         limits::quiet_NaN(),
+                         limits::denorm_min(),
+                         limits::min(),
+                         limits::max(),
+                         255,
+                         -3,
+                         2 - limits::epsilon()};
     const vec<int> whole = concat(ten::arange<int>(-300, 300), cast<int>(noise(999) * 2e9f), 0);
-    const vec<> divisors = concat(vec<>{255, -3, 0x1.fffffep7f, 0, -0.f, inf, 1e-44f, 1e38f},
-                                  exp(noise(is_optimised ? 2000 : 20) * 40), 0);
-    for (const float by : divisors) {
-        const vec<> got = whole / by;
-        BOOST_TEST_REQUIRE(std::ranges::equal(got, whole, [&](float quotient, int n) {
-            const float exact = static_cast<float>(n) / by;
+    // Runs of like magnitudes over the whole range, so that most packs are on one side of a limit.
+    vec<T> x = noise<T>(6400) * exp2(ten::linspace<T>(limits::min_exponent - limits::digits,
+                                                      limits::max_exponent - 1, 6400));
+    x(slice(3000, 4000, 100)) = special;
+
+    const auto divides = [](const vec<T>& got, const auto& numerators, T by) {
+        return std::ranges::equal(got, numerators, [&](T quotient, auto n) {
+            const T exact = static_cast<T>(n) / by;
             return std::isnan(exact)
                        ? std::isnan(quotient)
                        : quotient == exact && std::signbit(quotient) == std::signbit(exact);
-        }));
+        });
+    };
+    const vec<T> divisors = concat(special, exp(noise<T>(is_optimised ? 1000 : 10) * 40), 0);
+    for (const T by : divisors) {
+        BOOST_TEST_INFO_SCOPE("by " << by);
+        BOOST_TEST_REQUIRE(divides(whole / by, whole, by));
+        BOOST_TEST_REQUIRE(divides(x / by, x, by));
+        BOOST_TEST_REQUIRE(divides(x / max(ten::wrap(&by, 1)), x, by));
     }
 }
 
@@ -100,6 +122,9 @@ BOOST_AUTO_TEST_CASE(scans_and_reductions_larger_than_the_cache) {
     BOOST_TEST(array_equal(y(few), cumsum(x(few), 1)));
     y = cumsum(x, 0);
     BOOST_TEST(array_equal(y(_, few), cumsum(x(_, few), 0)));
+    const auto lines = x(_, slice(_, 2000)); // whole cache lines, which a scan streams by itself
+    BOOST_TEST(array_equal(eval(cumsum(lines, 0))(_, few), cumsum(lines(_, few), 0)));
+    BOOST_TEST(array_equal(eval(cumsum(lines, 1))(few), cumsum(lines(few), 1)));
     y = sum(broadcast_to(x, 2, rows, columns), 0);
     BOOST_TEST((array_equal(y, x * 2) && buffer(0) == 0 && buffer(-1) == 0));
 }

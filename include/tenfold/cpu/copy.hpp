@@ -2,8 +2,7 @@
 #pragma once
 
 #include <tenfold/plan/graph.hpp>
-#include <tenfold/simd/cache.hpp>
-#include <tenfold/simd/move.hpp>
+#include <tenfold/simd/simd.hpp>
 
 #include <algorithm>
 #include <cstring>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/blocking.hpp>
-#include <tenfold/simd/cache.hpp>
+#include <tenfold/simd/simd.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

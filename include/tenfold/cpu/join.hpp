@@ -4,6 +4,7 @@
 
 #include <tenfold/cpu/run.hpp>
 #include <tenfold/plan/pieces.hpp>
+#include <tenfold/plan/program.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

@@ -1,7 +1,7 @@
 // The kernels of elementwise stages. Like all kernels, they know neither rank nor layout.
 #pragma once
 
-#include <tenfold/cpu/lanes.hpp>
+#include <tenfold/cpu/local_block.hpp>
 #include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {

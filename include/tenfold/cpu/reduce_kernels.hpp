@@ -1,7 +1,7 @@
 // The kernels of reductions: with the lanes along the reduced axis, or across the results.
 #pragma once
 
-#include <tenfold/cpu/lanes.hpp>
+#include <tenfold/cpu/local_block.hpp>
 #include <tenfold/cpu/tuning.hpp>
 
 #include <algorithm>

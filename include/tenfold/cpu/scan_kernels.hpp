@@ -1,7 +1,7 @@
 // The two kernels of a scan.
 #pragma once
 
-#include <tenfold/cpu/lanes.hpp>
+#include <tenfold/cpu/local_block.hpp>
 #include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {

@@ -3,7 +3,7 @@
 
 #include <tenfold/expr/reindex.hpp>
 #include <tenfold/ops/options.hpp>
-#include <tenfold/simd/width.hpp>
+#include <tenfold/simd/simd.hpp>
 
 namespace tenfold {
 

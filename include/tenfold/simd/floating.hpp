@@ -62,13 +62,13 @@ TENFOLD_FUSED pack<T, N> shifted_right(const pack_of<T, N, K...>& a) {
 }
 
 #if XSIMD_WITH_AVX512BW
-/// 2^n a, rounded once. The mask spares g++ 12 a false warning about the unmasked intrinsics.
+/// 2^n a, rounded once.
 template <class T, int N, int... K>
 TENFOLD_FUSED pack<T, N> scaled_by_power_of_two(const pack_of<T, N, K...>& a, const pack<T, N>& n) {
     using result = pack<T, N>;
     if constexpr (std::same_as<T, float>)
-        TENFOLD_EACH(result, batch<T>(_mm512_maskz_scalef_ps(0xffff, a.part[K], n.part[K])))
-    else TENFOLD_EACH(result, batch<T>(_mm512_maskz_scalef_pd(0xff, a.part[K], n.part[K])))
+        TENFOLD_EACH(result, batch<T>(_mm512_scalef_ps(a.part[K], n.part[K])))
+    else TENFOLD_EACH(result, batch<T>(_mm512_scalef_pd(a.part[K], n.part[K])))
 }
 #endif
 
