@@ -151,7 +151,7 @@ class blocker {
         }
 
         // In 32 bits, which some processors divide several times as fast.
-        const int elements = int{packed_bytes} / (bytes <= 4 ? 4 : 8);
+        const int elements = int{packed_bytes} / (bytes <= 4 ? 4 : 8) * (transposes ? 2 : 1);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
         if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);

@@ -97,27 +97,23 @@ index_t pack_repeated(Bits* to, const Bits* from, rectangle area) {
     return area.columns;
 }
 
-/// Packs what shuffles can. Returns the number of columns done.
-template <std::floating_point Bits>
-index_t pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
-    using mover = simd::mover<Bits>;
-    constexpr index_t lanes = mover::lanes;
-    const auto each_register = [=, rows = area.rows, pitch = area.pitch,
-                                tile_pitch = area.tile_pitch,
-                                last = area.columns - lanes](auto load) TENFOLD_ALWAYS_INLINE {
-        for (index_t r = 0; r < rows; ++r) {
-            for (index_t c = 0; c < last; c += lanes)
-                mover::store(to + r * tile_pitch + c, load(from + r * pitch, c));
-            mover::store(to + r * tile_pitch + last,
-                         load(from + r * pitch, last)); // steps back to fit
-        }
-        return last + lanes;
-    };
-    if (area.step == 0) return pack_repeated(to, from, area);
-    if (area.columns < lanes) return 0;
+/// Packs rows that are contiguous, reversed or of every other element, and fill a register.
+template <int Bytes, std::floating_point Bits>
+index_t pack_rows(Bits* to, const Bits* from, const rectangle& area) {
+    using mover = simd::mover<Bits, Bytes>;
+    const auto each_register =
+        [=, rows = area.rows, pitch = area.pitch, tile_pitch = area.tile_pitch,
+         last = area.columns - mover::lanes](auto load) TENFOLD_ALWAYS_INLINE {
+            for (index_t r = 0; r < rows; ++r) {
+                for (index_t c = 0; c < last; c += mover::lanes)
+                    mover::store(to + r * tile_pitch + c, load(from + r * pitch, c));
+                mover::store(to + r * tile_pitch + last,
+                             load(from + r * pitch, last)); // steps back to fit
+            }
+            return last + mover::lanes;
+        };
     if (area.step == 1)
         return each_register([](const Bits* row, index_t c) { return mover::load(row + c); });
-    if (area.pitch == 1 && area.rows > 1) return pack_transposed(to, from, area);
     if (area.step == 2)
         return each_register(
             [](const Bits* row, index_t c) { return mover::load_every_other(row + 2 * c); });
@@ -125,6 +121,16 @@ index_t pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
         return each_register(
             [](const Bits* row, index_t c) { return mover::load_reversed(row - c); });
     return 0;
+}
+
+/// Packs what shuffles can. Returns the number of columns done.
+template <std::floating_point Bits>
+index_t pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
+    const index_t bytes = area.columns * index_t{sizeof(Bits)};
+    if (area.step == 0) return pack_repeated(to, from, area);
+    if (bytes < simd::register_bytes) return bytes < 16 ? 0 : pack_rows<16>(to, from, area);
+    if (area.step != 1 && area.pitch == 1 && area.rows > 1) return pack_transposed(to, from, area);
+    return pack_rows<simd::register_bytes>(to, from, area);
 }
 
 #endif

@@ -13,7 +13,7 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .long_run = 1024,
                                     .short_run = 32};
 
-/// All the packed operands of one block, together.
+/// All the packed operands of one block, together; twice this if one is transposed.
 inline constexpr index_t packed_bytes = 8 << 10;
 /// The rows of a block in which an operand is transposed: two cache lines of floats.
 inline constexpr index_t transposed_rows = 32;

@@ -7,6 +7,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// Sorts the axes into `s.order`, innermost first. Between two axes the first operand that moves
 /// along both decides, and an elementwise stage asks its output first if that is laid out already.
+/// Where none does, as in pairwise distances, a result in scratch runs along its longer axis.
 inline void order_axes(stage& s, bool output_is_fixed) {
     // Positive if axis a belongs outside axis b, 0 if nothing decides.
     const auto compare = [&](int a, int b) {
@@ -18,6 +19,9 @@ inline void order_axes(stage& s, bool output_is_fixed) {
         index_t verdict = output_is_fixed && !s.reduces() ? vote(s.output()) : 0;
         for (const operand& o : s.inputs())
             if (verdict == 0 && o.from != source::index) verdict = vote(o);
+        if (verdict == 0 && !output_is_fixed && s.reduces() && !contains(s.reduced, a) &&
+            !contains(s.reduced, b) && s.tile[b] > s.tile[a])
+            return s.tile[b] - s.tile[a];
         return verdict;
     };
     for (int axis = 0; axis < s.rank; ++axis) {

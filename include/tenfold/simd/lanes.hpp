@@ -51,12 +51,13 @@ TENFOLD_FUSED auto call_batchwise(const F& f, const pack_of<T, N, K...>& first,
 }
 
 /// Lane k of the result is lane Pick(k) of a and b laid end to end.
-template <auto Pick, class T, int... K>
-TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b, std::integer_sequence<int, K...>) {
-    return from_builtin<T>(__builtin_shufflevector(to_builtin(a), to_builtin(b), Pick(K)...));
+template <auto Pick, class Vector, int... K>
+TENFOLD_FUSED Vector shuffled(Vector a, Vector b, std::integer_sequence<int, K...>) {
+    return __builtin_shufflevector(a, b, Pick(K)...);
 }
 template <auto Pick, class T> TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b) {
-    return simd::shuffle<Pick>(a, b, std::make_integer_sequence<int, register_lanes<T>>{});
+    return from_builtin<T>(shuffled<Pick>(to_builtin(a), to_builtin(b),
+                                          std::make_integer_sequence<int, register_lanes<T>>{}));
 }
 
 template <int First, int Count, class T, int... L>

@@ -27,25 +27,23 @@ template <int Lanes, int Group, int Half> constexpr int zipped_lane(int k) {
     return k / Group * Group + Half * Group / 2 + k % Group / 2 + k % 2 * Lanes;
 }
 
-template <std::floating_point Bits> struct mover {
-    static constexpr int lanes = register_lanes<Bits>;
-    using reg = batch<Bits>;
+template <std::floating_point Bits, int Bytes = register_bytes> struct mover {
+    static constexpr int lanes = Bytes / int{sizeof(Bits)};
+    using reg = typename builtin<Bits, lanes>::type;
 
     // memcpy, because the elements need not be of type Bits.
     static TENFOLD_FUSED reg load(const Bits* from) {
-        typename reg::register_type value;
+        reg value;
         std::memcpy(&value, from, sizeof value);
         return value;
     }
-    static TENFOLD_FUSED void store(Bits* to, reg value) {
-        std::memcpy(to, &value.data, sizeof value.data);
-    }
+    static TENFOLD_FUSED void store(Bits* to, reg value) { std::memcpy(to, &value, sizeof value); }
 
     /// Writes one element to a whole register's worth of places.
     static TENFOLD_FUSED reg repeat(const Bits* from) {
         Bits value;
         std::memcpy(&value, from, sizeof value);
-        return reg(value);
+        return to_builtin(batch<Bits>(value));
     }
 
     /// from[0], from[-1], ...
@@ -88,6 +86,10 @@ template <std::floating_point Bits> struct mover {
   private:
     /// Shuffles within 16 bytes are the cheap ones.
     static constexpr int group = 16 / sizeof(Bits);
+
+    template <auto Pick> static TENFOLD_FUSED reg shuffle(reg a, reg b) {
+        return shuffled<Pick>(a, b, std::make_integer_sequence<int, lanes>{});
+    }
 
     template <int Count, int Row> static TENFOLD_FUSED reg pick_row(const reg* in) {
         if constexpr (Count == 2) {

@@ -82,18 +82,20 @@ template <int N, class Carrier> struct width {
     template <class T> static TENFOLD_FUSED of<T> load(const T* from, int live) {
         if (live == N) [[likely]]
             return load(from);
-#if XSIMD_WITH_AVX2
-        if constexpr (sizeof(T) >= 4 && sizeof(T) * N == register_bytes) {
+#if XSIMD_WITH_AVX512BW
+        if constexpr (is_one_register<T>) {
+            using integer = signed_of_size<sizeof(T)>;
+            auto found = bits_as<integer>(pack<T, N>(*from));
+            found.part[0] = _mm512_mask_loadu_epi8(found.part[0], first_bytes<T>(live), from);
+            return bits_as<T>(found);
+        }
+#elif XSIMD_WITH_AVX2
+        if constexpr (sizeof(T) >= 4 && is_one_register<T>) {
             using integer = signed_of_size<sizeof(T)>;
             auto wanted = lane_numbers<integer, N>() < static_cast<integer>(live);
             pack<integer, N> found;
-            if constexpr (register_bytes == 64) {
-                auto words = static_cast<std::uint16_t>((1u << (live * int{sizeof(T)} / 4)) - 1);
-                found.part[0] = masked_load_512(from, words);
-            } else {
-                found.part[0] =
-                    _mm256_maskload_epi32(reinterpret_cast<const int*>(from), wanted.part[0]);
-            }
+            found.part[0] =
+                _mm256_maskload_epi32(reinterpret_cast<const int*>(from), wanted.part[0]);
             return select(wanted, bits_as<T>(found), pack<T, N>(*from));
         }
 #endif
@@ -106,6 +108,11 @@ template <int N, class Carrier> struct width {
     template <class T, class P> static TENFOLD_FUSED void store(T* to, const P& value, int live) {
         if (live == N) [[likely]]
             return store(to, value);
+#if XSIMD_WITH_AVX512BW // AVX2 has such a store too, which is slow on AMD's processors
+        if constexpr (is_one_register<T>)
+            return _mm512_mask_storeu_epi8(to, first_bytes<T>(live),
+                                           bits_as<signed_of_size<sizeof(T)>>(value).part[0]);
+#endif
         T all[std::size_t{N}];
         store(all, value);
         copy_few<N / 2>(to, all, live);
@@ -113,6 +120,13 @@ template <int N, class Carrier> struct width {
 
   private:
     using bytes = pack<std::int8_t, most(N, register_bytes)>;
+
+    template <class T>
+    static constexpr bool is_one_register = lane_type<T> && sizeof(T) * N == register_bytes;
+
+    template <class T> static TENFOLD_FUSED std::uint64_t first_bytes(int live) {
+        return (std::uint64_t{1} << live * int{sizeof(T)}) - 1;
+    }
 
     /// N bytes, and then anything. Copied into a wider register, they would go by way of memory.
     template <int... L>
@@ -154,14 +168,6 @@ template <int N, class Carrier> struct width {
     template <class T> [[gnu::noinline]] static void pad(T* to, const T* from, int live) {
         for (int k = 0; k < N; ++k) to[k] = from[0];
         copy_few<N / 2>(to, from, live);
-    }
-
-    template <class T>
-    static TENFOLD_FUSED auto masked_load_512([[maybe_unused]] const T* from,
-                                              [[maybe_unused]] std::uint16_t words) {
-#if XSIMD_WITH_AVX512BW
-        return _mm512_maskz_loadu_epi32(words, from);
-#endif
     }
 };
 
