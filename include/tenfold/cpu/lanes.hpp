@@ -64,7 +64,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         else return simd::call_lanewise<Width>(f, live, values_of(args)...);
     }
     template <class P>
-    static TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) {
+    TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) const {
         return simd::divide_with(a, by.values, by.reciprocal);
     }
 

@@ -11,8 +11,9 @@ template <class T> TENFOLD_INLINE index_t elements_before_line(const T* first) {
 }
 
 template <bool Partial, class Stage>
-TENFOLD_INLINE void map_step(const Stage& stage, const stream* inputs, typename Stage::type* output,
-                             index_t column, index_t live) {
+TENFOLD_FLAT TENFOLD_FUSED void map_step(const Stage& stage, const stream* inputs,
+                                         typename Stage::type* output, index_t column,
+                                         index_t live) {
     lanes_at<typename simd::widths<Stage>::narrow, Partial> lanes{inputs, 0, column,
                                                                   static_cast<int>(live)};
     lanes.store(output, stage.formula.template run<0>(lanes));
