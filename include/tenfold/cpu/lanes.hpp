@@ -17,6 +17,7 @@ template <class P> struct statistic {
     P values;
     simd::element_t<P> reciprocal;
 };
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the expression
 template <class P> TENFOLD_FUSED const P& values_of(const P& lanes) { return lanes; }
 template <class P> TENFOLD_FUSED const P& values_of(const statistic<P>& lanes) {
     return lanes.values;

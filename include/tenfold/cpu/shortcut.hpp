@@ -17,7 +17,7 @@ inline constexpr bool is_plain_formula<N, type_list<Cs...>> =
     (is_plain_node(N::tag) && ... && is_plain_formula<Cs>); // NOLINT(misc-redundant-expression)
 
 template <class First, class... Rest> const First& first_of(const First& first, const Rest&...) {
-    return first;
+    return first; // NOLINT(bugprone-return-const-ref-from-parameter): never a temporary
 }
 
 /// The inputs and then the outputs of a block.
