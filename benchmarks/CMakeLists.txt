@@ -1,4 +1,29 @@
 if(TENFOLD_BUILD_CUDA)
   add_executable(cuda_benchmark cuda_benchmark.cu)
   target_link_libraries(cuda_benchmark PRIVATE tenfold::tenfold tenfold_flags)
+  return()
 endif()
+
+set(TENFOLD_BENCHMARK_REAL float CACHE STRING "The element type of the benchmarks: float or double")
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+tenfold_find_peers()
+
+add_executable(cpu_benchmark
+  cpu/main.cpp cpu/workloads.cpp cpu/tenfold.cpp cpu/eigen.cpp cpu/xtensor.cpp)
+if(TENFOLD_BENCHMARK_REAL STREQUAL float)
+  target_sources(cpu_benchmark PRIVATE cpu/loops.cpp)
+endif()
+target_compile_definitions(cpu_benchmark
+  PRIVATE BENCHMARK_REAL=${TENFOLD_BENCHMARK_REAL} EIGEN_DONT_PARALLELIZE)
+target_link_libraries(cpu_benchmark
+  PRIVATE tenfold::tenfold tenfold_flags tenfold_peers OpenMP::OpenMP_CXX)
+
+# g++ 12 sees false overruns in xtensor's headers, and uninitialised values in its own intrinsics.
+set_source_files_properties(cpu/eigen.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp
+  PROPERTIES COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
+
+# main.py times the commands that compile these.
+add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)
+target_compile_options(compile_probes PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(compile_probes PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)

@@ -70,6 +70,10 @@ function(tenfold_find_boost)
   tenfold_add_headers(tenfold_boost ${headers})
 endfunction()
 
+set(tenfold_eigen_release
+  URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
+  SHA256 e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
+
 # Defines tenfold_eigen, for the tests of <tenfold/eigen.hpp>.
 function(tenfold_find_eigen)
   find_package(Eigen3 QUIET NO_MODULE)
@@ -80,8 +84,28 @@ function(tenfold_find_eigen)
   else()
     tenfold_download(eigen headers
       CONDA "eigen>=3.4,<6" CONDA_SUBDIR eigen3 HEADER Eigen/Core SUBDIR .
-      URL https://gitlab.com/libeigen/eigen/-/archive/5.0.1/eigen-5.0.1.tar.gz
-      SHA256 e9c326dc8c05cd1e044c71f30f1b2e34a6161a3b6ecf445d56b53ff1669e3dec)
+      ${tenfold_eigen_release})
   endif()
   tenfold_add_headers(tenfold_eigen "${headers}")
+endfunction()
+
+# Defines tenfold_peers, for the benchmarks: Google Benchmark, and the peers at recent releases
+# rather than whichever are installed.
+function(tenfold_find_peers)
+  tenfold_download(eigen5 eigen
+    CONDA "eigen>=5,<6" CONDA_SUBDIR eigen3 HEADER Eigen/Core SUBDIR . ${tenfold_eigen_release})
+  tenfold_download(xtl xtl
+    CONDA "xtl=0.8" HEADER xtl/xtl_config.hpp SUBDIR include
+    URL https://github.com/xtensor-stack/xtl/archive/0.8.2.tar.gz
+    SHA256 8fb38d6a5856aab5740d2ccb3d791d289f648d4cc506b94a1338fe5fce100c11)
+  tenfold_download(xtensor xtensor
+    CONDA "xtensor=0.27" HEADER xtensor/core/xmath.hpp SUBDIR include
+    URL https://github.com/xtensor-stack/xtensor/archive/0.27.1.tar.gz
+    SHA256 117c192ae3b7c37c0156dedaa88038e0599a6b264666c3c6c2553154b500fe23)
+  set(BENCHMARK_ENABLE_TESTING OFF)
+  FetchContent_Declare(benchmark GIT_REPOSITORY https://github.com/google/benchmark.git
+                       GIT_TAG v1.9.1 FIND_PACKAGE_ARGS 1.7)
+  FetchContent_MakeAvailable(benchmark)
+  tenfold_add_headers(tenfold_peers "${eigen};${xtl};${xtensor}")
+  target_link_libraries(tenfold_peers INTERFACE benchmark::benchmark)
 endfunction()
