@@ -134,10 +134,12 @@ template <class Stage> class row_reduction {
     }
 };
 
+template <class Stage>
+using chain_t = decltype(std::declval<const row_reduction<Stage>&>().begin_chain());
+
 template <index_t Lanes, class... Stages>
 TENFOLD_FUSED void reduce_chain(index_t row, index_t begin, index_t end,
-                                row_reduction<Stages>&... all,
-                                decltype(all.begin_chain())&&... partials) {
+                                row_reduction<Stages>&... all, chain_t<Stages>&&... partials) {
     index_t column = begin;
     for (; column + Lanes <= end; column += Lanes) (all.add(partials, row, column, begin), ...);
     (all.end_chain(partials, row, begin, column, end), ...);
