@@ -63,6 +63,17 @@ if(TARGET OpenMP::OpenMP_CXX)
   set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endif()
 
+# These run on a GPU, and in an emulation of one.
+set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
+                  random_scans_test.cpp random_gathers_test.cpp results_test.cpp)
+option(TENFOLD_TEST_EMULATION "Also run the CUDA back end on host threads" ON)
+if(TENFOLD_TEST_EMULATION)
+  add_subdirectory(emulation)
+endif()
+
+set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
+            rows/logic.cpp rows/reductions.cpp rows/eager.cpp)
+
 add_subdirectory(build)
 add_subdirectory(opdb)
 if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")
@@ -70,12 +81,5 @@ if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")
 endif()
 
 if(TENFOLD_BUILD_CUDA)
-  add_executable(cuda_test cuda/main.cpp cuda/chains_test.cu cuda/ops_test.cu
-                           cuda/reductions_test.cu cuda/tensor_test.cu)
-  file(CONFIGURE OUTPUT cuda_alone.cu CONTENT "#include <tenfold/cuda.hpp>\n")
-  target_sources(cuda_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cuda_alone.cu)
-  target_include_directories(cuda_test SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-  target_link_libraries(cuda_test PRIVATE tenfold::tenfold test_support)
-  add_test(NAME cuda COMMAND cuda_test)
-  set_tests_properties(cuda PROPERTIES LABELS cuda SKIP_RETURN_CODE 77)
+  add_subdirectory(cuda)
 endif()

@@ -10,8 +10,12 @@
 #undef min
 #undef max
 
-#include <tenfold/cuda/tensor.hpp>
 #include <tenfold/tenfold.hpp>
+
+#include <tenfold/cuda/nonzero.hpp>
+#include <tenfold/cuda/scatter.hpp>
+#include <tenfold/cuda/sort.hpp>
+#include <tenfold/cuda/tensor.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

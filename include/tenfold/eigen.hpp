@@ -6,8 +6,9 @@
 #undef min
 #undef max
 
-#include <tenfold/interop/matmul.hpp>
 #include <tenfold/tenfold.hpp>
+
+#include <tenfold/interop/eigen_products.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

@@ -6,8 +6,9 @@
 #undef min
 #undef max
 
-#include <tenfold/io/npy_data.hpp>
 #include <tenfold/tenfold.hpp>
+
+#include <tenfold/io/npy_data.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

@@ -7,6 +7,15 @@
 #undef min
 #undef max
 
+// Ops are compiled for the device too, so nvcc would warn of each that the host runs on host-only
+// numbers such as std::complex. Kernels refuse those types themselves.
+#ifdef __CUDACC__
+#pragma nv_diagnostic push
+#ifndef TENFOLD_WARN_OF_HOST_CALLS
+#pragma nv_diag_suppress 20011, 20013, 20014, 20015
+#endif
+#endif
+
 // Each header comes before those that include it: a compiler prints the chain with every error.
 // clang-format off
 #include <tenfold/core/extents.hpp>
@@ -56,5 +65,8 @@
 #include <tenfold/io/print.hpp>
 // clang-format on
 
+#ifdef __CUDACC__
+#pragma nv_diagnostic pop
+#endif
 #pragma pop_macro("max")
 #pragma pop_macro("min")

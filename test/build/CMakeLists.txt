@@ -10,18 +10,21 @@ foreach(header tenfold eigen npy)
   target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
 endforeach()
 
-set(refused ${CMAKE_CURRENT_SOURCE_DIR}/refused.cpp)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${refused})
-set(check_syntax ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
-                 -I${PROJECT_SOURCE_DIR}/include ${refused})
-add_test(NAME refused_twins COMMAND ${check_syntax} -DREFUSED=0)
-file(STRINGS ${refused} cases REGEX "^#.*if REFUSED ==")
-foreach(case IN LISTS cases)
-  string(REGEX MATCH "== ([0-9]+) +// (.*)" match "${case}")
-  add_test(NAME refused_${CMAKE_MATCH_1}
-    COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${check_syntax};-DREFUSED=${CMAKE_MATCH_1}"
-            "-DREASON=${CMAKE_MATCH_2}" -P ${CMAKE_CURRENT_SOURCE_DIR}/refuse.cmake)
-endforeach()
+# A test for each case of a file like refused.cpp, which the rest of the arguments compile.
+function(add_refusals name file)
+  cmake_path(ABSOLUTE_PATH file)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  add_test(NAME ${name}_twins COMMAND ${ARGN} ${file} -DREFUSED=0)
+  file(STRINGS ${file} cases REGEX "^#.*if REFUSED ==")
+  foreach(case IN LISTS cases)
+    string(REGEX MATCH "== ([0-9]+) +// (.*)" match "${case}")
+    add_test(NAME ${name}_${CMAKE_MATCH_1}
+      COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${ARGN};${file};-DREFUSED=${CMAKE_MATCH_1}"
+              "-DREASON=${CMAKE_MATCH_2}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/refuse.cmake)
+  endforeach()
+endfunction()
+add_refusals(refused refused.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+             -I${PROJECT_SOURCE_DIR}/include)
 
 add_test(NAME consumer
   COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer

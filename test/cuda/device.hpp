@@ -1,33 +1,30 @@
-// Random trials of a formula on the device.
+// Where the suites in this folder run: on a GPU when nvcc compiles them, else on host threads.
 #pragma once
 
-#include "support/properties.hpp"
+#ifdef __CUDACC__
+#include <tenfold/cublas.hpp>
+#else
+#include "emulation/runtime.hpp"
+#endif
 
-#include <tenfold/cuda.hpp>
+namespace device::inline TENFOLD_ABI {
 
-template <class T> auto device_view_of(ten::device_tensor<T, dyn>& buffer, const layout& at) {
-    return ten::wrap_strided(buffer.data() + at.offset, {at.shape[0], at.shape[1], at.shape[2]},
-                             {at.strides[0], at.strides[1], at.strides[2]});
+#ifdef __CUDACC__
+inline constexpr const char* name = "cuda";
+inline constexpr auto policy = tenfold::gpu;
+
+template <tenfold::expression X> auto put(const X& x) { return tenfold::to_device(x); }
+template <tenfold::expression X> auto get(const X& x) { return tenfold::to_host(x); }
+#else
+inline constexpr const char* name = "cuda_emulated";
+inline constexpr auto policy = emulation::policy;
+
+template <tenfold::expression X> auto put(const X& x) { return tenfold::eval(x); }
+template <tenfold::expression X> auto get(const X& x) {
+    auto result = tenfold::eval(policy, x);
+    policy.synchronize();
+    return result;
 }
+#endif
 
-template <class Formula, std::floating_point T = float> void check_device_values() {
-    for (unsigned seed = 0; seed < trials; ++seed) {
-        trial<T> t(seed);
-        auto a = ten::to_device(t.a_buffer), b = ten::to_device(t.b_buffer);
-        const auto x = Formula::of(device_view_of(a, t.a), device_view_of(b, t.b), t.i, t.j);
-        BOOST_TEST_INFO("seed " << seed << '\n' << explain(x));
-        BOOST_TEST_REQUIRE(
-            compare(to_naive(ten::to_host(x)), t.template expected<Formula>(), tolerance_of<T>));
-    }
-}
-
-template <class Formula, std::floating_point T = float> void check_device_overlap() {
-    for (unsigned seed = 0; seed < trials; ++seed) {
-        overlap_trial<Formula, T> t(seed);
-        auto a = ten::to_device(t.a_buffer), b = ten::to_device(t.b_buffer);
-        device_view_of(a, t.to) =
-            Formula::of(device_view_of(a, t.a), device_view_of(b, t.b), t.i, t.j);
-        BOOST_TEST_INFO("seed " << seed);
-        BOOST_TEST_REQUIRE(compare(to_naive(ten::to_host(a)), to_naive(t.wanted), tolerance_of<T>));
-    }
-}
+} // namespace device::inline TENFOLD_ABI

@@ -5,10 +5,12 @@
 
 #include <tenfold/tenfold.hpp>
 
-namespace opdb::inline TENFOLD_ABI {
+namespace opdb::inline OPDB_NAMESPACE {
 
 /// A back end lives for one call, and may hold what it copies to its own memory.
 struct backend {
+    template <class T> static constexpr bool compiles = true;
+
     std::string_view name;
 
 #ifndef TENFOLD_NO_SIMD
@@ -41,4 +43,4 @@ struct backend {
     }
 };
 
-} // namespace opdb::inline TENFOLD_ABI
+} // namespace opdb::inline OPDB_NAMESPACE

@@ -1,4 +1,6 @@
-// Binds a row to the back ends that its file is compiled for: OPDB_BACKEND names their header.
+// Binds a row to the back ends that its file is compiled for. OPDB_BACKEND names their header, and
+// OPDB_NAMESPACE keeps them apart from others. Under nvcc a file compiles slowly, so it may be
+// split into OPDB_SHARDS, of which this is OPDB_SHARD.
 #pragma once
 
 #include "references.hpp"
@@ -6,13 +8,18 @@
 
 #include OPDB_BACKEND
 
+#ifndef OPDB_SHARDS
+#define OPDB_SHARDS 1
+#define OPDB_SHARD 0
+#endif
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace ten = tenfold;
 
-namespace opdb::inline TENFOLD_ABI {
+namespace opdb::inline OPDB_NAMESPACE {
 
 template <class... Ts> struct types {
     template <class... Us> constexpr types<Ts..., Us...> operator+(types<Us...>) const {
@@ -88,20 +95,33 @@ template <class Call, class T> void run_call(const char* on, const sample& given
     else with(operands<T, form::static_empty>{given, memory});
 }
 
-template <class... Ts, std::default_initializable Call>
-void row(const char* name, types<Ts...>, Call, generator samples, const reference& expected,
-         tolerance allowed = exact) {
+template <class Call, class T> constexpr instance instance_of() {
+    if constexpr (backend::compiles<T>) return {type_of<T>, run_call<Call, T>};
+    else return {type_of<T>, nullptr};
+}
+
+template <int Line, std::default_initializable Call> struct call_on_line {};
+template <int Line, class Call> constexpr call_on_line<Line, Call> on_line(Call) { return {}; }
+
+template <class... Ts, int Line, class Call>
+    requires(Line % OPDB_SHARDS != OPDB_SHARD)
+void row(const char*, types<Ts...>, call_on_line<Line, Call>, generator, const reference&,
+         tolerance = exact) {}
+
+template <class... Ts, int Line, class Call>
+void row(const char* name, types<Ts...>, call_on_line<Line, Call>, generator samples,
+         const reference& expected, tolerance allowed = exact) {
 #ifdef __clang_analyzer__ // clang-tidy takes minutes over every type, and the code is the same
     using first = std::tuple_element_t<0, std::tuple<Ts...>>;
-    const std::array instances{instance{type_of<first>, run_call<Call, first>}};
+    const std::array instances{instance_of<Call, first>()};
 #else
-    const std::array instances{instance{type_of<Ts>, run_call<Call, Ts>}...};
+    const std::array instances{instance_of<Call, Ts>()...};
 #endif
     for (const char* on : backend::names)
         add_tests(on, {name, samples, expected, allowed}, instances);
 }
 
-} // namespace opdb::inline TENFOLD_ABI
+} // namespace opdb::inline OPDB_NAMESPACE
 
 // The call of an op on the operands `a`.
-#define CALL(...) [](const auto& a) { return __VA_ARGS__; }
+#define CALL(...) on_line<__LINE__>([](const auto& a) { return __VA_ARGS__; })

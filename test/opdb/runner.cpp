@@ -15,12 +15,15 @@
 namespace opdb {
 namespace {
 
+/// The columns of the support table. An emulation supports what its original does.
+constexpr std::array all_backends{"plain", "simd", "threads", "cuda"};
+
 /// A line of unsupported.txt.
 struct exclusion {
     std::string backend, op, element, reason;
 
     bool matches(const std::string& on, const std::string& name, type t) const {
-        return (backend == "*" || backend == on) && (op == "*" || op == name) &&
+        return (backend == "*" || on.starts_with(backend)) && (op == "*" || op == name) &&
                (element == "*" || element == name_of(t));
     }
 };
@@ -70,8 +73,9 @@ std::set<std::string> selected_backends() {
 
 void check(const std::string& backend, const op& row, const instance& on) {
     const std::string title = row.name + " of " + name_of(on.element) + " on " + backend;
-    bool is_supported = true;
-    for (const sample& s : samples_of(row.samples, on.element)) {
+    bool is_supported = on.call != nullptr;
+    for (const sample& s :
+         is_supported ? samples_of(row.samples, on.element) : std::vector<sample>{}) {
         run got;
         const outcome result = attempt([&](outcome& out) {
             on.call(backend.c_str(), s, got);
@@ -90,7 +94,8 @@ void check(const std::string& backend, const op& row, const instance& on) {
 }
 
 std::string support_table() {
-    const auto& [ops, backends] = everything();
+    const auto& ops = everything().ops;
+    const std::vector<std::string> backends(all_backends.begin(), all_backends.end());
     std::ostringstream text;
     text << "# Support\n\nEach op with the element types that the op database runs it on. Other "
             "integer types and\n"
@@ -143,10 +148,10 @@ BOOST_AUTO_TEST_CASE(the_selected_back_ends_exist) {
                    "TENFOLD_TEST_BACKENDS: no back end is called " << name);
 }
 
-BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case) {
+BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case, *boost::unit_test::enable_if<HAS_EVERY_ROW>()) {
     for (const exclusion& e : read_exclusions()) {
         bool is_used = false;
-        for (const std::string& backend : everything().backends)
+        for (const char* backend : all_backends)
             for (const auto& [name, elements] : everything().ops)
                 for (const type t : elements) is_used = is_used || e.matches(backend, name, t);
         BOOST_TEST(is_used, "unsupported.txt: nothing matches " << e.backend << ' ' << e.op << ' '
@@ -154,8 +159,7 @@ BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(the_support_table_is_current,
-                     *boost::unit_test::enable_if<HAS_EVERY_BACKEND>()) {
+BOOST_AUTO_TEST_CASE(the_support_table_is_current, *boost::unit_test::enable_if<HAS_EVERY_ROW>()) {
     const char* const path = SOURCE_DIR "/docs/support.md";
     if (std::getenv("TENFOLD_WRITE_DOCS") != nullptr) std::ofstream(path) << support_table();
     std::ostringstream written;

@@ -1,4 +1,6 @@
 // What the eager ops share. Their results depend on the data in size or order, so they are tensors.
+// Each checks its arguments here, and leaves the work to a function that is overloaded on the
+// policy.
 #pragma once
 
 #include <tenfold/tensor/factories.hpp>
@@ -9,14 +11,15 @@ template <class Policy>
 concept host_policy =
     execution_policy<Policy> && std::same_as<typename Policy::memory_type, host_memory>;
 
-template <class T, class Extents>
-using host_tensor_t = typename with_extents<tensor, T, Extents>::type;
+/// The policy of an op on these operands that names none.
+template <expression... Xs>
+inline constexpr auto policy_for = default_policy<joint_memory_t<Xs...>>;
 
 /// `x` itself if it has elements of type T in memory, else a new tensor with its value.
-template <class T, host_policy Policy, expression X>
+template <class T, execution_policy Policy, expression X>
 decltype(auto) in_memory([[maybe_unused]] const Policy& policy, const X& x) {
     if constexpr (stored<X> && std::same_as<value_t<X>, T> &&
-                  std::same_as<memory_t<X>, host_memory>)
+                  std::same_as<memory_t<X>, typename Policy::memory_type>)
         return x;
     else return tenfold::eval(policy, hold_as<T>(x));
 }

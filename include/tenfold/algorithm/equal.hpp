@@ -5,7 +5,19 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/tensor/tensor.hpp>
 
-namespace tenfold::inline TENFOLD_ABI {
+namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+template <execution_policy Policy, expression X>
+constexpr bool holds_everywhere(const Policy& policy, const X& x) {
+    const auto result = tenfold::eval(policy, tenfold::all(x));
+    if constexpr (requires { policy.synchronize(); }) policy.synchronize();
+    return result.item();
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
 
 /// Whether the shapes and the elements are equal. Nothing broadcasts, and NaN equals nothing.
 template <execution_policy Policy, expression A, expression B>
@@ -13,8 +25,7 @@ constexpr bool array_equal([[maybe_unused]] const Policy& policy, [[maybe_unused
                            [[maybe_unused]] const B& b) {
     if constexpr (!detail::may_be_equal<detail::extents_t<A>, detail::extents_t<B>>()) return false;
     else
-        return shape_of(a) == shape_of(b) &&
-               tenfold::eval(policy, tenfold::all(tenfold::equal(a, b))).item();
+        return shape_of(a) == shape_of(b) && detail::holds_everywhere(policy, tenfold::equal(a, b));
 }
 
 /// Whether `isclose` holds everywhere.
@@ -22,7 +33,7 @@ template <execution_policy Policy, class A, class B>
     requires detail::operands<A, B>
 constexpr bool allclose(const Policy& policy, const A& a, const B& b, double rtol = 1e-5,
                         double atol = 1e-8) {
-    return tenfold::eval(policy, tenfold::all(tenfold::isclose(a, b, rtol, atol))).item();
+    return detail::holds_everywhere(policy, tenfold::isclose(a, b, rtol, atol));
 }
 
 template <expression A, expression B> constexpr bool array_equal(const A& a, const B& b) {
@@ -35,4 +46,5 @@ constexpr bool allclose(const A& a, const B& b, double rtol = 1e-5, double atol 
     return tenfold::all(tenfold::isclose(a, b, rtol, atol)).item();
 }
 
-} // namespace tenfold::inline TENFOLD_ABI
+} // namespace TENFOLD_ABI
+} // namespace tenfold

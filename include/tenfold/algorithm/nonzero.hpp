@@ -57,7 +57,7 @@ void write_true_indices(const bool* mask, const array<index_t, Rank>& shape, ind
 
 /// Counts the true elements of each chunk, allocates exactly, and then fills in each chunk's rows.
 template <host_policy Policy, index_t Rank>
-auto true_indices(const Policy& policy, const bool* mask, const array<index_t, Rank>& shape) {
+auto indices_of_flags(const Policy& policy, const bool* mask, const array<index_t, Rank>& shape) {
     constexpr index_t most_chunks = 256;
     const index_t size = product(shape);
     const index_t chunk = round_up(most(divide_up(size, most_chunks), 1 << 14), 64),
@@ -78,24 +78,29 @@ auto true_indices(const Policy& policy, const bool* mask, const array<index_t, R
     return result;
 }
 
+template <host_policy Policy, expression Mask>
+auto true_indices(const Policy& policy, const Mask& mask) {
+    const auto flags = tenfold::eval(policy, mask);
+    return indices_of_flags(policy, flags.data(), shape_of(flags));
+}
+
 } // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
 
 /// The indices of the elements that are not zero, one to a row, in row-major order.
-template <detail::host_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
-    const auto mask = tenfold::eval(policy, detail::hold_as<bool>(x));
-    return detail::true_indices(policy, mask.data(), shape_of(mask));
+template <execution_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
+    return true_indices(policy, detail::hold_as<bool>(x));
 }
 
 /// The same as one vector for each axis. Rank 0 counts as a vector of one element.
-template <detail::host_policy Policy, expression X>
+template <execution_policy Policy, expression X>
 auto nonzero_tuple(const Policy& policy, const X& x) {
     if constexpr (detail::rank_v<X> == 0) {
         return tenfold::nonzero_tuple(policy, tenfold::flatten(detail::hold(x)));
     } else {
         const auto found = tenfold::nonzero(policy, x);
-        std::array<tensor<index_t, dyn>, X::rank()> result;
+        std::array<detail::tensor_under_t<Policy, index_t, detail::extents<dyn>>, X::rank()> result;
         for (std::size_t k = 0; k < X::rank(); ++k) tenfold::assign(policy, result[k], found(_, k));
         return result;
     }
@@ -103,8 +108,9 @@ auto nonzero_tuple(const Policy& policy, const X& x) {
 
 /// The elements of x where the mask is true, in row-major order. The two broadcast together, and
 /// only the selected elements are computed.
-template <detail::host_policy Policy, expression X, expression Mask>
-tensor<detail::value_t<X>, dyn> masked_select(const Policy& policy, const X& x, const Mask& mask) {
+template <execution_policy Policy, expression X, expression Mask>
+detail::tensor_under_t<Policy, detail::value_t<X>, detail::extents<dyn>>
+masked_select(const Policy& policy, const X& x, const Mask& mask) {
     static_assert(detail::is_true<std::same_as<detail::value_t<Mask>, bool>>,
                   "tenfold: a mask must hold bools");
     detail::require_broadcastable<detail::extents_t<X>, detail::extents_t<Mask>>();
@@ -113,17 +119,21 @@ tensor<detail::value_t<X>, dyn> masked_select(const Policy& policy, const X& x, 
     std::array<index_t, std::size_t{rank}> shape{};
     std::copy(joint.begin(), joint.end(), shape.begin());
 
-    const auto flags = tenfold::eval(policy, tenfold::broadcast_to(mask, shape));
-    const auto found = detail::true_indices(policy, flags.data(), detail::dims<1>{flags.size()});
+    const auto found = tenfold::nonzero(
+        policy, tenfold::flatten(tenfold::broadcast_to(detail::hold(mask), shape)));
     return tenfold::eval(
         policy, tenfold::take(tenfold::flatten(tenfold::broadcast_to(detail::hold(x), shape)),
                               found(_, 0), 0));
 }
 
-template <expression X> auto nonzero(const X& x) { return tenfold::nonzero(seq, x); }
-template <expression X> auto nonzero_tuple(const X& x) { return tenfold::nonzero_tuple(seq, x); }
+template <expression X> auto nonzero(const X& x) {
+    return tenfold::nonzero(detail::policy_for<X>, x);
+}
+template <expression X> auto nonzero_tuple(const X& x) {
+    return tenfold::nonzero_tuple(detail::policy_for<X>, x);
+}
 template <expression X, expression Mask> auto masked_select(const X& x, const Mask& mask) {
-    return tenfold::masked_select(seq, x, mask);
+    return tenfold::masked_select(detail::policy_for<X, Mask>, x, mask);
 }
 
 } // namespace TENFOLD_ABI

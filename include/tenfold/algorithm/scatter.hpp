@@ -2,14 +2,41 @@
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/gather.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-/// A copy of x in which `update(element, value)` has been called for each index, in row-major
-/// order.
-template <host_policy Policy, expression X, expression I, operand_like Source, axis_like Axis,
+struct replace_fn {
+    template <class T> TENFOLD_HD T operator()(const T&, const T& later) const { return later; }
+};
+
+/// Sets `element = update(element, value)` for each index, in row-major order. There are some.
+template <host_policy Policy, stored Result, expression I, expression Source, class Update>
+void scatter_into(const Policy& policy, const char* op, Result& result, const I& indices,
+                  const Source& source, int axis, Update update) {
+    const auto& at = in_memory<index_t>(policy, indices);
+    const auto& from = in_memory<value_t<Result>>(policy, source);
+    const auto beside_indices = [](const auto& strides) {
+        dims<rank_v<I>> steps{};
+        std::copy_n(strides.begin(), least(length_of(strides), rank_v<I>), steps.begin());
+        return steps;
+    };
+    const index_range range{op, extent_along(shape_of(result), axis)};
+    const index_t scale = extent_along(strides_of(result), axis);
+    for_each_position(
+        shape_of(at),
+        [&](index_t target, index_t index, index_t value) {
+            auto& element = data_of(result)[target + range.checked(data_of(at)[index]) * scale];
+            element = update(element, data_of(from)[value]);
+        },
+        with_extent(beside_indices(strides_of(result)), axis, 0), strides_of(at),
+        beside_indices(strides_of(from)));
+}
+
+/// A copy of x, updated by an associative function.
+template <execution_policy Policy, expression X, expression I, operand_like Source, axis_like Axis,
           class Update>
 auto scattered(const char* op, const Policy& policy, const X& x, const I& indices,
                const Source& source, Axis axis, Update update) {
@@ -25,27 +52,12 @@ auto scattered(const char* op, const Policy& policy, const X& x, const I& indice
                           " exceed the source's shape ", shape_of(values));
 
     auto result = tenfold::eval(policy, x);
-    if (indices.empty()) return result;
-    const auto& at = in_memory<index_t>(policy, indices);
-    const auto& from = [&]() -> decltype(auto) {
-        if constexpr (is_shaped) return in_memory<T>(policy, source);
-        else return tenfold::eval(policy, values);
-    }();
-    const auto beside_indices = [](const auto& strides) {
-        dims<rank_v<I>> steps{};
-        std::copy_n(strides.begin(), least(length_of(strides), rank_v<I>), steps.begin());
-        return steps;
-    };
-    const index_range range{op, extent_along(shape_of(x), along)};
-    const index_t scale = extent_along(strides_of(result), along);
-    for_each_position(
-        shape_of(at),
-        [&](index_t target, index_t index, index_t value) {
-            update(data_of(result)[target + range.checked(data_of(at)[index]) * scale],
-                   data_of(from)[value]);
-        },
-        with_extent(beside_indices(strides_of(result)), along, 0), strides_of(at),
-        beside_indices(strides_of(from)));
+    if constexpr (!statically_empty<I>) {
+        if (indices.empty()) return result;
+        if constexpr (stored<Source>)
+            scatter_into(policy, op, result, indices, source, along, update);
+        else scatter_into(policy, op, result, indices, values, along, update);
+    }
     return result;
 }
 
@@ -55,33 +67,27 @@ inline namespace TENFOLD_ABI {
 
 /// A copy of x with `source(i)` added to the element that `take_along_axis(x, indices, axis)` reads
 /// at i. The source may be a C++ scalar.
-template <detail::host_policy Policy, expression X, expression I, detail::operand_like Source,
+template <execution_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter_add(const Policy& policy, const X& x, const I& indices, const Source& source,
                  Axis axis) {
-    return detail::scattered("scatter_add", policy, x, indices, source, axis,
-                             [](auto& to, const auto& value) {
-                                 if constexpr (std::same_as<detail::value_t<X>, bool>)
-                                     to = to || value;
-                                 else to = detail::simd::add(to, value);
-                             });
+    return detail::scattered("scatter_add", policy, x, indices, source, axis, detail::add_fn{});
 }
 
 /// The same, but the element is replaced. Of repeated indices the last wins.
-template <detail::host_policy Policy, expression X, expression I, detail::operand_like Source,
+template <execution_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter(const Policy& policy, const X& x, const I& indices, const Source& source, Axis axis) {
-    return detail::scattered("scatter", policy, x, indices, source, axis,
-                             [](auto& to, const auto& value) { to = value; });
+    return detail::scattered("scatter", policy, x, indices, source, axis, detail::replace_fn{});
 }
 
 template <expression X, expression I, detail::operand_like Source, detail::axis_like Axis>
 auto scatter_add(const X& x, const I& indices, const Source& source, Axis axis) {
-    return tenfold::scatter_add(seq, x, indices, source, axis);
+    return tenfold::scatter_add(detail::policy_for<X, I>, x, indices, source, axis);
 }
 template <expression X, expression I, detail::operand_like Source, detail::axis_like Axis>
 auto scatter(const X& x, const I& indices, const Source& source, Axis axis) {
-    return tenfold::scatter(seq, x, indices, source, axis);
+    return tenfold::scatter(detail::policy_for<X, I>, x, indices, source, axis);
 }
 
 } // namespace TENFOLD_ABI

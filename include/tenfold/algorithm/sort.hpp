@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <vector>
 
 namespace tenfold {
@@ -19,14 +20,18 @@ inline constexpr smallest_t smallest{};
 
 namespace detail::inline TENFOLD_ABI {
 
+template <std::floating_point T>
+inline constexpr auto bits_of_infinity = std::bit_cast<signed_of_size<sizeof(T)>>(simd::highest<T>);
+
 /// A value whose `<` is a total order: a float becomes an integer, with -0 as 0 and NaN on top.
-template <class T> auto sort_key(const T& value) {
+template <class T> TENFOLD_HD auto sort_key(const T& value) {
     if constexpr (simd::one_of<T, float, double>) {
         using key = signed_of_size<sizeof(T)>;
-        const auto bits = std::bit_cast<key>(value);
-        const key size = bits & simd::highest<key>;
-        return size > std::bit_cast<key>(simd::highest<T>) ? simd::highest<key>
-                                                           : key{bits < 0 ? -size : size};
+        constexpr key largest = simd::highest<key>, infinity = bits_of_infinity<T>;
+        key bits = 0;
+        memcpy(&bits, &value, sizeof(T)); // a kernel cannot call std::bit_cast
+        const key size = bits & largest;
+        return size > infinity ? largest : key{bits < 0 ? -size : size};
     } else {
         return value;
     }
@@ -44,8 +49,9 @@ void order_first(std::vector<Entry>& entries, index_t count, Precedes precedes) 
 }
 
 /// Writes the first `count` of each line along an axis, and where they came from.
-template <stored X, stored Values, stored Indices>
-void order_lines(const X& x, int axis, bool largest_first, Values& values, Indices& indices) {
+template <host_policy Policy, stored X, stored Values, stored Indices>
+void order_lines(const Policy&, const X& x, int axis, bool largest_first, Values& values,
+                 Indices& indices) {
     using T = value_t<X>;
     using entry = ranked<decltype(sort_key(std::declval<T>())), index_t>;
     const auto precedes = [largest_first](const entry& a, const entry& b) {
@@ -77,16 +83,16 @@ void order_lines(const X& x, int axis, bool largest_first, Values& values, Indic
                       strides_of(values));
 }
 
-template <class Extents, host_policy Policy, expression X>
+template <class Extents, execution_policy Policy, expression X>
 auto ordered(const Policy& policy, const X& x, int axis, index_t count, bool largest_first) {
     using T = value_t<X>;
     static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
     const Extents extents(with_extent(shape_of(x), axis, count));
-    with_indices result{host_tensor_t<T, Extents>(uninitialized_t{}, extents),
-                        host_tensor_t<index_t, Extents>(uninitialized_t{}, extents)};
+    with_indices result{tensor_under_t<Policy, T, Extents>(uninitialized_t{}, extents),
+                        tensor_under_t<Policy, index_t, Extents>(uninitialized_t{}, extents)};
     if constexpr (!Extents::is_empty && !is_complex<T>)
         if (!result.values.empty())
-            order_lines(in_memory<T>(policy, x), axis, largest_first, result.values,
+            order_lines(policy, in_memory<T>(policy, x), axis, largest_first, result.values,
                         result.indices);
     return result;
 }
@@ -101,7 +107,7 @@ concept order_options = ((axis_like<Options> || std::same_as<Options, Flag>) && 
 inline namespace TENFOLD_ABI {
 
 /// `{values, indices}`. Options: an axis, by default the last, and `descending`.
-template <detail::host_policy Policy, expression X, class... Options>
+template <execution_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto sort(const Policy& policy, const X& x, const Options&... options) {
     const int along = detail::checked_axis<detail::rank_v<X>>(
@@ -112,7 +118,7 @@ auto sort(const Policy& policy, const X& x, const Options&... options) {
 }
 
 /// The indices of `sort`.
-template <detail::host_policy Policy, expression X, class... Options>
+template <execution_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto argsort(const Policy& policy, const X& x, const Options&... options) {
     return tenfold::sort(policy, x, options...).indices;
@@ -120,7 +126,7 @@ auto argsort(const Policy& policy, const X& x, const Options&... options) {
 
 /// `{values, indices}` of the k largest, in order. Options: an axis, by default the last, and
 /// `smallest`. Rank 0 gives rank 0.
-template <detail::host_policy Policy, expression X, detail::extent_like K, class... Options>
+template <execution_policy Policy, expression X, detail::extent_like K, class... Options>
     requires detail::order_options<smallest_t, Options...>
 auto topk(const Policy& policy, const X& x, K k, const Options&... options) {
     constexpr int rank = detail::rank_v<X>;
@@ -141,17 +147,17 @@ auto topk(const Policy& policy, const X& x, K k, const Options&... options) {
 template <expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto sort(const X& x, const Options&... options) {
-    return tenfold::sort(seq, x, options...);
+    return tenfold::sort(detail::policy_for<X>, x, options...);
 }
 template <expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto argsort(const X& x, const Options&... options) {
-    return tenfold::argsort(seq, x, options...);
+    return tenfold::argsort(detail::policy_for<X>, x, options...);
 }
 template <expression X, detail::extent_like K, class... Options>
     requires detail::order_options<smallest_t, Options...>
 auto topk(const X& x, K k, const Options&... options) {
-    return tenfold::topk(seq, x, k, options...);
+    return tenfold::topk(detail::policy_for<X>, x, k, options...);
 }
 
 } // namespace TENFOLD_ABI

@@ -4,13 +4,16 @@
 #include <cstddef>
 #include <cstdint>
 
-// Functions that run in a CUDA kernel too. The second macro goes before such a template if what it
-// calls is host-only in some instantiations and device-only in others.
+// Functions that run in a CUDA kernel too, and those that run only there, or in a test's emulation.
+// The third macro goes before a template whose callees are host-only in some instantiations and
+// device-only in others.
 #ifdef __CUDACC__
 #define TENFOLD_HD __host__ __device__
+#define TENFOLD_DEVICE __device__ __forceinline__
 #define TENFOLD_CALLS_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else
 #define TENFOLD_HD
+#define TENFOLD_DEVICE inline
 #define TENFOLD_CALLS_EITHER_SIDE
 #endif
 
@@ -39,6 +42,13 @@
 #define TENFOLD_UNROLL
 #else
 #define TENFOLD_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+// Keeps nvcc from unrolling a loop whose count it does not know.
+#ifdef __CUDA_ARCH__
+#define TENFOLD_ROLLED _Pragma("unroll 1")
+#else
+#define TENFOLD_ROLLED
 #endif
 
 namespace tenfold {

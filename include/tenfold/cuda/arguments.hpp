@@ -1,9 +1,12 @@
-// What a kernel is given: the part of a graph under one stage, with no pointers into the host.
+// What a kernel is given: the part of a graph under one stage, as plain data.
 //
-// A launch covers `rows` independent rows. A team of threads takes one row, or one of its `parts`,
-// runs each fused stage over it, and then the root.
+// A launch covers `rows` independent rows, each whole or in `parts`. A block takes a batch of them
+// through each fused stage, and then through the root. In a row, a stage has one line of elements,
+// or several; a team of threads takes one line at a time.
 #pragma once
 
+#include <tenfold/cuda/faults.hpp>
+#include <tenfold/cuda/radix.hpp>
 #include <tenfold/plan/graph.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -20,63 +23,84 @@ TENFOLD_HD constexpr int lanes_of(geometry shape) {
     return shape == geometry::vector ? 16 : shape == geometry::strided ? 8 : 4;
 }
 
-inline constexpr int warp_size = 32, largest_team = 512;
+inline constexpr int warp_size = 32;
+/// The threads in a block of a lone stage, and the most in one of a chain.
+inline constexpr int block_threads = 256, largest_team = 512;
+/// The widest access, in bytes.
+inline constexpr int widest_access = 16;
+
+struct grid {
+    index_t blocks;
+    int threads;
+    int shared_bytes = 0;
+};
 
 enum class access : int {
+    absent, ///< a part of a result that nobody wants
     vector, ///< contiguous, and every run is aligned
     strided,
-    index,    ///< the position is the value
-    constant, ///< the same throughout a row
-    fused,    ///< a result of this row, in shared memory at byte `offset` of the team's slots
+    index, ///< the position is the value
 };
 
-struct device_operand {
+template <int Loops = max_loops> struct device_operand {
     access mode;
-    int through; ///< an index into the unravels, or none
+    int through;   ///< an index into the detours, or none
+    int shared_at; ///< or none. In shared memory, rows count from the block's first.
     void* data;
     index_t offset;
-    loop_dims stride; ///< the loops within a row, then those over rows
+    index_t row_stride; ///< that of the first loop over rows
+    index_range range;  ///< if the values are indices
+    dims<Loops> stride;
 };
 
-struct device_unravel {
-    int rank, next;
+struct device_detour {
+    int rank, next, indices_before;
     index_t offset;
-    loop_dims shape, stride;
+    array<radix, max_loops> shape;
+    loop_dims stride, rotation;
 };
 
-struct device_stage {
+struct nest_shape {
     bool runs;
-    int loops;      ///< within a row, leaving out the padding
-    int row_loop;   ///< the first of the loops over rows
-    index_t length; ///< the elements in a row
-    index_t count;  ///< of reduced elements
-    loop_dims extent;
+    int team; ///< a power of two
+    /// The loops within a line come first, then those over the lines of a row, then over rows.
+    int loops, line_loops, row_loops;
+    index_t length, lines;
 };
 
-/// A chain asks the cache for its whole row at once, instead of waiting for it step by step.
-struct row_prefetch {
-    const std::byte* first;
-    index_t pitch, bytes; ///< between rows, and in one; 0 for no prefetching
+struct device_stage : nest_shape {
+    radix line_number;
+    array<radix, max_loops> extent;
 };
+
+/// Dense rows of a tensor that pass through shared memory, a batch at a time.
+struct window {
+    std::byte* first;
+    int row_bytes; ///< a multiple of 4; 0 for no window
+    int shared_at;
+};
+inline constexpr int most_windows = 3;
 
 struct launch_shape {
     index_t rows, parts;
-    int row_loops;
-    int team;       ///< a power of two; above a warp, the team is the whole block
-    int slot_bytes; ///< of shared memory for each team
+    radix row_number;
+    index_t part_length; ///< of a scan. Other stages interleave their parts.
+    int batch;           ///< the rows, or parts, that a block takes
     geometry stepping;
-    void* states; ///< of each part of each row, if a reduction has several parts
-    int* fault;
-    row_prefetch prefetch;
+    bool totals_only; ///< the first pass of a scan in parts
+    void* states;     ///< of each part of each row
+    fault_record* faults;
+    array<window, most_windows> inputs;
+    window output;
 };
 
-template <int Stages, int Operands, int Unravels> struct arguments {
-    static constexpr bool has_unravels = Unravels > 0;
+template <int Stages, int Operands, int Detours> struct arguments {
+    static constexpr bool has_detours = Detours > 0;
 
     launch_shape shape;
     array<device_stage, Stages> stages;
-    array<device_operand, Operands> operands;
-    array<device_unravel, Unravels> unravels;
+    array<device_operand<>, Operands> operands;
+    array<device_detour, Detours> detours;
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -1,182 +1,201 @@
-// The kernel that runs a stage and everything fused into it, and the one that joins split rows.
+// The bodies of the kernels: each is a function of one thread.
 #pragma once
 
-#include <tenfold/cuda/lanes.hpp>
-#include <tenfold/plan/program.hpp>
+#include <tenfold/cuda/steps.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-template <class Stage> using state_t = decltype(empty_state(std::declval<const Stage&>().reducer));
-template <class Stage> inline constexpr int inputs_of = decltype(Stage::formula)::operands;
+template <class Stage, int Detours>
+using arguments_for = arguments<Stage::total.stages, Stage::total.operands, Detours>;
 
-template <class Stage, int Unravels>
-using arguments_for = arguments<Stage::total.stages, Stage::total.operands, Unravels>;
+/// Runs a stage, and the reductions that are fused into it, on one batch of rows. The stages are
+/// numbered as in the graph: a stage comes after those under it, and its operands before theirs.
+template <geometry Shape, class Root, int Detours> struct rows_kernel {
+    static constexpr bool is_chain = decltype(Root::formula)::holds.reduces;
+    static constexpr bool has_shared = is_chain || Root::kind != stage_kind::map;
+    static constexpr int most_threads = is_chain ? largest_team : block_threads;
 
-template <class Reducer>
-concept has_users_op = requires(const Reducer& reducer) { reducer.op.function; };
+    Root root;
+    arguments_for<Root, Detours> args;
 
-template <class Reducer, class T>
-__device__ __forceinline__ void refuse_host_only_op([[maybe_unused]] const Reducer& reducer,
-                                                    [[maybe_unused]] const T& x) {
-    if constexpr (has_users_op<Reducer>) static_cast<void>(call_on_device(reducer.op, x, x));
-}
-
-/// One team's work on one part of one row. The stages under a root are numbered as in the graph:
-/// a stage comes after those under it, and its operands before theirs.
-template <geometry Shape, class Arguments> struct row_worker {
-    const Arguments& args;
-    team members;
-    index_t row, part;
-    bool is_real; ///< false for the teams that only fill the last block
-
-    template <int FirstStage, int FirstOperand, bool IsRoot, class Stage>
-    __device__ __forceinline__ void run(const Stage& code) const {
-        constexpr int inputs = inputs_of<Stage>;
-        run_under<FirstStage, FirstOperand + inputs + stage_demand.operands>(code.formula);
-
-        const auto at = operands<FirstStage + Stage::total.stages - 1, FirstOperand, Stage>();
-        if constexpr (!Stage::reduces) {
-            for_each_step(at, [&](const auto& lanes) {
-                lanes.template store<inputs>(code.formula.template run<0>(lanes));
-            });
-        } else if (IsRoot || at.stage.runs) {
-            const state_t<Stage> state = members.reduce(code.reducer, reduce_own_items(code, at));
-            if (members.rank() == 0 && is_real) {
-                if (IsRoot && args.shape.parts > 1)
-                    static_cast<state_t<Stage>*>(args.shape.states)[row * args.shape.parts + part] =
-                        state;
-                else finish<IsRoot>(code, at, state);
-            }
-            if constexpr (!IsRoot) members.barrier();
-        }
-    }
-
-    __device__ __forceinline__ void prefetch() const {
-        constexpr int line = 128;
-        const row_prefetch& input = args.shape.prefetch;
-        for (index_t at = members.rank() * line; at < input.bytes; at += members.size * line)
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(input.first + row * input.pitch + at));
-    }
-
-    template <int Id, int FirstOperand, class Stage>
-    __device__ __forceinline__ auto operands() const {
-        row_operands<inputs_of<Stage> + stage_demand.operands> result{
-            args.stages[Id],
-            &args.operands[FirstOperand],
-            Arguments::has_unravels ? args.unravels.begin() : nullptr,
-            shared_slots() + members.number() * args.shape.slot_bytes,
-            args.shape.fault,
-            {}};
-        result.seek(row, args.shape.row_loops);
-        return result;
-    }
-
-    template <bool IsRoot, class Stage, int Count>
-    __device__ __forceinline__ void finish(const Stage& code, const row_operands<Count>& at,
-                                           const state_t<Stage>& state) const {
-        using result = typename Stage::type;
-        const device_operand& output = at.operands[inputs_of<Stage>];
-        const result value = code.reducer.finish(state, at.stage.count);
-        if constexpr (IsRoot) static_cast<result*>(output.data)[at.start[inputs_of<Stage>]] = value;
-        else *reinterpret_cast<result*>(at.slots + output.offset) = value;
+    template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
+        if constexpr (has_shared) fetch_rows(thread);
+        run<0, 0>(thread, root);
+        if constexpr (has_shared && !Root::reduces) deliver_rows(thread);
     }
 
   private:
-    template <int, int, class Leaf> __device__ __forceinline__ void run_under(const Leaf&) const {}
-
-    template <int FirstStage, int FirstOperand, class Stage>
-    __device__ __forceinline__ void run_under(const stage_read<Stage>& read) const {
-        run<FirstStage, FirstOperand, false>(read.stage);
+    template <kernel_thread Thread> TENFOLD_DEVICE index_t first_unit(const Thread& thread) const {
+        return thread.block() * args.shape.batch;
+    }
+    template <kernel_thread Thread> TENFOLD_DEVICE int units(const Thread& thread) const {
+        return static_cast<int>(
+            least(args.shape.rows * args.shape.parts - first_unit(thread), args.shape.batch));
     }
 
-    template <int FirstStage, int FirstOperand, class T, class F, int... Is, class... Args>
-    __device__ __forceinline__ void
-    run_under(const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& formula) const {
+    /// Calls copy(its size, in global memory, in shared memory) for a thread's pieces of a window.
+    template <kernel_thread Thread, class Copy>
+    TENFOLD_DEVICE void for_each_piece(const Thread& thread, const window& rows, Copy copy) const {
+        std::byte* const global = rows.first + first_unit(thread) * rows.row_bytes;
+        std::byte* const shared = thread.shared() + rows.shared_at;
+        const int bytes = units(thread) * rows.row_bytes;
+        const bool is_aligned = reinterpret_cast<std::uintptr_t>(global) % widest_access == 0;
+        const int wide = is_aligned ? bytes - bytes % widest_access : 0;
+        TENFOLD_ROLLED
+        for (int k = thread.rank() * widest_access; k < wide;
+             k += thread.block_size() * widest_access)
+            copy(std::integral_constant<int, widest_access>{}, global + k, shared + k);
+        TENFOLD_ROLLED
+        for (int k = wide + thread.rank() * 4; k < bytes; k += thread.block_size() * 4)
+            copy(std::integral_constant<int, 4>{}, global + k, shared + k);
+    }
+
+    template <kernel_thread Thread> TENFOLD_DEVICE void fetch_rows(const Thread& thread) const {
+        if (args.shape.inputs[0].row_bytes == 0) return;
+        TENFOLD_ROLLED
+        for (int k = 0; k < most_windows && args.shape.inputs[k].row_bytes != 0; ++k)
+            for_each_piece(thread, args.shape.inputs[k], [&](auto size, auto* from, auto* to) {
+                thread.template fetch<decltype(size)::value>(to, from);
+            });
+        thread.await();
+        thread.barrier();
+    }
+
+    template <kernel_thread Thread> TENFOLD_DEVICE void deliver_rows(const Thread& thread) const {
+        if (args.shape.output.row_bytes == 0) return;
+        thread.barrier();
+        for_each_piece(thread, args.shape.output, [&](auto size, auto* to, auto* from) {
+            thread.template deliver<decltype(size)::value>(to, from);
+        });
+    }
+
+    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Stage>
+    TENFOLD_DEVICE void run(const Thread& thread, const Stage& code) const {
+        constexpr int id = FirstStage + Stage::total.stages - 1;
+        constexpr int operands = inputs_of<Stage> + Stage::outputs + 1;
+        constexpr bool is_root = id == Root::total.stages - 1;
+        run_under<FirstStage, FirstOperand + operands>(thread, code.formula);
+        const device_stage& stage = args.stages[id];
+        if (!is_root && !stage.runs) return;
+
+        const team members(thread, stage.team);
+        const int lines = units(thread) * (is_chain ? static_cast<int>(stage.lines) : 1);
+        TENFOLD_ROLLED
+        for (int turn = 0; turn < lines; turn += members.count()) {
+            place at{.is_real = turn + members.number() < lines};
+            at.row_in_batch = at.is_real ? turn + members.number() : 0;
+            if (is_chain && stage.line_loops > 0) {
+                index_t number = at.row_in_batch;
+                at.line = static_cast<int>(stage.line_number.take_digit(number));
+                at.row_in_batch = static_cast<int>(number);
+            }
+            at.row = first_unit(thread) + at.row_in_batch;
+            if (is_root && args.shape.parts > 1) {
+                at.part = at.row;
+                at.row = args.shape.row_number.take_digit(at.part);
+            }
+            using line_type = line_operands<operands, (Detours > 0), has_shared>;
+            const line_type line(args, id, FirstOperand, thread.shared(), at);
+            const line_worker<Shape, is_root, line_type, Thread> worker{args.shape, line, members,
+                                                                        at};
+            if constexpr (Stage::reduces) worker.reduce(code);
+            else if constexpr (Stage::kind == stage_kind::scan) worker.scan(code);
+            else worker.map(code);
+        }
+        if constexpr (!is_root) thread.barrier();
+    }
+
+    template <int, int, kernel_thread Thread, class Leaf>
+    TENFOLD_DEVICE void run_under(const Thread&, const Leaf&) const {}
+
+    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Stage, class T>
+        requires Stage::reduces
+    TENFOLD_DEVICE void run_under(const Thread& thread, const stage_read<Stage, T>& read) const {
+        run<FirstStage, FirstOperand>(thread, read.stage);
+    }
+
+    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Indices, class Formula>
+    TENFOLD_DEVICE void run_under(const Thread& thread,
+                                  const looked_up<Indices, Formula>& gather) const {
+        run_under<FirstStage, FirstOperand>(thread, gather.indices);
+        run_under<FirstStage + Indices::total.stages, FirstOperand + Indices::total.operands - 1>(
+            thread, gather.formula);
+    }
+
+    template <int FirstStage, int FirstOperand, kernel_thread Thread, class T, class F, int... Is,
+              class... Args>
+    TENFOLD_DEVICE void
+    run_under(const Thread& thread,
+              const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& formula) const {
         using call_type = indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>;
         (run_under<FirstStage + call_type::template stages_before<Is>,
                    FirstOperand + call_type::template nested_operands_before<Is>>(
-             slot<Is>(formula.args)),
+             thread, slot<Is>(formula.args)),
          ...);
-    }
-
-    template <int Count, class F>
-    __device__ __forceinline__ void for_each_step(const row_operands<Count>& at, F f) const {
-        const index_t span = members.size * lanes_of(Shape), end = is_real ? at.stage.length : 0;
-        for (index_t first = part * span + members.rank() * run_of(Shape); first < end;
-             first += args.shape.parts * span)
-            f(thread_lanes<Shape, Count>(at, first, members.size * run_of(Shape)));
-    }
-
-    template <class Stage, int Count>
-    __device__ __forceinline__ state_t<Stage>
-    reduce_own_items(const Stage& code, const row_operands<Count>& at) const {
-        using reducer_type = typename Stage::reducer_type;
-        static_assert(lanes_of(Shape) <= reducer_type::chain);
-        const reducer_type& reducer = code.reducer;
-        state_t<Stage> state = empty_state(reducer);
-        for_each_step(at, [&](const auto& lanes) {
-            const auto x = code.formula.template run<0>(lanes);
-            refuse_host_only_op(reducer, x[0]);
-            [[maybe_unused]] auto partial = reducer.start(x[0]);
-            [[maybe_unused]] int added = 0;
-            TENFOLD_UNROLL
-            for (int lane = 0; lane < lanes_of(Shape); ++lane) {
-                if (!lanes.is_live(lane)) continue;
-                // A thread's positions are not evenly spaced, so each is a chain of its own.
-                if constexpr (reducer_type::indexed) {
-                    const coverage one{1, lanes.template position<Count - 1>(lane), 1};
-                    state = reducer.merge(
-                        state, reducer.widen(reducer.add(reducer.start(x[lane]), x[lane], 0), one));
-                } else {
-                    partial = reducer.add(partial, x[lane], added++);
-                }
-            }
-            if constexpr (!reducer_type::indexed)
-                state = reducer.merge(state, reducer.widen(partial, coverage{added}));
-        });
-        return state;
     }
 };
 
-/// Calls f(worker) for each of `units` rows or parts, with every thread of a block in step.
-template <geometry Shape, class Arguments, class F>
-__device__ __forceinline__ void for_each_unit(const Arguments& args, team members, index_t units,
-                                              F f) {
-    const index_t per_block = members.per_block();
-    for (index_t first = blockIdx.x * per_block; first < units; first += gridDim.x * per_block) {
-        const bool is_real = first + members.number() < units;
-        index_t part = is_real ? first + members.number() : 0;
-        const index_t row = take_digit(part, args.shape.rows);
-        f(row_worker<Shape, Arguments>{args, members, row, part, is_real});
+/// Merges the states of the parts of each row, and finishes the reduction.
+template <class Stage, int Detours> struct merge_kernel {
+    static constexpr int most_threads = largest_team;
+
+    typename Stage::reducer_type reducer;
+    arguments_for<Stage, Detours> args;
+    int team_size;
+
+    template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
+        const launch_shape& shape = args.shape;
+        const team members(thread, team_size);
+        const place at{.row = thread.block() * members.count() + members.number()};
+        const auto* const states = static_cast<const state_t<Stage>*>(shape.states);
+        state_t<Stage> state = empty_state(reducer);
+        for (index_t part = members.rank(); at.row < shape.rows && part < shape.parts;
+             part += team_size)
+            state = reducer.merge(state, states[at.row * shape.parts + part]);
+        state = members.reduce(reducer, state);
+        if (members.rank() != 0 || at.row >= shape.rows) return;
+        const line_operands<inputs_of<Stage> + Stage::outputs, false, false> line(
+            args, Stage::total.stages - 1, 0, nullptr, at);
+        store_result<inputs_of<Stage>>(line, reducer.finish(state, line.stage.length));
     }
-}
+};
 
-template <geometry Shape, class Stage, class Arguments>
-__global__ void __launch_bounds__(largest_team)
-    rows_kernel(const __grid_constant__ Stage code, const __grid_constant__ Arguments args) {
-    for_each_unit<Shape>(args, team{args.shape.team}, args.shape.rows * args.shape.parts,
-                         [&](const auto& worker) {
-                             if constexpr (Shape == geometry::vector && Stage::total.stages > 1)
-                                 worker.prefetch();
-                             worker.template run<0, 0, true>(code);
-                         });
-}
+/// Scans the totals of the parts of each row, a warp to a row. Nothing needs that of the last.
+template <class Scanner, class State> struct carry_kernel {
+    static constexpr int most_threads = warp_size;
 
-template <class Stage, class Arguments>
-__global__ void __launch_bounds__(largest_team)
-    join_kernel(const __grid_constant__ Stage code, const __grid_constant__ Arguments args,
-                team members) {
-    for_each_unit<geometry::strided>(args, members, args.shape.rows, [&](const auto& worker) {
-        const auto* const states =
-            static_cast<const state_t<Stage>*>(args.shape.states) + worker.row * args.shape.parts;
-        state_t<Stage> state = empty_state(code.reducer);
-        for (index_t part = members.rank(); part < args.shape.parts; part += members.size)
-            state = code.reducer.merge(state, states[part]);
-        state = members.reduce(code.reducer, state);
-        if (members.rank() == 0 && worker.is_real)
-            worker.template finish<true>(
-                code, worker.template operands<Stage::total.stages - 1, 0, Stage>(), state);
-    });
-}
+    Scanner scanner;
+    State* states;
+    index_t parts;
+
+    template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
+        const team members(thread, warp_size);
+        State* const totals = states + thread.block() * parts;
+        State carry{};
+        for (index_t done = 0; done < parts - 1; done += warp_size) {
+            const index_t part = done + members.rank();
+            const bool is_live = part < parts - 1;
+            State state = is_live ? totals[part] : State{};
+            if (done > 0 && members.rank() == 0) state = scanner.combine(carry, state);
+            state = members.scan(scanner, state, is_live);
+            if (is_live) totals[part] = state;
+            carry = members.of_last(state);
+        }
+    }
+};
+
+/// Calls f(k) for each k below `count`.
+template <class F> struct for_each_kernel {
+    static constexpr int most_threads = block_threads;
+
+    F f;
+    index_t count;
+
+    grid size() const { return {divide_up(count, block_threads), block_threads}; }
+
+    template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
+        if (const index_t k = thread.block() * block_threads + thread.rank(); k < count) f(k);
+    }
+};
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

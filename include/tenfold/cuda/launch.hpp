@@ -1,103 +1,168 @@
-// Turns a scheduled stage into a kernel's arguments, and launches it.
+// Launches a scheduled stage.
 #pragma once
 
 #include <tenfold/cuda/kernels.hpp>
-#include <tenfold/cuda/runtime.hpp>
+#include <tenfold/cuda/reader.hpp>
 #include <tenfold/cuda/schedule.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-inline access access_for(const stage& s, const operand& o, const void* data, int run) {
-    if (o.from == source::index) return access::index;
-    if (o.through != nullptr) return access::strided;
-    bool moves = false;
-    bool aligned =
-        o.stride[0] == 1 &&
-        (address_of(data) + o.offset * o.element->size) % least(run * o.element->size, 16) == 0;
-    for (int k = 0; k < s.loops + s.tile_loops; ++k) {
-        moves = moves || (k < s.loops && o.stride[k] != 0);
-        aligned = aligned && (k == 0 || o.stride[k] % run == 0);
-    }
-    return !moves ? access::constant : aligned ? access::vector : access::strided;
-}
-
-/// Fills in the stages from `first` to `root`, their operands, and the graph's unravels.
-inline void translate(const schedule& p, int first, int root, std::byte* scratch,
-                      device_stage* stages, device_operand* operands,
-                      std::span<device_unravel> unravels) {
-    const graph& g = p.g;
-    const int run = run_of(p.launches[root].shape.stepping);
-    const auto number_of = [&](const detour* u) {
-        return u == nullptr ? none : static_cast<int>(u - g.detours);
-    };
-    for (int k = 0; k < least(g.detour_count, static_cast<int>(unravels.size())); ++k) {
-        const detour& u = g.detours[k];
-        unravels[static_cast<std::size_t>(k)] = {u.rank, number_of(u.next), u.offset, u.shape,
-                                                 u.stride};
-    }
-    for (int id = first; id <= root; ++id) {
-        const stage& s = g[id];
-        if (s.group != root) continue;
-        stages[id - first] = {true, real_loops(s), s.loops, nest_length(s), s.count, s.extent};
-        for (const operand& o : s.operands()) {
-            device_operand& to = operands[&o - g[root].first];
-            if (o.from == source::stage && g[o.stage].group != o.stage) {
-                to = {access::fused, none, nullptr, g[o.stage].result_at[0], {}};
-            } else {
-                void* const data = o.from == source::stage ? scratch + g[o.stage].result_at[0]
-                                                           : const_cast<void*>(o.data);
-                to = {access_for(s, o, data, run), number_of(o.through), data, o.offset, o.stride};
-            }
-        }
-    }
-}
-
-struct grid {
-    unsigned blocks, threads;
-
-    grid(index_t units, int team)
-        : threads(static_cast<unsigned>(team > warp_size ? team : block_threads)) {
-        blocks = static_cast<unsigned>(least(divide_up(units, teams_per_block(team)), INT32_MAX));
-    }
-    int teams_per_block(int team) const { return static_cast<int>(threads) / team; }
+/// A device, and a stream on it. runtime.hpp has CUDA's, and describes the rest of its members.
+template <class R>
+concept device_runtime = requires(const R& runtime, index_t bytes) {
+    typename R::memory_type;
+    { runtime.allocate(bytes).get() } -> std::same_as<std::byte*>;
+    { runtime.faults() } -> std::same_as<fault_record*>;
+    runtime.synchronize();
 };
 
-/// The threads that join the parts of one row.
-inline int join_team(const launch_shape& shape) {
-    return power_of_two_for(shape.parts / 4, largest_team);
+/// Whether a formula has a gather in it, and so always takes the general geometry.
+template <class Formula> inline constexpr bool gathers = false;
+template <class Indices, class Formula>
+inline constexpr bool gathers<looked_up<Indices, Formula>> = true;
+template <class T, class F, class Is, class... Args>
+inline constexpr bool gathers<indexed_call<T, F, Is, Args...>> = (gathers<Args> || ...);
+
+template <class Stage, int Detours, device_runtime Runtime>
+void launch_rows(const Runtime& runtime, const grid& size, const Stage& code,
+                 const arguments_for<Stage, Detours>& args) {
+    if constexpr (!gathers<decltype(Stage::formula)>) {
+        if (args.shape.stepping == geometry::vector)
+            return runtime.launch(size, rows_kernel<geometry::vector, Stage, Detours>{code, args});
+        if (args.shape.stepping == geometry::strided)
+            return runtime.launch(size, rows_kernel<geometry::strided, Stage, Detours>{code, args});
+    }
+    runtime.launch(size, rows_kernel<geometry::general, Stage, Detours>{code, args});
 }
 
-template <class Stage, int Unravels>
-void launch(const schedule& p, int root, std::byte* scratch, cudaStream_t stream) {
+/// The three functions that make one line of a scan stage into a scan of states.
+template <class Stage, int Detours> struct whole_scan {
+    using scanner_type = typename Stage::scanner_type;
+    using state = state_t<Stage>;
+    using reader = element_reader<decltype(Stage::formula), 1, Detours>;
+
+    struct start {
+        scanner_type scanner;
+        reader element;
+
+        TENFOLD_DEVICE state operator()(index_t k) const { return scanner.start(element(k), k); }
+    };
+    struct combine {
+        scanner_type scanner;
+
+        TENFOLD_DEVICE state operator()(const state& earlier, const state& later) const {
+            return scanner.combine(earlier, later);
+        }
+    };
+    struct finish {
+        scanner_type scanner;
+        array<void*, 2> first{};
+        dims<2> stride{};
+
+        TENFOLD_DEVICE void operator()(index_t k, const state& of) const {
+            if (first[0] != nullptr)
+                static_cast<typename Stage::type*>(first[0])[k * stride[0]] = scanner.finish(of);
+            if constexpr (Stage::indexed)
+                if (first[1] != nullptr)
+                    static_cast<index_t*>(first[1])[k * stride[1]] = scanner.position(of);
+        }
+    };
+
+    template <device_runtime Runtime>
+    static void launch(const Runtime& runtime, const Stage& code, const schedule& p, int root,
+                       std::byte* scratch) {
+        finish write{code.scanner};
+        for (const operand& o : p.g[root].outputs()) {
+            write.first[o.part] = base_of(p.g, o, scratch) + o.offset * o.element->size;
+            write.stride[o.part] = o.stride[0];
+        }
+        start read{code.scanner, reader(code.formula)};
+        read.element.locate(p, root, scratch, runtime.faults());
+        runtime.scan(p[root].nest.length, read, combine{code.scanner}, write);
+    }
+};
+
+template <class Stage, int Detours, device_runtime Runtime>
+void launch_stage(const schedule& p, int root, std::byte* scratch, const void* erased) {
     static_assert(
         std::is_trivially_copyable_v<Stage>,
         "tenfold: functions and scalars in a device expression must be trivially copyable");
-    using arguments_type = arguments_for<Stage, Unravels>;
+    const Runtime& runtime = *static_cast<const Runtime*>(erased);
     const Stage& code = *static_cast<const Stage*>(p.g[root].code);
-    arguments_type args{p.launches[root].shape, {}, {}, {}};
+    arguments_for<Stage, Detours> args{};
     launch_shape& shape = args.shape;
-    const bool joins = Stage::reduces && shape.parts > 1;
-    if (joins) shape.states = scratch + p.launches[root].states_at;
-    shape.fault = fault_word_for_kernels();
-    translate(p, root + 1 - Stage::total.stages, root, scratch, args.stages.begin(),
-              args.operands.begin(), {args.unravels.begin(), args.unravels.end()});
+    translate(p, root, scratch, shape, args.stages.end() - 1, args.operands.begin());
+    translate_detours(p.g, {args.detours.begin(), args.detours.end()});
+    shape.faults = runtime.faults();
 
-    const grid size(shape.rows * shape.parts, shape.team);
-    const auto kernel = shape.stepping == geometry::vector
-                            ? rows_kernel<geometry::vector, Stage, arguments_type>
-                        : shape.stepping == geometry::strided
-                            ? rows_kernel<geometry::strided, Stage, arguments_type>
-                            : rows_kernel<geometry::general, Stage, arguments_type>;
-    kernel<<<size.blocks, size.threads, size.teams_per_block(shape.team) * shape.slot_bytes,
-             stream>>>(code, args);
-    check_cuda(cudaGetLastError(), "launching a kernel");
-    if constexpr (Stage::reduces) {
-        if (!joins) return;
-        const grid joining(shape.rows, join_team(shape));
-        join_kernel<<<joining.blocks, joining.threads, 0, stream>>>(code, args,
-                                                                    team{join_team(shape)});
-        check_cuda(cudaGetLastError(), "launching a kernel");
+    if constexpr (Stage::kind == stage_kind::scan) {
+        if (is_whole_scan(p, root))
+            return whole_scan<Stage, Detours>::launch(runtime, code, p, root, scratch);
+        if (shape.parts > 1) {
+            shape.totals_only = true;
+            launch_rows<Stage, Detours>(runtime, p[root].size, code, args);
+            shape.totals_only = false;
+            runtime.launch(
+                grid{shape.rows, warp_size},
+                carry_kernel<typename Stage::scanner_type, state_t<Stage>>{
+                    code.scanner, static_cast<state_t<Stage>*>(shape.states), shape.parts});
+        }
     }
+    launch_rows<Stage, Detours>(runtime, p[root].size, code, args);
+    if constexpr (Stage::reduces) {
+        if (shape.parts == 1) return;
+        const merging second(shape, sizeof(state_t<Stage>));
+        runtime.launch(second.size, merge_kernel<Stage, Detours>{code.reducer, args, second.team});
+    }
+}
+
+/// Each piece of a join is planned and launched as an assignment of its own, in `part`.
+inline void launch_pieces(const schedule& p, int id, std::byte* scratch, const void* runtime,
+                          const schedule& part) {
+    const stage& join = p.g[id];
+    const graph blank = part.g;
+    for_each_piece(p.g, join, 0, join.shape[join.joined], [&](const stage& piece, index_t begin) {
+        part.g = blank;
+        geometry simplest = geometry::vector;
+        const auto in_memory = [&](operand o) {
+            if (o.from != source::stage) return o;
+            if (p.g[o.stage].reduces()) simplest = geometry::strided; // it may vary along a line
+            o.data = base_of(p.g, o, scratch);
+            o.from = source::memory;
+            return o;
+        };
+        operand* const inputs = open_stage(part.g, piece.input_count);
+        for (int i = 0; i < piece.input_count; ++i) inputs[i] = in_memory(piece.first[i]);
+        stage& s =
+            part.g[add_stage(part.g, piece.info, piece.code, {inputs, inputs + piece.input_count},
+                             join.output().element, piece.rank, piece.shape, 0)];
+        s.output() = in_memory(join.output());
+        s.output().offset += begin * s.output().stride[join.joined];
+
+        gather_group(part.g, 0);
+        build_nests(part.g);
+        part[0] = {};
+        part[0].is_along = true;
+        shape_launch(part, 0, simplest);
+        launcher_of(s).launch(part, 0, nullptr, runtime);
+    });
+}
+
+template <int MostInputs>
+void launch_join(const schedule& p, int id, std::byte* scratch, const void* runtime) {
+    graph_storage<1, MostInputs + stage_demand.operands, 0> storage;
+    graph g = storage.empty_graph();
+    g.detours = p.g.detours;
+    g.detour_count = p.g.detour_count;
+    stage_plan plan;
+    launch_pieces(p, id, scratch, runtime, {g, &plan, p.shared_limit});
+}
+
+/// Launches the groups that write destinations, or those that come before them.
+inline void launch_groups(const schedule& p, bool late, std::byte* scratch, const void* runtime) {
+    for (int s = 0; s < p.g.stage_count; ++s)
+        if (p.g[s].group == s && p.g[s].is_late == late)
+            launcher_of(p.g[s]).launch(p, s, scratch, runtime);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

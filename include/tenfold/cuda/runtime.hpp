@@ -1,63 +1,145 @@
-// Checked calls to the CUDA runtime.
+// All that the back end asks of CUDA and CUB. The tests have a twin of this on host threads.
 #pragma once
 
-#include <tenfold/core/error.hpp>
+#include <tenfold/cuda/status.hpp>
+#include <tenfold/cuda/thread.hpp>
 
-#include <cuda_runtime.h>
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_sort.cuh>
+#include <cub/device/device_select.cuh>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
+#include <thrust/iterator/tabulate_output_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
-#include <atomic>
+#include <algorithm>
 #include <memory>
 
 namespace tenfold::detail {
 
 struct device_memory {};
 
-inline void check_cuda(cudaError_t status, const char* doing) {
-    if (status == cudaSuccess) return;
-    cudaGetLastError(); // or the next launch would report it again
-    fail<cuda_error>(doing, ": ", cudaGetErrorString(status), " (", cudaGetErrorName(status), ")");
-}
+inline namespace TENFOLD_ABI {
+namespace gpu {
 
-/// A word of host memory that a kernel sets when it divides an integer by zero. It is never freed.
-inline std::atomic<int*> fault_word{nullptr};
+struct times {
+    index_t factor;
+    TENFOLD_HD index_t operator()(index_t k) const { return k * factor; }
+};
 
-inline int* fault_word_for_kernels() {
-    static int* const word = [] {
-        void* memory = nullptr;
-        check_cuda(cudaHostAlloc(&memory, sizeof(int), cudaHostAllocMapped | cudaHostAllocPortable),
-                   "allocating pinned memory");
-        return fault_word = new (memory) int{0};
-    }();
-    return word;
-}
+struct cuda_runtime {
+    using memory_type = device_memory;
+    using stream_type = cudaStream_t;
 
-/// Throws what finished kernels could not.
-inline void report_kernel_faults() {
-    int* const word = fault_word;
-    if (word != nullptr && std::atomic_ref(*word).exchange(0) != 0)
-        fail<value_error>("remainder: integer division by zero in a kernel");
-}
+    /// What a block may have on every device that the code is compiled for.
+    static constexpr int shared_limit = (std::min({__CUDA_ARCH_LIST__}) >= 800 ? 96 : 48) << 10;
 
-/// Scratch that is allocated and freed in a stream's order.
-class stream_scratch {
-  public:
-    stream_scratch(index_t bytes, cudaStream_t stream) : memory_(nullptr, release{stream}) {
-        if (bytes == 0) return;
-        void* memory = nullptr;
-        check_cuda(cudaMallocAsync(&memory, static_cast<std::size_t>(bytes), stream),
-                   "allocating scratch");
-        memory_.reset(static_cast<std::byte*>(memory));
-    }
+    cudaStream_t stream = nullptr;
 
-    std::byte* data() const { return memory_.get(); }
-
-  private:
     struct release {
         cudaStream_t stream;
         // This fails only once the context is broken, which the next checked call reports.
         void operator()(std::byte* memory) const { cudaFreeAsync(memory, stream); }
     };
-    std::unique_ptr<std::byte, release> memory_;
+    /// Scratch that is allocated and freed in the stream's order.
+    std::unique_ptr<std::byte, release> allocate(index_t bytes) const {
+        void* memory = nullptr;
+        if (bytes > 0)
+            check_cuda(cudaMallocAsync(&memory, static_cast<std::size_t>(bytes), stream),
+                       "allocating scratch");
+        return {static_cast<std::byte*>(memory), release{stream}};
+    }
+
+    fault_record* faults() const { return faults_for_kernels(); }
+
+    void synchronize() const {
+        check_cuda(cudaStreamSynchronize(stream), "synchronizing");
+        report_kernel_faults();
+    }
+
+    /// Waits for the stream.
+    template <class T> T read(const T* element) const {
+        T value;
+        check_cuda(cudaMemcpyAsync(&value, element, sizeof(T), cudaMemcpyDefault, stream),
+                   "copying elements");
+        synchronize();
+        return value;
+    }
+
+    template <class Body> void launch(const grid& size, const Body& body) const {
+        if (size.shared_bytes > 48 << 10)
+            check_cuda(cudaFuncSetAttribute(
+                           kernel<Body>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_limit),
+                       "reserving shared memory");
+        for (index_t first = 0; first < size.blocks; first += INT32_MAX) {
+            void* arguments[] = {const_cast<Body*>(&body), &first};
+            check_cuda(
+                cudaLaunchKernel(kernel<Body>,
+                                 static_cast<unsigned>(least(size.blocks - first, INT32_MAX)),
+                                 static_cast<unsigned>(size.threads), arguments,
+                                 static_cast<std::size_t>(size.shared_bytes), stream),
+                "launching a kernel");
+        }
+    }
+
+    /// The iterator over f(0), f(1), ...
+    template <class F> static auto iterator_over(const F& f) {
+        using value = std::invoke_result_t<const F&, index_t>;
+        return thrust::transform_iterator<F, numbers, value, value>(numbers(0), f);
+    }
+
+    /// Calls write(k, the combination of read(0) to read(k)) for each k below `count`.
+    template <class Read, class Combine, class Write>
+    void scan(index_t count, const Read& read, const Combine& combine, const Write& write) const {
+        with_scratch("scanning", [&](void* scratch, std::size_t& bytes) {
+            return cub::DeviceScan::InclusiveScan(scratch, bytes, iterator_over(read),
+                                                  thrust::make_tabulate_output_iterator(write),
+                                                  combine, count, stream);
+        });
+    }
+
+    /// Calls write(k, the position of the kth true flag).
+    template <class Write> void select(const bool* flags, index_t count, const Write& write) const {
+        with_scratch("selecting", [&](void* scratch, std::size_t& bytes) {
+            return cub::DeviceSelect::Flagged(scratch, bytes, numbers(0), flags,
+                                              thrust::make_tabulate_output_iterator(write),
+                                              thrust::make_discard_iterator(), count, stream);
+        });
+    }
+
+    /// Sorts each of some adjacent lines by its keys, stably. Only the low `bits` may differ.
+    template <std::unsigned_integral Key>
+    void sort(const Key* keys, Key* sorted_keys, const index_t* values, index_t* sorted_values,
+              index_t lines, index_t length, int bits) const {
+        // A segmented sort gives a line no more than one block.
+        if (lines > 1 && (lines >= 64 || length < 1 << 16)) {
+            const auto starts = iterator_over(times{length});
+            return with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {
+                return cub::DeviceSegmentedSort::StableSortPairs(
+                    scratch, bytes, keys, sorted_keys, values, sorted_values, lines * length, lines,
+                    starts, starts + 1, stream);
+            });
+        }
+        for (index_t at = 0; at < lines * length; at += length)
+            with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {
+                return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys + at, sorted_keys + at,
+                                                       values + at, sorted_values + at, length, 0,
+                                                       bits, stream);
+            });
+    }
+
+  private:
+    using numbers = thrust::counting_iterator<index_t, thrust::device_system_tag>;
+
+    /// CUB's algorithms are called twice: first, with no scratch, to ask for it.
+    template <class Algorithm> void with_scratch(const char* doing, Algorithm algorithm) const {
+        std::size_t bytes = 0;
+        check_cuda(algorithm(nullptr, bytes), doing);
+        check_cuda(algorithm(allocate(most(static_cast<index_t>(bytes), 1)).get(), bytes), doing);
+    }
 };
 
+} // namespace gpu
+} // namespace TENFOLD_ABI
 } // namespace tenfold::detail

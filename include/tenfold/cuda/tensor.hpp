@@ -1,7 +1,7 @@
 // Tensors and views in device memory, and the copies to and from it.
 #pragma once
 
-#include <tenfold/cuda/evaluate.hpp>
+#include <tenfold/cuda/gpu.hpp>
 #include <tenfold/tensor/tensor.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
@@ -53,9 +53,6 @@ template <> struct memory_traits<device_memory> {
     }
 };
 
-inline namespace TENFOLD_ABI {
-template <> inline constexpr auto default_policy<device_memory> = tenfold::gpu;
-} // namespace TENFOLD_ABI
 } // namespace detail
 
 /// A tensor in the current device's memory. Its iterators and `data()` are `thrust::device_ptr`s.
@@ -96,6 +93,13 @@ void wrap(const thrust::device_vector<T, Allocator>&&) = delete; // the view wou
 template <class T, std::size_t Rank>
 auto wrap_strided(thrust::device_ptr<T> data, const detail::any_integer (&shape)[Rank],
                   const detail::any_integer (&strides)[Rank]) {
+    return detail::wrap_with_strides<detail::device_memory>(data.get(), detail::to_dims(shape),
+                                                            detail::to_dims(strides));
+}
+
+template <class T, detail::integer I, detail::integer J, std::size_t Rank>
+auto wrap_strided(thrust::device_ptr<T> data, const std::array<I, Rank>& shape,
+                  const std::array<J, Rank>& strides) {
     return detail::wrap_with_strides<detail::device_memory>(data.get(), detail::to_dims(shape),
                                                             detail::to_dims(strides));
 }

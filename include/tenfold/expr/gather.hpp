@@ -11,13 +11,14 @@ struct index_range {
     const char* op;
     index_t extent;
 
-    constexpr bool holds(index_t index) const {
+    TENFOLD_HD constexpr bool holds(index_t index) const {
         return static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent);
     }
+    [[noreturn]] void refuse(index_t index) const {
+        fail<index_error>(op, ": index ", index, " is out of range for an axis of extent ", extent);
+    }
     constexpr index_t checked(index_t index) const {
-        if (!holds(index))
-            fail<index_error>(op, ": index ", index, " is out of range for an axis of extent ",
-                              extent);
+        if (!holds(index)) refuse(index);
         return index;
     }
 };

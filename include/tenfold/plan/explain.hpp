@@ -80,16 +80,21 @@ inline std::string stage_heading(const graph& g, int id) {
     return text;
 }
 
+/// Where the result of a stage that is not fused goes.
+inline std::string destination_text(const stage& s) {
+    return s.is_result
+               ? "writes the result"
+               : concatenate("hoisted: runs once, into ",
+                             counted(static_cast<index_t>(s.result_bytes(s.shape)), "byte"));
+}
+
 /// When a stage runs, and where its result goes.
 inline std::string stage_placement(const graph& g, int id) {
     const stage& s = g[id];
     if (s.lives_in_tile)
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
                            counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
-    std::string text =
-        s.is_result ? "writes the result"
-                    : concatenate("hoisted: runs once, into ",
-                                  counted(static_cast<index_t>(s.result_bytes(s.shape)), "byte"));
+    std::string text = destination_text(s);
     index_t tiles = 1;
     for (int t = 0; t < s.tile_loops; ++t) tiles *= s.extent[s.loops + t];
     if (tiles > 1) text += concatenate(", in ", tiles, " tiles of ", box_text(s, s.tile));

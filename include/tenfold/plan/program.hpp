@@ -141,8 +141,12 @@ template <class Indices, class Formula> struct looked_up {
     Indices indices;
     Formula formula;
 
-    template <int First, class Lanes> TENFOLD_FUSED auto run(const Lanes& lanes) const {
-        return formula.template run<First + 1>(lanes);
+    /// A back end follows the indices either before the kernel, or in it.
+    TENFOLD_CALLS_EITHER_SIDE
+    template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
+        if constexpr (requires { lanes.template looking_up<First>(); })
+            return formula.template run<First + 1>(lanes.template looking_up<First>());
+        else return formula.template run<First + 1>(lanes);
     }
     bool same_as(const looked_up& other) const { return formula.same_as(other.formula); }
 };

@@ -72,6 +72,7 @@ template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, co
         return static_cast<T>(wrapping_t<T>(a) * wrapping_t<T>(b));
     } else if constexpr (std::same_as<T, float> || std::same_as<T, double>) {
 #if defined(__CUDA_ARCH__)
+        if (__builtin_is_constant_evaluated()) return a * b;
         if constexpr (std::same_as<T, float>) return __fmul_rn(a, b);
         else return __dmul_rn(a, b);
 #else
@@ -118,9 +119,27 @@ template <class A, class B> TENFOLD_HD TENFOLD_FUSED constexpr A either(const A&
 
 /// NaN propagates.
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T maximum(const T& a, const T& b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (std::same_as<T, float>) {
+        if (!__builtin_is_constant_evaluated()) {
+            T result;
+            asm("max.NaN.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
+            return result;
+        }
+    }
+#endif
     return is_nan(b) ? b : select(a < b, b, a);
 }
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T minimum(const T& a, const T& b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (std::same_as<T, float>) {
+        if (!__builtin_is_constant_evaluated()) {
+            T result;
+            asm("min.NaN.f32 %0, %1, %2;" : "=f"(result) : "f"(a), "f"(b));
+            return result;
+        }
+    }
+#endif
     return is_nan(b) ? b : select(b < a, b, a);
 }
 

@@ -16,6 +16,13 @@ struct uninitialized_t {};
 
 inline namespace TENFOLD_ABI {
 
+/// A tensor in the memory that a policy works in.
+template <execution_policy Policy, class T, class Extents>
+using tensor_under_t =
+    typename memory_traits<typename Policy::memory_type>::template tensor_type<T, Extents>;
+template <execution_policy Policy, expression X>
+using result_under_t = tensor_under_t<Policy, value_t<X>, extents_t<X>>;
+
 /// The elements of a tensor or view, to be written.
 template <stored X> TENFOLD_INLINE constexpr auto target_of(X& x) {
     using element = std::remove_pointer_t<decltype(data_of(x))>;
@@ -165,10 +172,7 @@ TENFOLD_INLINE constexpr void assign(Destination&& destination, const X& x) {
 /// A new tensor with the element type, the extents and the value of `x`.
 template <execution_policy Policy, expression X>
 TENFOLD_INLINE constexpr auto eval(const Policy& policy, const X& x) {
-    using memory =
-        typename detail::joint_memory<detail::memory_t<X>, typename Policy::memory_type>::type;
-    return detail::evaluated<typename detail::memory_traits<memory>::template tensor_type<
-        detail::value_t<X>, detail::extents_t<X>>>(policy, x);
+    return detail::evaluated<detail::result_under_t<Policy, X>>(policy, x);
 }
 template <expression X> TENFOLD_INLINE constexpr auto eval(const X& x) {
     return tenfold::eval(detail::default_policy<detail::memory_t<X>>, x);

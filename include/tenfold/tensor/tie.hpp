@@ -74,11 +74,9 @@ constexpr auto with_writers(Action action, const assignment<Targets, Xs>&... all
     return std::apply(action, std::tuple_cat(if_it_writes(all)...));
 }
 
-template <class Policy, class Tied, class... Xs> constexpr void require_one_each() {
+template <class Tied, class... Xs> constexpr void require_one_each() {
     static_assert(std::tuple_size_v<decltype(Tied::destinations)> == sizeof...(Xs),
                   "tenfold: a tie needs one right side for each destination");
-    static_assert(is_true<std::same_as<typename Policy::memory_type, host_memory>>,
-                  "tenfold: several results at once do not run on the device");
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -98,7 +96,7 @@ template <detail::destination... Destinations> constexpr auto tie(Destinations&&
 /// Assigns all at once: every right side sees the old values of every destination.
 template <execution_policy Policy, class... Destinations, detail::operand_like... Xs>
 constexpr void assign(const Policy& policy, tied<Destinations...> to, const Xs&... xs) {
-    detail::require_one_each<Policy, decltype(to), Xs...>();
+    detail::require_one_each<decltype(to), Xs...>();
     const auto run = [&](auto... all) {
         detail::with_writers(
             [&](const auto&... writers) {
@@ -126,9 +124,10 @@ constexpr void assign(tied<First, Destinations...> to, const Xs&... xs) {
 template <execution_policy Policy, expression A, expression B, expression... More>
 constexpr auto eval(const Policy& policy, const A& a, const B& b, const More&... more) {
     std::tuple results{
-        detail::tensor_for_t<A>(detail::uninitialized_t{}, detail::extents_of(a)),
-        detail::tensor_for_t<B>(detail::uninitialized_t{}, detail::extents_of(b)),
-        detail::tensor_for_t<More>(detail::uninitialized_t{}, detail::extents_of(more))...};
+        detail::result_under_t<Policy, A>(detail::uninitialized_t{}, detail::extents_of(a)),
+        detail::result_under_t<Policy, B>(detail::uninitialized_t{}, detail::extents_of(b)),
+        detail::result_under_t<Policy, More>(detail::uninitialized_t{},
+                                             detail::extents_of(more))...};
     std::apply(
         [&](auto&... each) { tenfold::assign(policy, tenfold::tie(each...), a, b, more...); },
         results);
@@ -156,7 +155,7 @@ constexpr auto eval(const with_indices<Values, Indices>& both) {
 /// The plan that `assign(policy, to, xs...)` runs.
 template <execution_policy Policy, class... Destinations, detail::operand_like... Xs>
 explanation explain(const Policy& policy, tied<Destinations...> to, const Xs&... xs) {
-    detail::require_one_each<Policy, decltype(to), Xs...>();
+    detail::require_one_each<decltype(to), Xs...>();
     const auto narrate = [&](auto... all) {
         return detail::with_writers(
             [&](const auto&... writers) {

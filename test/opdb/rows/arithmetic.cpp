@@ -46,6 +46,10 @@ reference cast_to(type to, real (*f)(real)) {
             true};
 }
 
+struct later_if_larger {
+    template <class T> TENFOLD_HD T operator()(T p, T q) const { return p < q ? q : p; }
+};
+
 // Long double rounds twice on its way to double, so that a sum or a quotient may be 1 ulp off.
 constexpr tolerance rounded{2, 0};
 
@@ -80,7 +84,7 @@ constexpr tolerance rounded{2, 0};
     row("cast/uint8", bools + numbers, CALL(ten::cast<std::uint8_t>(a.x())), any_values, cast_to(type::uint8, [](real x) { return saturated(x, 0, 255); }));
     row("cast/int64", bools + numbers, CALL(ten::cast<std::int64_t>(a.x())), any_values, cast_to(type::int64, [](real x) { return saturated(x, -0x1p63L, 0x1p63L - 1); }));
     row("cast/float32", bools + numbers + complexes, CALL(ten::cast<float>(a.x())), any_values, cast_to(type::float32, [](real x) { return x; }));
-    row("map", one_integer + floats, CALL(map([](auto p, auto q) { return p < q ? q : p; }, a.x(), a.y())), any_values, pointwise(same, REAL(x < y ? y : x)));
+    row("map", one_integer + floats, CALL(map(later_if_larger{}, a.x(), a.y())), any_values, pointwise(same, REAL(x < y ? y : x)));
     // clang-format on
     return true;
 }();

@@ -1,6 +1,8 @@
 #include "opdb/row.hpp"
 
+#ifndef __CUDACC__
 #include <tenfold/eigen.hpp>
+#endif
 
 namespace opdb {
 namespace {

@@ -15,6 +15,10 @@ number extreme_of(const line& v, int sign) {
     return v[static_cast<std::size_t>(extremum_of(v, sign, false))];
 }
 
+struct adder {
+    template <class T> TENFOLD_HD T operator()(T a, T b) const { return a + b; }
+};
+
 [[maybe_unused]] const bool reductions_rows = [] {
     using enum gives;
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
@@ -37,7 +41,7 @@ number extreme_of(const line& v, int sign) {
     row("nansum", all, CALL(nansum(a.x(), a.axis)), lines, folded(total, FOLD(sum_of(without_nan(v), t))), accumulated);
     row("nanmean", all, CALL(nanmean(a.x(), a.axis)), lines, folded(floating, FOLD(mean_of(without_nan(v), t))), accumulated);
     row("norm", all, CALL(norm(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(std::sqrt(squared_length_of(v)))), accumulated);
-    row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, std::plus{}, a.axis)), lines, folded(same, sum_of), accumulated);
+    row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, adder{}, a.axis)), lines, folded(same, sum_of), accumulated);
     // clang-format on
     return true;
 }();

@@ -35,11 +35,15 @@ line unit_scaled(const line& v, const sample&) {
 }
 
 // It is associative, but not commutative.
-constexpr auto last_nonzero = [](auto earlier, auto later) { return later != 0 ? later : earlier; };
+struct last_nonzero {
+    template <class T> TENFOLD_HD T operator()(T earlier, T later) const {
+        return later != 0 ? later : earlier;
+    }
+};
 
 number last_nonzero_of(const line& v, type) {
     real result = 0;
-    for (const number x : v) result = last_nonzero(result, x.real());
+    for (const number x : v) result = x.real() != 0 ? x.real() : result;
     return result;
 }
 
@@ -53,7 +57,7 @@ number last_nonzero_of(const line& v, type) {
     row("logcumsumexp", floats, CALL(logcumsumexp(a.x(), a.axis)), lines, running(floating, log_sum_exp_of), accumulated);
     row("cummin", ordered, CALL(cummin(a.x(), a.axis)), lines, picked(records<-1>));
     row("cummax", one_integer + floats, CALL(cummax(a.x(), a.axis)), lines, picked(records<1>));
-    row("scan", one_integer + floats, CALL(scan(a.x(), last_nonzero, a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
+    row("scan", one_integer + floats, CALL(scan(a.x(), last_nonzero{}, a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
     row("softmax", all, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
     row("log_softmax", floats, CALL(log_softmax(a.x(), a.axis)), lines, along_axis(floating, log_shares), accumulated);
     row("rms_norm", all, CALL(rms_norm(a.x(), 0.25)), lines, along_last_axis(floating, unit_scaled), accumulated);

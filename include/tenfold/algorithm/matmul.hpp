@@ -1,11 +1,9 @@
-// matmul, on Eigen's matrix product.
+// matmul: its shapes and batches. The products themselves are Eigen's or cuBLAS's.
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reductions.hpp>
-
-#include <Eigen/Core>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
@@ -19,44 +17,28 @@ template <class T> struct matrix_ref {
         return (step == 1 || columns == 1) && (pitch >= columns || rows == 1);
     }
     matrix_ref transposed() const { return {data, columns, rows, step, pitch}; }
-    bool suits_eigen() const { return is_row_major() || transposed().is_row_major(); }
-
-    /// Calls f with an Eigen map of it.
-    template <class F> void visit(F f) const {
-        using stride = Eigen::OuterStride<>;
-        using by_rows = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-        using by_columns = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
-        if (is_row_major())
-            f(Eigen::Map<const by_rows, 0, stride>(data, rows, columns,
-                                                   stride(most(pitch, columns))));
-        else
-            f(Eigen::Map<const by_columns, 0, stride>(data, rows, columns,
-                                                      stride(most(step, rows))));
-    }
+    bool suits_blas() const { return is_row_major() || transposed().is_row_major(); }
 };
 
-/// Writes a row-major product.
-template <class T> void multiply_matrices(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out) {
-    using result = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    Eigen::Map<result> to(out, a.rows, b.columns);
-    a.visit([&](const auto& left) {
-        b.visit([&](const auto& right) { to.noalias() = left * right; });
-    });
-}
+/// Matrices that are `step` elements apart.
+template <class T> struct matrix_stack {
+    matrix_ref<T> first;
+    index_t step;
+};
 
-/// The types that Eigen has fast products for. Signed integers pass as unsigned ones, which wrap.
-template <class T>
-concept has_gemm = std::floating_point<T> || is_complex<T> || (integer<T> && sizeof(T) >= 4);
-template <class T>
-using gemm_t =
-    typename std::conditional_t<integer<T>, std::make_unsigned<T>, std::type_identity<T>>::type;
+/// A library's products under a policy: whether it `takes<T>`, and
+/// `multiply(policy, a, b, count, out)`, which writes that many row-major products end to end.
+template <execution_policy Policy> struct matrix_products {
+    static_assert(is_true<!execution_policy<Policy>>,
+                  "tenfold: matmul needs <tenfold/eigen.hpp> on the host, and <tenfold/cublas.hpp> "
+                  "on the device");
+};
 
 template <stored X> auto first_matrix(const X& x) {
     constexpr int rank = rank_v<X>;
-    using element = gemm_t<value_t<X>>;
     const auto shape = shape_of(x), strides = strides_of(x);
-    return matrix_ref<element>{reinterpret_cast<const element*>(data_of(x)), shape[rank - 2],
-                               shape[rank - 1], strides[rank - 2], strides[rank - 1]};
+    return matrix_ref<value_t<X>>{data_of(x), shape[rank - 2], shape[rank - 1], strides[rank - 2],
+                                  strides[rank - 1]};
 }
 
 /// The leading axes of a stack of matrices, as those of a batch of rank Batch. `missing` stands for
@@ -71,33 +53,44 @@ constexpr dims<Batch> batch_axes(const array<index_t, Rank>& values,
 }
 
 /// Writes the products of two stacks of matrices that are not empty.
-template <host_policy Policy, int Batch, stored A, stored B, class T>
+template <execution_policy Policy, int Batch, stored A, stored B, class T>
 void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
                       T* out) {
     auto left = first_matrix(a), right = first_matrix(b);
     if constexpr (!A::owns_elements)
-        if (!left.suits_eigen())
+        if (!left.suits_blas())
             return multiply_batches<Policy, Batch>(policy, batch, tenfold::eval(policy, a), b, out);
     if constexpr (!B::owns_elements)
-        if (!right.suits_eigen())
+        if (!right.suits_blas())
             return multiply_batches<Policy, Batch>(policy, batch, a, tenfold::eval(policy, b), out);
 
-    auto* to = reinterpret_cast<gemm_t<T>*>(out);
     const auto a_steps = batch_axes<Batch>(strides_of(a), shape_of(a), 0),
                b_steps = batch_axes<Batch>(strides_of(b), shape_of(b), 0);
     // Many matrices times one are a single, taller product.
     if (A::owns_elements && b_steps == dims<Batch>{} &&
         a.size() == product(batch) * left.rows * left.columns) {
         left.rows *= product(batch);
-        return multiply_matrices(left, right, to);
+        return matrix_products<Policy>::template multiply<T>(policy, {left, 0}, {right, 0}, 1, out);
+    }
+    // The last axes of the batch are one call, for as long as both operands step evenly forward.
+    matrix_stack<T> x{left, 0}, y{right, 0};
+    auto calls = batch;
+    index_t count = 1;
+    for (int k = Batch - 1; k >= 0 && a_steps[k] >= 0 && b_steps[k] >= 0; --k) {
+        if (count == 1) {
+            x.step = a_steps[k];
+            y.step = b_steps[k];
+        }
+        if (batch[k] > 1 && (a_steps[k] != x.step * count || b_steps[k] != y.step * count)) break;
+        count *= std::exchange(calls[k], 1);
     }
     for_each_position(
-        batch,
+        calls,
         [&](index_t i, index_t j) {
-            auto x = left, y = right;
-            x.data += i;
-            y.data += j;
-            multiply_matrices(x, y, std::exchange(to, to + left.rows * right.columns));
+            x.first.data = left.data + i;
+            y.first.data = right.data + j;
+            matrix_products<Policy>::multiply(policy, x, y, count, out);
+            out += count * left.rows * right.columns;
         },
         a_steps, b_steps);
 }
@@ -120,7 +113,7 @@ template <index_t Axis, stored X> decltype(auto) as_matrices(const X& x) {
     else return x;
 }
 
-template <host_policy Policy, expression A, expression B>
+template <execution_policy Policy, expression A, expression B>
 auto checked_matmul(const Policy& policy, const A& a, const B& b) {
     using T = promoted_t<A, B>;
     constexpr int rank = most(most(rank_v<A>, rank_v<B>) - 2, 0),
@@ -147,15 +140,16 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
     const auto shape = product_shape<rank>(batch, shape_of(a), shape_of(b));
     check_shape("matmul", shape, sizeof(T));
     // How Eigen rounds a tiny product depends on its alignment, so that of inline storage is fixed.
-    using result_type = host_tensor_t<T, result_extents>;
+    using result_type = tensor_under_t<Policy, T, result_extents>;
     alignas(storage_alignment) result_type result(uninitialized_t{}, result_extents(shape));
     if constexpr (!result_extents::is_empty) {
         if (result.empty() || depth == 0) {
-            return filled_with(std::move(result), 0);
+            tenfold::assign(policy, result, simd::convert<T>(0));
+            return result_type(std::move(result));
         }
         const auto& left = in_memory<T>(policy, a);
         const auto& right = in_memory<T>(policy, b);
-        if constexpr (has_gemm<T>) {
+        if constexpr (matrix_products<Policy>::template takes<T>) {
             multiply_batches<Policy, rank>(policy, batch, as_matrices<0>(left),
                                            as_matrices<1>(right), data_of(result));
         } else {
@@ -163,8 +157,9 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
                 tenfold::multiply(tenfold::expand_dims(as_matrices<0>(left), axis<-1>),
                                   tenfold::expand_dims(as_matrices<1>(right), axis<-3>));
             auto sums = tenfold::sum(products, axis<-2>, dtype<T>);
-            tenfold::assign(policy, dense_view<host_memory>(data_of(result), extents_of(sums)),
-                            sums);
+            tenfold::assign(
+                policy, dense_view<typename Policy::memory_type>(data_of(result), extents_of(sums)),
+                sums);
         }
     }
     return result_type(std::move(result));
@@ -176,7 +171,7 @@ inline namespace TENFOLD_ABI {
 
 /// The matrix product over the last two axes; the others broadcast. A vector counts as a row on the
 /// left and as a column on the right, and that axis is left out of the result.
-template <detail::host_policy Policy, expression A, expression B>
+template <execution_policy Policy, expression A, expression B>
 auto matmul(const Policy& policy, const A& a, const B& b) {
     constexpr bool has_axes = detail::rank_v<A> > 0 && detail::rank_v<B> > 0;
     static_assert(has_axes,
@@ -186,7 +181,7 @@ auto matmul(const Policy& policy, const A& a, const B& b) {
 }
 
 template <expression A, expression B> auto matmul(const A& a, const B& b) {
-    return tenfold::matmul(seq, a, b);
+    return tenfold::matmul(detail::policy_for<A, B>, a, b);
 }
 
 } // namespace TENFOLD_ABI

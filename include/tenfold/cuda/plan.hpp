@@ -1,0 +1,84 @@
+// What the planner adds to a graph for a GPU.
+#pragma once
+
+#include <tenfold/cuda/tuning.hpp>
+
+#include <bit>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+struct schedule;
+
+struct stage_launcher : stage_info {
+    element_info state; ///< of a reduction or a scan
+    int stages;         ///< itself and those under it, which are all that its kernel can run
+    void (*launch)(const schedule& p, int root, std::byte* scratch, const void* runtime);
+};
+inline const stage_launcher& launcher_of(const stage& s) {
+    return *static_cast<const stage_launcher*>(s.info);
+}
+
+struct planned_window {
+    const operand* of;
+    int row_bytes, shared_at;
+};
+
+struct planned_nest : nest_shape {
+    loop_dims extent;
+};
+
+struct stage_plan {
+    planned_nest nest;
+    bool is_along; ///< neighbouring threads share a line, rather than take neighbouring lines
+
+    // Of a root.
+    launch_shape shape;
+    grid size;
+    index_t states_at; ///< in scratch
+    array<planned_window, most_windows> inputs;
+    planned_window output;
+};
+
+/// A graph, with room for a plan for each stage.
+struct schedule {
+    graph& g;
+    stage_plan* plans;
+    int shared_limit; ///< the bytes that a block may have
+
+    stage_plan& operator[](int k) const { return plans[k]; }
+};
+
+inline int power_of_two_for(index_t wanted, int limit) {
+    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(least(most(wanted, 1), limit))));
+}
+
+/// The elements that a stage visits in one row.
+inline index_t row_length(const stage& s) {
+    index_t length = 1;
+    for (int k = 0; k < s.rank; ++k) length *= s.tile[k];
+    return length;
+}
+
+/// Calls f(id) for a root and for the stages that are fused into it.
+template <std::invocable<int> F> void for_each_in_group(const graph& g, int root, F f) {
+    for (int id = 0; id <= root; ++id)
+        if (g[id].group == root) f(id);
+}
+
+inline bool has_members(const graph& g, int root) {
+    for (int s = 0; s < root; ++s)
+        if (g[s].group == root) return true;
+    return false;
+}
+
+/// Whether an operand is the result of a fused stage, and so in shared memory.
+inline bool is_fused_result(const graph& g, const operand& o) {
+    return o.from == source::stage && g[o.stage].group != o.stage;
+}
+
+/// A scan of one long line is CUB's, which reads it only once.
+inline bool is_whole_scan(const schedule& p, int root) {
+    return p.g[root].scans() && p[root].shape.rows == 1 && p[root].shape.parts > 1;
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

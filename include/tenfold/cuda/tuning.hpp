@@ -1,0 +1,29 @@
+// The numbers that shape launches. They are fixed, not read from the device, so that a plan, and
+// with it the order of a reduction, follows from shapes and strides alone.
+#pragma once
+
+#include <tenfold/cuda/arguments.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+/// The threads that a split reduction aims for, and the fewest that keep a large GPU busy.
+inline constexpr index_t plenty_of_threads = 1 << 20, enough_threads = 1 << 15;
+/// The blocks below which a batch stays as small as it can be.
+inline constexpr index_t enough_blocks = 1 << 10;
+/// The elements that one thread may take on while the GPU is not full.
+inline constexpr index_t serial_elements = 128;
+/// Shorter lines go to one thread each.
+inline constexpr index_t shortest_shared_line = 16;
+/// A chain's blocks are small, so that some fetch their rows while others compute.
+inline constexpr int chain_threads = 128;
+/// The parts of a scan, whose totals one warp has to scan.
+inline constexpr index_t most_scan_parts = 2048;
+
+/// The shared memory that a batch aims for, which the fused results of one row must not exceed.
+inline constexpr index_t batch_bytes = 32 << 10;
+/// Memory moves in sectors. A team that takes less at a time wastes the rest.
+inline constexpr index_t sector_bytes = 32;
+/// A narrow team makes a block's elements a square tile, which suits a transposed operand.
+inline constexpr int transposing_team = 8;
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

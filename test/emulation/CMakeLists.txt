@@ -1,0 +1,12 @@
+# The suites of cuda/, with the kernels on host threads.
+find_package(Threads REQUIRED)
+add_library(emulation OBJECT threads.cpp)
+target_link_libraries(emulation PUBLIC tenfold_flags Threads::Threads)
+
+list(TRANSFORM device_suites PREPEND ../cuda/ OUTPUT_VARIABLE suites)
+add_executable(emulated_test ${suites})
+target_compile_definitions(emulated_test PRIVATE TENFOLD_NO_SIMD DEVICE_SHARE=1)
+target_compile_options(emulated_test PRIVATE -O0)
+target_link_libraries(emulated_test PRIVATE tenfold::tenfold emulation test_support test_main)
+set_target_properties(emulated_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 3)
+add_test(NAME cuda_emulated COMMAND emulated_test)

@@ -1,0 +1,109 @@
+// The twin of cuda/runtime.hpp on the host. Plans and kernel bodies are the real ones; what CUB and
+// cuBLAS do is done by plain loops.
+#pragma once
+
+#include "threads.hpp"
+
+#include <tenfold/tenfold.hpp>
+
+#include <tenfold/cuda/elements.hpp>
+#include <tenfold/cuda/matmul.hpp>
+#include <tenfold/cuda/nonzero.hpp>
+#include <tenfold/cuda/scatter.hpp>
+#include <tenfold/cuda/sort.hpp>
+
+#include <boost/iterator/counting_iterator.hpp>
+#include <boost/iterator/transform_iterator.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace emulation::inline TENFOLD_ABI {
+
+using tenfold::index_t;
+namespace gpu = tenfold::detail::gpu;
+
+struct host_runtime {
+    using memory_type = tenfold::detail::host_memory;
+    using stream_type = std::nullptr_t;
+    static constexpr int shared_limit = 96 << 10;
+
+    stream_type stream = nullptr;
+
+    static auto allocate(index_t bytes) {
+        auto release = [](std::byte* memory) { ::operator delete(memory); };
+        const auto size = static_cast<std::size_t>(bytes);
+        return std::unique_ptr<std::byte, decltype(release)>(
+            static_cast<std::byte*>(std::memset(::operator new(size), 0xf7, size)));
+    }
+
+    static tenfold::detail::fault_record* faults() {
+        static tenfold::detail::fault_record record{};
+        return &record;
+    }
+    static void synchronize() { gpu::throw_faults(*faults()); }
+
+    template <class T> static T read(const T* element) {
+        synchronize();
+        return *element;
+    }
+
+    template <class Body> static void launch(const gpu::grid& size, const Body& body) {
+        require(size.threads <= Body::most_threads && size.shared_bytes <= shared_limit,
+                "a block is within its kernel's bounds");
+        run_blocks(size.blocks, size.threads, size.shared_bytes, std::cref(body));
+    }
+
+    template <class F> static auto iterator_over(const F& f) {
+        return boost::make_transform_iterator(boost::make_counting_iterator(index_t{0}), f);
+    }
+
+    template <class Read, class Combine, class Write>
+    static void scan(index_t count, const Read& read, const Combine& combine, const Write& write) {
+        auto state = read(0);
+        write(0, state);
+        for (index_t k = 1; k < count; ++k) write(k, state = combine(state, read(k)));
+    }
+
+    template <class Write>
+    static void select(const bool* flags, index_t count, const Write& write) {
+        for (index_t k = 0, found = 0; k < count; ++k)
+            if (flags[k]) write(found++, k);
+    }
+
+    template <std::unsigned_integral Key>
+    static void sort(const Key* keys, Key* sorted_keys, const index_t* values,
+                     index_t* sorted_values, index_t lines, index_t length, int bits) {
+        index_t* const order = sorted_values;
+        std::iota(order, order + lines * length, index_t{0});
+        const std::uint64_t low = ~std::uint64_t{0} >> (64 - bits);
+        for (index_t at = 0; at < lines * length; at += length)
+            std::ranges::sort(order + at, order + at + length, {},
+                              [&](index_t k) { return std::pair(keys[k] & low, k); });
+        for (index_t k = 0; k < lines * length; ++k) {
+            sorted_keys[k] = keys[order[k]];
+            sorted_values[k] = values[order[k]];
+        }
+    }
+};
+
+template <class T> void gemm(const host_runtime&, const gpu::gemm_call<T>& call) {
+    const auto& [a, b, out, m, n, k, count] = call;
+    require(a.leading >= (a.is_transposed ? k : m) && b.leading >= (b.is_transposed ? n : k) &&
+                a.step >= 0 && b.step >= 0,
+            "the arguments are valid for cuBLAS");
+    const auto at = [](const gpu::blas_operand<T>& x, index_t matrix, index_t i, index_t j) {
+        return x.data[matrix * x.step + (x.is_transposed ? j + i * x.leading : i + j * x.leading)];
+    };
+    for (index_t cell = 0; cell < count * n * m; ++cell) {
+        out[cell] = 0;
+        for (index_t l = 0; l < k; ++l)
+            out[cell] +=
+                at(a, cell / (m * n), cell % m, l) * at(b, cell / (m * n), l, cell / m % n);
+    }
+}
+
+/// Evaluates host tensors as `ten::gpu` does device tensors.
+inline constexpr gpu::policy<host_runtime> policy{};
+
+} // namespace emulation::inline TENFOLD_ABI

@@ -1,0 +1,65 @@
+// Runs the body of a kernel with a host thread for each of a block's threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <vector>
+
+namespace emulation {
+
+struct multiprocessor;
+
+/// A `kernel_thread`. As on a GPU, shared memory starts as garbage, a fetch lands only when it is
+/// awaited, and a copy must be aligned.
+class host_thread {
+  public:
+    host_thread(multiprocessor& on, int rank, std::int64_t block)
+        : on_(on), rank_(rank), block_(block) {}
+
+    int rank() const { return rank_; }
+    std::int64_t block() const { return block_; }
+    int block_size() const;
+    std::byte* shared() const;
+    void barrier() const;
+
+    template <class T> T shuffle(T value, int lane) const {
+        exchange(&value, sizeof(T), lane);
+        return value;
+    }
+
+    template <int Bytes> void fetch(std::byte* to, const std::byte* from) const {
+        pending_.push_back({to, from, Bytes});
+    }
+    void await() const;
+    template <int Bytes> void deliver(std::byte* to, const std::byte* from) const {
+        copy{to, from, Bytes}.make();
+    }
+
+  private:
+    struct copy {
+        std::byte* to;
+        const std::byte* from;
+        std::size_t bytes;
+
+        void make() const;
+    };
+
+    multiprocessor& on_;
+    int rank_;
+    std::int64_t block_;
+    mutable std::vector<copy> pending_;
+    mutable std::size_t exchanges_ = 0;
+
+    void exchange(void* value, std::size_t bytes, int lane) const;
+};
+
+/// Two blocks run at a time, from the last to the first. It returns when all have.
+void run_blocks(std::int64_t blocks, int threads, int shared_bytes,
+                const std::function<void(const host_thread&)>& body);
+
+/// Aborts, as a thread that left a kernel would leave the others waiting.
+void require(bool holds, const char* rule);
+
+} // namespace emulation
