@@ -93,15 +93,17 @@ constexpr auto join(Axis axis, First&& first, Rest&&... rest) {
     }
 }
 
-/// Expressions, and then an axis unless it is 0.
-template <class... Args>
-concept pieces_and_axis = [] {
+template <class... Args> constexpr bool are_pieces_and_axis() {
     constexpr bool is_piece[] = {expression<Args>..., false};
     constexpr bool is_axis[] = {axis_like<std::remove_cvref_t<Args>>..., true};
     std::size_t pieces = 0;
     while (is_piece[pieces]) ++pieces;
     return pieces > 0 && pieces + 1 >= sizeof...(Args) && is_axis[pieces];
-}();
+}
+
+/// Expressions, and then an axis unless it is 0. nvcc would take a lambda here as false.
+template <class... Args>
+concept pieces_and_axis = are_pieces_and_axis<Args...>();
 
 template <bool Stacks, class... Args> constexpr auto join_arguments(Args&&... args) {
     constexpr std::size_t pieces = (std::size_t{expression<Args>} + ...);
