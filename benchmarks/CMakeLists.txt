@@ -1,6 +1,9 @@
 if(TENFOLD_BUILD_CUDA)
-  add_executable(cuda_benchmark cuda_benchmark.cu)
+  add_executable(cuda_benchmark cuda/main.cu cuda/peers.cu)
+  set_source_files_properties(cuda/peers.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
   target_link_libraries(cuda_benchmark PRIVATE tenfold::tenfold tenfold_flags)
+  add_test(NAME cuda_benchmark COMMAND cuda_benchmark)
+  set_tests_properties(cuda_benchmark PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON LABELS cuda)
   return()
 endif()
 

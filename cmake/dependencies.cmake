@@ -5,29 +5,31 @@ set(TENFOLD_DEPENDENCY_DIR ${PROJECT_SOURCE_DIR}/build/dependencies
     CACHE PATH "Where a top-level build puts what it downloads")
 mark_as_advanced(TENFOLD_DEPENDENCY_DIR)
 
-# Sets `out` to the include folder of a download: from conda-forge if a client for it is on the
-# PATH, else from a pinned release, in which the headers are under SUBDIR.
+# Sets `out` to the include folder of a download, which is made once: from conda-forge if a client
+# for it is on the PATH, else from a pinned release, in which the headers are under SUBDIR.
 function(tenfold_download name out)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "CONDA;CONDA_SUBDIR;HEADER;URL;SHA256;SUBDIR" "")
-  find_program(TENFOLD_CONDA NAMES micromamba mamba conda NO_CMAKE_SYSTEM_PATH)
-  if(TENFOLD_CONDA)
-    set(prefix ${TENFOLD_DEPENDENCY_DIR}/${name})
-    set(headers ${prefix}/include/${arg_CONDA_SUBDIR})
-    if(NOT EXISTS ${headers}/${arg_HEADER})
+  set(prefix ${TENFOLD_DEPENDENCY_DIR}/${name})
+  set(folders ${prefix}/include/${arg_CONDA_SUBDIR} ${prefix}/${arg_SUBDIR})
+  find_path(headers_found ${arg_HEADER} PATHS ${folders} NO_DEFAULT_PATH NO_CACHE)
+  if(NOT headers_found)
+    find_program(TENFOLD_CONDA NAMES micromamba mamba conda NO_CMAKE_SYSTEM_PATH)
+    if(TENFOLD_CONDA)
       message(STATUS "tenfold: installing ${arg_CONDA} from conda-forge")
       execute_process(
         COMMAND ${TENFOLD_CONDA} create --yes --quiet --prefix ${prefix}
                 --override-channels --channel conda-forge ${arg_CONDA}
         COMMAND_ERROR_IS_FATAL ANY)
+    else()
+      message(STATUS "tenfold: downloading ${arg_URL}")
+      # Only the headers are wanted, so SOURCE_SUBDIR names a folder with no project in it.
+      FetchContent_Declare(${name} URL ${arg_URL} URL_HASH SHA256=${arg_SHA256}
+                           SOURCE_DIR ${prefix} SOURCE_SUBDIR none)
+      FetchContent_MakeAvailable(${name})
     endif()
-    set(${out} ${headers} PARENT_SCOPE)
-  else()
-    message(STATUS "tenfold: downloading ${arg_URL}")
-    # Only the headers are wanted, so SOURCE_SUBDIR names a folder with no project in it.
-    FetchContent_Declare(${name} URL ${arg_URL} URL_HASH SHA256=${arg_SHA256} SOURCE_SUBDIR none)
-    FetchContent_MakeAvailable(${name})
-    set(${out} ${${name}_SOURCE_DIR}/${arg_SUBDIR} PARENT_SCOPE)
+    find_path(headers_found ${arg_HEADER} PATHS ${folders} NO_DEFAULT_PATH NO_CACHE REQUIRED)
   endif()
+  set(${out} ${headers_found} PARENT_SCOPE)
 endfunction()
 
 function(tenfold_add_headers target folder)

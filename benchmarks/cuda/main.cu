@@ -1,12 +1,12 @@
-// Times formulas on 1 GiB inputs with CUDA events, beside a device-to-device copy and CUB's sum.
-// Each result is first checked, on a sample, against the CPU evaluator.
-#include <tenfold/cuda.hpp>
+// Times formulas on 1 GiB inputs with CUDA events, beside plain Thrust and CUB. Each result is
+// checked against the peer's, and on a sample against the CPU evaluator. table.py reads what this
+// prints.
+#include "peers.hpp"
 
-#include <cub/device/device_reduce.cuh>
+#include <tenfold/cuda.hpp>
 
 #include <algorithm>
 #include <cstdio>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -18,10 +18,6 @@ using ten::index_t;
 namespace {
 
 constexpr index_t elements = index_t{1} << 28;
-
-void check(cudaError_t status) {
-    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
 
 /// A value in [0, 1) that looks random.
 struct scramble {
@@ -49,6 +45,10 @@ template <std::invocable F> double median_time(F run) {
     return times[times.size() / 2];
 }
 
+void require(bool holds, const std::string& otherwise) {
+    if (!holds) throw std::runtime_error(otherwise);
+}
+
 class bench {
   public:
     bench() {
@@ -56,91 +56,101 @@ class bench {
             check(cudaMemcpyAsync(out_.data().get(), a_.data().get(), elements * sizeof(float),
                                   cudaMemcpyDeviceToDevice));
         });
-        copy_rate_ = 2 * elements / time;
-        std::printf(
-            "| workload | ms | GB/s | share of the copy's bandwidth |\n|---|---|---|---|\n");
-        print("copy", time, 2 * elements);
+        print("copy", elements, 2 * elements, time, time);
     }
 
     /// Times formula(a, b) over matrices with this many columns. It reads `inputs` of them in full.
-    /// Row i of the result must depend only on row i of the operands, or with `by_column`, likewise
-    /// for columns.
-    template <class Formula>
+    /// Row i of the result must depend only on row i of the operands and their last, or with
+    /// `by_column`, likewise for columns.
+    template <std::copy_constructible Formula>
     void run(const std::string& name, index_t columns, int inputs, Formula formula,
-             bool by_column = false) {
+             void (*peer)(operands), bool by_column = false) {
         const auto a = ten::wrap(a_.data(), elements / columns, columns),
                    b = ten::wrap(b_.data(), elements / columns, columns);
         const auto x = formula(a, b);
         const auto out = ten::wrap(out_.data(), x.shape());
         out = NAN;
         const double time = median_time([&] { out = x; });
+        const double peer_time = median_time([&] { peer(operands_with(columns)); });
 
         const slice some(-2, _), every(_, _);
         const auto sample = [&](const auto& m) {
             return ten::to_host(m(by_column ? every : some, by_column ? some : every));
         };
-        const auto expected = eval(formula(sample(a), sample(b)));
-        if (!all(abs(sample(out) - expected) <= 1e-4f * (abs(expected) + 1e-2f)))
-            throw std::runtime_error(name + " is wrong");
-        print(name, time, inputs * a.size() + x.size());
+        require(allclose(sample(out), formula(sample(a), sample(b)), 1e-4, 1e-5),
+                name + " differs from the CPU's");
+        require(allclose(ten::wrap(peer_out_.data(), x.shape()), out, 1e-3, 1e-5),
+                name + " differs from the peer's");
+        print(name, columns, inputs * a.size() + x.size(), time, peer_time);
     }
 
-    void run_cub_sum() {
-        std::size_t bytes = 0;
-        check(cub::DeviceReduce::Sum(nullptr, bytes, a_.data().get(), out_.data().get(), elements));
-        thrust::device_vector<std::byte> scratch(bytes);
-        print("sum of all, by CUB", median_time([&] {
-                  check(cub::DeviceReduce::Sum(scratch.data().get(), bytes, a_.data().get(),
-                                               out_.data().get(), elements));
-              }),
-              elements);
+    /// Only tenfold's time includes that of allocating the result.
+    void run_nonzero() {
+        ten::device_tensor<index_t, dyn, 1> found;
+        const double time = median_time([&] { found = nonzero(a_ > threshold); });
+        auto positions = empty_like(found);
+        index_t count = 0;
+        const double peer_time = median_time(
+            [&] { count = peers::nonzero(operands_with(elements), positions.data().get()); });
+        require(count == found.size() && array_equal(found, positions),
+                "nonzero differs from the peer's");
+        print("nonzero", elements, elements + 2 * count, time, peer_time);
     }
 
   private:
     ten::device_tensor<float, dyn> a_ = map(scramble{}, ten::arange(elements)), b_ = flip(a_),
-                                   out_ = empty_like(a_);
-    double copy_rate_ = 0;
+                                   out_ = empty_like(a_), peer_out_ = empty_like(a_);
 
-    void print(const std::string& name, double milliseconds, index_t floats_moved) const {
-        const double rate = static_cast<double>(floats_moved) / milliseconds;
-        std::printf("| %s | %.3f | %.0f | %.0f%% |\n", name.c_str(), milliseconds,
-                    rate * sizeof(float) / 1e6, 100 * rate / copy_rate_);
+    operands operands_with(index_t columns) {
+        return {a_.data().get(), b_.data().get(), peer_out_.data().get(),
+                static_cast<int>(elements / columns), static_cast<int>(columns)};
+    }
+
+    static void print(const std::string& name, index_t columns, index_t floats_moved, double time,
+                      double peer_time) {
+        std::printf("%s,%ld,%ld,%f,%f\n", name.c_str(), columns, floats_moved * 4, time, peer_time);
     }
 };
 
 void run_all() {
-    const auto row_sums = [](const auto& a, const auto&) { return sum(a, 1, keepdims); };
+    const auto axpby = [](const auto& a, const auto& b) { return 2 * a + 3 * b; };
+    const auto add_row = [](const auto& a, const auto& b) { return a + b(-1); };
+    const auto sum_rows = [](const auto& a, const auto&) { return sum(a, 1, keepdims); };
+    const auto sum_columns = [](const auto& a, const auto&) { return sum(a, 0, keepdims); };
+    const auto cumsum = [](const auto& a, const auto&) { return ten::cumsum(a, 1); };
     const auto softmax = [](const auto& a, const auto&) { return ten::softmax(a, 1); };
-    const auto layer_norm = [](const auto& a, const auto&) {
-        const auto d = a - mean(a, 1, keepdims);
-        return d / sqrt(mean(d * d, 1, keepdims) + 1e-5f);
+    const auto layer_norm = [](const auto& a, const auto&) { return ten::layer_norm(a, eps); };
+    const auto gated_norm = [](const auto& a, const auto& b) {
+        const auto gated = a * sigmoid(b);
+        return gated * rsqrt(mean(gated * gated, 1, keepdims) + eps);
     };
 
+    std::puts("workload,columns,bytes,tenfold,peer");
     bench b;
-    b.run("axpby", 1024, 2, [](const auto& x, const auto& y) { return 2 * x + 3 * y; });
-    b.run("add a broadcast row", 1024, 1, [](const auto& x, const auto& y) { return x + y(-1); });
-    b.run_cub_sum();
-    b.run("sum of all", elements, 1, row_sums);
-    b.run("sum of rows of 1024", 1024, 1, row_sums);
-    b.run("sum of rows of 5", 5, 1, row_sums);
-    b.run(
-        "sum of 1024 columns", 1024, 1,
-        [](const auto& a, const auto&) { return sum(a, 0, keepdims); }, true);
+    b.run("axpby", 1024, 2, axpby, peers::axpby);
+    b.run("add_row", 1024, 1, add_row, peers::add_row);
+    b.run("sum_rows", elements, 1, sum_rows, peers::sum_all);
+    b.run("sum_rows", 1024, 1, sum_rows, peers::sum_rows);
+    b.run("sum_rows", 5, 1, sum_rows, peers::sum_rows);
+    b.run("sum_columns", 1024, 1, sum_columns, peers::sum_columns, true);
     for (const index_t columns : {128, 1024, 8192}) {
-        b.run("softmax, rows of " + std::to_string(columns), columns, 1, softmax);
-        b.run("layer norm, rows of " + std::to_string(columns), columns, 1, layer_norm);
+        b.run("softmax", columns, 1, softmax, peers::softmax);
+        b.run("layer_norm", columns, 1, layer_norm, peers::layer_norm);
     }
+    b.run("gated_norm", 1024, 2, gated_norm, peers::gated_norm);
+    b.run("cumsum", elements, 1, cumsum, peers::cumsum_all);
+    b.run("cumsum", 1024, 1, cumsum, peers::cumsum_rows);
+    b.run_nonzero();
 }
 
 } // namespace
 
 int main() {
-    cudaDeviceProp device{};
-    if (const cudaError_t status = cudaGetDeviceProperties(&device, 0); status != cudaSuccess) {
+    int devices = 0;
+    if (const cudaError_t status = cudaGetDeviceCount(&devices); status != cudaSuccess) {
         std::printf("skipped: %s\n", cudaGetErrorString(status));
         return 77;
     }
-    std::printf("%s\n\n", device.name);
     try {
         run_all();
     } catch (const std::exception& error) {

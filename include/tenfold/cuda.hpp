@@ -12,6 +12,7 @@
 
 #include <tenfold/tenfold.hpp>
 
+#include <tenfold/algorithm/matmul.hpp>
 #include <tenfold/cuda/nonzero.hpp>
 #include <tenfold/cuda/scatter.hpp>
 #include <tenfold/cuda/sort.hpp>

@@ -9,7 +9,7 @@ target_link_libraries(cuda_main PUBLIC tenfold::tenfold test_support CUDA::cudar
 function(add_device_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE cuda_main test_support)
-  target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-O0>)
+  target_compile_options(${name} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O0,-O0>)
   target_compile_definitions(${name} PRIVATE TENFOLD_WARN_OF_HOST_CALLS)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)

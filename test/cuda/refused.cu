@@ -24,6 +24,8 @@ void cases(ten::device_tensor<float, 2, 2>& x, ten::tensor<float, 2, 2>& host) {
 #elif REFUSED == 4 // calling a __host__ function
     ten::device_tensor<host_number, 2> z;
     z = z + z;
+#elif REFUSED == 5 // <tenfold/cublas.hpp> on the device
+    x = matmul(x, x);
 #else
     x = map(on_device{}, x + ten::to_device(host));
     host = real(map(on_host{}, host) * std::complex(0.f, 1.f));
