@@ -1,26 +1,31 @@
 cmake_minimum_required(VERSION 3.25)
-project(tenfold VERSION 0.1.0 LANGUAGES CXX
+file(STRINGS include/tenfold/core/version.hpp version REGEX "define TENFOLD_VERSION_")
+string(REGEX REPLACE "[^0-9]+([0-9]+)[^0-9]+([0-9]+)[^0-9]+" "\\1.\\2." version "${version}")
+project(tenfold VERSION ${version} LANGUAGES CXX
         DESCRIPTION "NumPy-style formulas, compiled to fused SIMD loops and CUDA kernels")
 
 option(TENFOLD_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(TENFOLD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TENFOLD_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TENFOLD_BUILD_CUDA "Also build their CUDA parts, which needs nvcc" OFF)
+option(TENFOLD_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 
 add_library(tenfold INTERFACE)
 add_library(tenfold::tenfold ALIAS tenfold)
 target_compile_features(tenfold INTERFACE cxx_std_20)
-target_include_directories(tenfold INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(tenfold INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
-include(cmake/dependencies.cmake)
-tenfold_find_xsimd()
-if(TARGET tenfold_xsimd)
-  target_link_libraries(tenfold INTERFACE tenfold_xsimd)
-endif()
-
+include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
+  include(cmake/dependencies.cmake)
   include(cmake/development.cmake)
   enable_testing()
+  tenfold_provide_xsimd()
+endif()
+tenfold_use_xsimd(tenfold)
+
+if(TENFOLD_INSTALL)
+  include(cmake/install.cmake)
 endif()
 if(TENFOLD_BUILD_EXAMPLES)
   add_subdirectory(examples)

@@ -1,4 +1,4 @@
-# Finds the header-only dependencies. Only a top-level build downloads one that is missing.
+# Finds or downloads what tenfold's own programs need. A project that uses the library never gets here.
 include(FetchContent)
 
 set(TENFOLD_DEPENDENCY_DIR ${PROJECT_SOURCE_DIR}/build/dependencies
@@ -37,24 +37,28 @@ function(tenfold_add_headers target folder)
   target_include_directories(${target} INTERFACE ${folder})
 endfunction()
 
-# Defines tenfold_xsimd, unless tenfold is part of another project that has no usable xsimd.
-function(tenfold_find_xsimd)
-  # Its package accepts only the same major version, so the version is checked here instead.
-  if(NOT TARGET xsimd)
-    find_package(xsimd QUIET)
-  endif()
-  if(TARGET xsimd AND NOT (DEFINED xsimd_VERSION AND xsimd_VERSION VERSION_LESS 13.2))
-    get_target_property(headers xsimd INTERFACE_INCLUDE_DIRECTORIES)
-  elseif(PROJECT_IS_TOP_LEVEL)
+# Defines tenfold_xsimd, if a top-level build finds no xsimd that is recent enough.
+function(tenfold_provide_xsimd)
+  tenfold_find_xsimd(headers)
+  if(NOT headers AND PROJECT_IS_TOP_LEVEL)
     tenfold_download(xsimd headers
       CONDA "xsimd>=13.2,<15" HEADER xsimd/xsimd.hpp SUBDIR include
       URL https://github.com/xtensor-stack/xsimd/archive/14.2.0.tar.gz
       SHA256 21e841ab684b05331e81e7f782431753a029ef7b7d9d6d3ddab837e7782a40ee)
-  else()
-    message(STATUS "tenfold: xsimd 13.2 or later was not found, so tenfold will use plain loops")
+    tenfold_add_headers(tenfold_xsimd ${headers})
+  endif()
+endfunction()
+
+# Defines tenfold_dlpack. Debian 12 has 0.6, which is too old, so this does not look for one.
+function(tenfold_find_dlpack)
+  if(TARGET tenfold_dlpack)
     return()
   endif()
-  tenfold_add_headers(tenfold_xsimd "${headers}")
+  tenfold_download(dlpack headers
+    CONDA "dlpack>=1,<2" HEADER dlpack/dlpack.h SUBDIR include
+    URL https://github.com/dmlc/dlpack/archive/v1.3.tar.gz
+    SHA256 f3d567f885f6c142183afc91a58873b31d0e0b36faa2e45c232b98c74596404f)
+  tenfold_add_headers(tenfold_dlpack ${headers})
 endfunction()
 
 # Defines tenfold_boost, for Boost.Test.

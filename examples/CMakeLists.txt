@@ -1,17 +1,27 @@
-add_executable(digits digits.cpp)
-target_link_libraries(digits PRIVATE tenfold::tenfold tenfold_flags)
-target_compile_definitions(digits PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
+# Each example is also a test, of what it prints.
+function(add_example source test expected)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
+  target_compile_definitions(${name} PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  add_test(NAME ${test} COMMAND ${name})
+  set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
 
-add_test(NAME demo COMMAND digits)
-set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION
+add_example(digits.cpp demo
   "684 of 797 correct, mean confidence 0\\.951645.*agree on 797.*0 of 0 correct, mean confidence nan")
+add_example(kmeans.cpp kmeans "cluster 2 is empty.*mean squared distance: (1\\.?|0\\.9999)")
+add_example(edges.cpp edges "mean brightness 9")
+add_example(heat.cpp heat "100\\. +54\\.0. +25\\. +9\\.5. +0\\.")
 
 if(TENFOLD_BUILD_CUDA)
-  add_executable(digits_gpu digits_gpu.cu)
-  target_link_libraries(digits_gpu PRIVATE tenfold::tenfold tenfold_flags)
-  target_compile_definitions(digits_gpu PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
-  add_test(NAME cuda_demo COMMAND digits_gpu)
-  set_tests_properties(cuda_demo PROPERTIES LABELS cuda
-    PASS_REGULAR_EXPRESSION "684 of 797 correct, mean confidence 0\\.9516"
-    SKIP_REGULAR_EXPRESSION "InsufficientDriver|NoDevice")
+  add_example(digits_gpu.cu cuda_demo "684 of 797 correct, mean confidence 0\\.9516")
+  set_tests_properties(cuda_demo PROPERTIES
+    LABELS cuda SKIP_REGULAR_EXPRESSION "InsufficientDriver|NoDevice")
+endif()
+
+option(TENFOLD_BUILD_PYTHON "Also build the Python extension, which needs pybind11 and NumPy" OFF)
+if(TENFOLD_BUILD_PYTHON)
+  tenfold_find_dlpack()
+  add_subdirectory(python)
 endif()

@@ -1,5 +1,6 @@
 tenfold_find_boost()
 tenfold_find_eigen()
+tenfold_find_dlpack()
 
 # The reference and Boost.Test, which do not depend on how tenfold is configured.
 add_library(test_support OBJECT support/check.cpp support/naive.cpp support/values.cpp)
@@ -63,6 +64,20 @@ if(TARGET OpenMP::OpenMP_CXX)
   set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 endif()
 
+add_suites(interop -O0 interop/eigen_test.cpp interop/dlpack_test.cpp interop/standard_test.cpp
+           tensor/allocation_test.cpp)
+target_link_libraries(interop_test PRIVATE tenfold_dlpack $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+find_package(CUDAToolkit QUIET) # for its mdspan
+if(CUDAToolkit_FOUND)
+  target_include_directories(interop_test SYSTEM
+    PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS}/cccl)
+endif()
+
+option(TENFOLD_TEST_FUZZ "Also build the libFuzzer target, which needs clang" OFF)
+if(TENFOLD_TEST_FUZZ)
+  add_subdirectory(fuzz)
+endif()
+
 # These run on a GPU, and in an emulation of one.
 set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
                   random_scans_test.cpp random_gathers_test.cpp results_test.cpp)
@@ -74,7 +89,13 @@ endif()
 set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
             rows/logic.cpp rows/reductions.cpp rows/eager.cpp)
 
-add_subdirectory(build)
+include(build/refusals.cmake)
+include(docs/snippets.cmake)
+option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
+if(TENFOLD_TEST_BUILDS)
+  add_subdirectory(build)
+endif()
+add_subdirectory(docs)
 add_subdirectory(opdb)
 if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")
   add_subdirectory(oracle)

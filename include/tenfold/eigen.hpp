@@ -1,4 +1,4 @@
-// tenfold with matmul. It needs Eigen 3.4 or 5.
+// wrap for Eigen's objects, as_eigen, and matmul. It needs Eigen 3.4 or 5.
 #pragma once
 
 #pragma push_macro("min")
@@ -9,6 +9,7 @@
 #include <tenfold/tenfold.hpp>
 
 #include <tenfold/interop/eigen_products.hpp>
+#include <tenfold/interop/eigen_views.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

@@ -1,53 +1,54 @@
-# Tests of how the headers compile and link.
+# Tests of how the headers compile, link and install.
 
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/tenfold
                                -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 
-add_library(headers_alone OBJECT macros.cpp)
-target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_eigen tenfold_flags)
-foreach(header tenfold eigen npy)
+add_library(headers_alone OBJECT)
+target_compile_definitions(headers_alone PRIVATE TENFOLD_NO_SIMD)
+target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_eigen tenfold_dlpack tenfold_flags)
+foreach(header eigen npy dlpack)
   file(CONFIGURE OUTPUT ${header}_alone.cpp CONTENT "#include <tenfold/${header}.hpp>\n")
   target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
 endforeach()
 
-# A test for each case of a file like refused.cpp, which the rest of the arguments compile.
-function(add_refusals name file)
-  cmake_path(ABSOLUTE_PATH file)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-  add_test(NAME ${name}_twins COMMAND ${ARGN} ${file} -DREFUSED=0)
-  file(STRINGS ${file} cases REGEX "^#.*if REFUSED ==")
-  foreach(case IN LISTS cases)
-    string(REGEX MATCH "== ([0-9]+) +// (.*)" match "${case}")
-    add_test(NAME ${name}_${CMAKE_MATCH_1}
-      COMMAND ${CMAKE_COMMAND} "-DCOMMAND=${ARGN};${file};-DREFUSED=${CMAKE_MATCH_1}"
-              "-DREASON=${CMAKE_MATCH_2}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/refuse.cmake)
-  endforeach()
-endfunction()
-add_refusals(refused refused.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
-             -I${PROJECT_SOURCE_DIR}/include)
+set(check_only ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+               -I${PROJECT_SOURCE_DIR}/include)
+add_refusals(refused refused.cpp ${check_only})
+add_refusals(refused_eigen refused_eigen.cpp ${check_only}
+             -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
 
-add_test(NAME consumer
-  COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer consumer
-          --build-generator ${CMAKE_GENERATOR} --build-options -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-          --test-command consumer)
+add_executable(strict_flags strict_flags.cpp)
+target_compile_features(strict_flags PRIVATE cxx_std_23)
+target_compile_options(strict_flags PRIVATE -O1 -ffast-math -fno-exceptions -fno-rtti)
+target_link_libraries(strict_flags PRIVATE tenfold::tenfold tenfold_eigen tenfold_dlpack tenfold_flags)
+add_test(NAME strict_flags COMMAND strict_flags)
 
 # Unoptimised, so that every inline function is a symbol that the linker may share.
-add_library(other_side OBJECT mixed_flags.cpp)
-target_compile_definitions(other_side PRIVATE OTHER_SIDE)
-target_compile_options(other_side PRIVATE -O0)
-target_link_libraries(other_side PRIVATE tenfold::tenfold)
-add_executable(mixed_flags mixed_flags.cpp $<TARGET_OBJECTS:other_side>)
-target_compile_options(mixed_flags PRIVATE -O0)
-target_link_libraries(mixed_flags PRIVATE tenfold::tenfold tenfold_flags)
+add_executable(mixed_flags)
+foreach(side widest plain baseline)
+  add_library(${side}_side OBJECT mixed_flags.cpp)
+  target_compile_definitions(${side}_side PRIVATE SIDE=${side})
+  target_compile_options(${side}_side PRIVATE -O0)
+  target_link_libraries(${side}_side PRIVATE tenfold::tenfold)
+  target_link_libraries(mixed_flags PRIVATE ${side}_side)
+endforeach()
+target_link_libraries(widest_side PRIVATE tenfold_flags $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_compile_definitions(plain_side PRIVATE TENFOLD_NO_SIMD)
+target_compile_definitions(baseline_side PRIVATE HAS_MAIN)
 add_test(NAME mixed_flags COMMAND mixed_flags)
+add_test(NAME shared_symbols
+  COMMAND sh -c "${CMAKE_OBJDUMP} -dr \"$@\" | awk -f \"$0\"" ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.awk
+          $<TARGET_OBJECTS:short_test> $<TARGET_OBJECTS:interop_test> COMMAND_EXPAND_LISTS)
 
-# The README's first example, which must print what the README shows.
-file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
-string(REGEX MATCH "```cpp\n([^`]*)```[^`]*```text\n([^`]*)```" match "${readme}")
-file(CONFIGURE OUTPUT readme.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
-string(REGEX REPLACE "[][.]" "." readme_output "${CMAKE_MATCH_2}")
-add_executable(readme ${CMAKE_CURRENT_BINARY_DIR}/readme.cpp)
-target_link_libraries(readme PRIVATE tenfold::tenfold tenfold_flags)
-add_test(NAME readme COMMAND readme)
-set_tests_properties(readme PROPERTIES PASS_REGULAR_EXPRESSION "${readme_output}")
+find_package(PkgConfig QUIET)
+foreach(way package fetch subdirectory include)
+  add_test(NAME consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume ${way}
+                                        $<$<STREQUAL:${way},package>:${TENFOLD_DEPENDENCY_DIR}/xsimd>)
+  set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
+endforeach()
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/.git)
+  set_tests_properties(consumer_fetch PROPERTIES DISABLED ON)
+endif()
+if(NOT PKG_CONFIG_FOUND)
+  set_tests_properties(consumer_include PROPERTIES DISABLED ON)
+endif()

@@ -16,7 +16,10 @@ function(add_device_test name)
 endfunction()
 
 set_source_files_properties(${device_suites} PROPERTIES LANGUAGE CUDA)
+write_snippets(snippets.cuh docs/cuda.md) # runtime_test.cu includes them
 add_device_test(cuda_test ${device_suites} runtime_test.cu host_side.cpp)
+target_include_directories(cuda_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(cuda_test PRIVATE tenfold_dlpack)
 target_compile_definitions(cuda_test PRIVATE DEVICE_SHARE=${TENFOLD_CUDA_SHARE})
 
 # Each shard includes all the rows, and compiles those on every 24th line.

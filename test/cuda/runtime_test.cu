@@ -1,5 +1,8 @@
 // What the emulation cannot show: Thrust, CUB, streams, real memory, and sizes that take too long.
+#include "snippets.cuh"
 #include "trials.hpp"
+
+#include <tenfold/dlpack.hpp>
 
 #include <cub/device/device_reduce.cuh>
 #include <thrust/sort.h>
@@ -49,6 +52,14 @@ BOOST_AUTO_TEST_CASE(cub_reads_an_expression) {
     BOOST_TEST_REQUIRE(add_up(nullptr) == cudaSuccess);
     BOOST_TEST_REQUIRE(add_up(thrust::device_vector<char>(bytes).data().get()) == cudaSuccess);
     BOOST_TEST(total.item() == 50);
+}
+
+BOOST_AUTO_TEST_CASE(dlpack_keeps_a_tensor_on_the_device) {
+    const device_matrix x{{1, 2}, {3, 6}};
+    DLManagedTensorVersioned* const managed = ten::to_dlpack(x(_, 1));
+    BOOST_TEST(managed->dl_tensor.device.device_type == kDLCUDA);
+    BOOST_TEST(holds(ten::from_dlpack<const float, 1>(ten::gpu, managed), {2}, {2, 6}));
+    CHECK_THROWS(value_error, "CUDA device", ten::from_dlpack<const float, 2>(ten::to_dlpack(x)));
 }
 
 BOOST_AUTO_TEST_CASE(functions_may_be_device_only) {

@@ -60,10 +60,10 @@ template <class X, class Memory>
 concept owned_in =
     stored<X> && std::remove_cvref_t<X>::owns_elements && std::same_as<memory_t<X>, Memory>;
 
-/// Stored elements that outlive the argument `X&&`: those of a view or of a named tensor.
+/// Stored elements that outlive the argument `X&&`: those of a plain view, or of anything named.
 template <class X>
 concept borrowed =
-    stored<X> && (std::is_lvalue_reference_v<X> || !std::remove_cvref_t<X>::owns_elements);
+    stored<X> && (std::is_lvalue_reference_v<X> || !std::remove_cvref_t<X>::keeps_elements);
 
 } // namespace detail
 

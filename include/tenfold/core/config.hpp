@@ -1,6 +1,8 @@
 // Compiler attributes, and the library's index type and limits.
 #pragma once
 
+#include <tenfold/core/version.hpp>
+
 #include <cstddef>
 #include <cstdint>
 

@@ -31,6 +31,15 @@ template <> struct memory_traits<device_memory> {
     /// broken, which the next checked call reports.
     template <class T> static void deallocate(T* first, index_t) noexcept { cudaFree(first); }
 
+    /// The device that holds some memory, or for null the current one.
+    static int device_of(const void* memory) {
+        cudaPointerAttributes found{};
+        check_cuda(memory == nullptr ? cudaGetDevice(&found.device)
+                                     : cudaPointerGetAttributes(&found, memory),
+                   "finding a tensor's device");
+        return found.device;
+    }
+
     /// Copies in any direction, after the work on the default stream.
     template <class T> static void copy(const T* from, index_t count, T* to) {
         if (count != 0)
@@ -93,15 +102,15 @@ void wrap(const thrust::device_vector<T, Allocator>&&) = delete; // the view wou
 template <class T, std::size_t Rank>
 auto wrap_strided(thrust::device_ptr<T> data, const detail::any_integer (&shape)[Rank],
                   const detail::any_integer (&strides)[Rank]) {
-    return detail::wrap_with_strides<detail::device_memory>(data.get(), detail::to_dims(shape),
-                                                            detail::to_dims(strides));
+    return detail::wrap_with_strides<detail::device_memory>(
+        "wrap_strided", data.get(), detail::to_dims(shape), detail::to_dims(strides));
 }
 
 template <class T, detail::integer I, detail::integer J, std::size_t Rank>
 auto wrap_strided(thrust::device_ptr<T> data, const std::array<I, Rank>& shape,
                   const std::array<J, Rank>& strides) {
-    return detail::wrap_with_strides<detail::device_memory>(data.get(), detail::to_dims(shape),
-                                                            detail::to_dims(strides));
+    return detail::wrap_with_strides<detail::device_memory>(
+        "wrap_strided", data.get(), detail::to_dims(shape), detail::to_dims(strides));
 }
 
 inline namespace TENFOLD_ABI {

@@ -134,8 +134,8 @@ auto join_range(Range&& range, Axis axis) {
     })>;
 
     // The result refers only to tensors that have a name: it takes over those of a temporary.
-    constexpr bool owns = item::owns_elements && !(std::is_lvalue_reference_v<item_t<Range>> &&
-                                                   std::ranges::borrowed_range<Range>);
+    constexpr bool owns = item::keeps_elements && !(std::is_lvalue_reference_v<item_t<Range>> &&
+                                                    std::ranges::borrowed_range<Range>);
     struct holdings {
         std::vector<std::conditional_t<owns, item, decltype(elements_of(std::declval<item>()))>>
             items;

@@ -6,6 +6,8 @@
 #include <tenfold/ops/reshape.hpp>
 #include <tenfold/tensor/view.hpp>
 
+#include <optional>
+
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// A view under another shape. Whether strides can express that is known only at run time, so this
@@ -70,18 +72,17 @@ class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<Vi
     constexpr auto end() const { return source_.end(); }
     constexpr index_t stride(integer auto k) const { return as_view().stride(k); }
 
+    /// Whether strides reach these elements, so that `as_view` succeeds.
+    constexpr bool has_strides() const { return find_strides().has_value(); }
+
     /// The same elements as a view. Throws shape_error if no strides reach them.
     constexpr basic_view<element, Extents, memory_t<View>> as_view() const {
-        const auto from = shape_of(source_);
-        const auto to = shape_of(*this);
-        const auto steps = strides_of(source_);
-        auto strides = row_major_strides(to);
-        constexpr int last = most(own_rank - 1, 0);
-        if (!this->empty() && !restride(source_rank, from.end() - 1, steps.end() - 1, own_rank,
-                                        &to[last], &strides[last], -1))
-            fail<shape_error>("reshape: shape ", from, " with strides ", steps,
-                              " has no view of shape ", to, "; copy it with eval");
-        return {data_of(source_), this->extents_, strides};
+        const auto strides = find_strides();
+        if (!strides)
+            fail<shape_error>("reshape: shape ", shape_of(source_), " with strides ",
+                              strides_of(source_), " has no view of shape ", shape_of(*this),
+                              "; copy it with eval");
+        return {data_of(source_), this->extents_, *strides};
     }
     template <class Element, class Other>
         requires viewable_as<basic_view<element, Extents, memory_t<View>>, Element, Other,
@@ -101,6 +102,18 @@ class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<Vi
 
   private:
     View source_;
+
+    constexpr std::optional<dims<own_rank>> find_strides() const {
+        const auto from = shape_of(source_);
+        const auto to = shape_of(*this);
+        const auto steps = strides_of(source_);
+        auto strides = row_major_strides(to);
+        constexpr int last = most(own_rank - 1, 0);
+        if (this->empty() || restride(source_rank, from.end() - 1, steps.end() - 1, own_rank,
+                                      &to[last], &strides[last], -1))
+            return strides;
+        return std::nullopt;
+    }
 };
 
 template <class Extents, expression X> constexpr auto reshaped(X& x, const Extents& extents) {

@@ -6,7 +6,10 @@
 
 namespace tenfold::detail {
 
-template <class Element, class Extents, class Memory> class basic_view;
+/// The Owner of a view that does not keep its elements alive.
+struct no_owner {};
+
+template <class Element, class Extents, class Memory, class Owner = no_owner> class basic_view;
 
 /// Derived has the friends `data_of(x)`, a plain pointer, and `strides_of(x)`.
 template <class Derived, class T, class Extents, class Memory, bool Owns>
@@ -50,6 +53,7 @@ class stored_base : public expression_base<T, Extents, Memory> {
 
   public:
     static constexpr bool owns_elements = Owns;
+    static constexpr bool keeps_elements = Owns; ///< whether they may die with this object
     template <class Element, class ViewExtents>
     using view_type = basic_view<Element, ViewExtents, Memory>;
 

@@ -20,21 +20,27 @@ concept viewable_as =
         { data_of(x) } -> std::convertible_to<Element*>;
     };
 
-template <class Element, class Extents, class Memory>
-class basic_view : public stored_base<basic_view<Element, Extents, Memory>,
+template <class Element, class Extents, class Memory, class Owner>
+class basic_view : public stored_base<basic_view<Element, Extents, Memory, Owner>,
                                       std::remove_const_t<Element>, Extents, Memory, false> {
   public:
     using iterator =
         strided_iterator<typename memory_traits<Memory>::template pointer<Element>, Extents::rank>;
     using const_iterator = iterator; // const is shallow, as for a pointer
+    static constexpr bool keeps_elements = !std::same_as<Owner, no_owner>;
 
     TENFOLD_INLINE constexpr basic_view(Element* first, const Extents& extents,
                                         const dims<Extents::rank>& steps)
         : basic_view::stored_base(extents), data_(first), strides_(steps) {}
 
+    basic_view(const basic_view<Element, Extents, Memory>& elements, Owner owner)
+        requires keeps_elements
+        : basic_view::stored_base(extents_of(elements)), data_(data_of(elements)),
+          strides_(strides_of(elements)), owner_(std::move(owner)) {}
+
     /// Views a tensor, or another view. A dynamic extent goes into a static one with a check.
     template <viewable_as<Element, Extents, Memory> X>
-        requires(!std::same_as<std::remove_cvref_t<X>, basic_view>)
+        requires(!keeps_elements && !std::same_as<std::remove_cvref_t<X>, basic_view>)
     constexpr basic_view(X&& x) : basic_view(data_of(x), Extents(shape_of(x)), strides_of(x)) {
         if (!Extents::admits(shape_of(x)))
             fail<shape_error>("view: shape ", shape_of(x), " does not fit the static extents ",
@@ -76,7 +82,12 @@ class basic_view : public stored_base<basic_view<Element, Extents, Memory>,
   private:
     Element* data_;
     dims<Extents::rank> strides_;
+    [[no_unique_address]] Owner owner_{};
 };
+
+/// A view that keeps its elements alive. As a temporary, it is held as a tensor would be.
+template <class Element, class Extents, class Memory>
+using shared_view = basic_view<Element, Extents, Memory, std::shared_ptr<const void>>;
 
 /// A view of row-major elements.
 template <class Memory, class Element, class Extents>

@@ -11,13 +11,14 @@ namespace detail {
 
 template <class Memory, class T, class Extents>
 TENFOLD_INLINE constexpr auto checked_view(T* data, const Extents& extents,
-                                           const dims<Extents::rank>& strides) {
+                                           const dims<Extents::rank>& strides,
+                                           const char* op = "wrap") {
     const bool has_elements = product(extents.shape()) != 0;
     // One comparison, where two would put a taken branch on the usual path.
     if (std::is_constant_evaluated()
             ? has_elements && data == nullptr
             : static_cast<std::size_t>(address_of(data)) < std::size_t{has_elements})
-        fail<value_error>("wrap: the pointer is null, but the shape is ", extents.shape());
+        fail<value_error>(op, ": the pointer is null, but the shape is ", extents.shape());
     return basic_view<T, Extents, Memory>(data, extents, strides);
 }
 
@@ -28,17 +29,17 @@ TENFOLD_INLINE constexpr auto wrap_dense(T* data, const Ns&... ns) {
 }
 
 template <class Memory, class T, index_t Rank>
-constexpr auto wrap_with_strides(T* data, const array<index_t, Rank>& shape,
+constexpr auto wrap_with_strides(const char* op, T* data, const array<index_t, Rank>& shape,
                                  const array<index_t, Rank>& strides) {
-    check_shape("wrap_strided", shape, sizeof(T));
+    check_shape(op, shape, sizeof(T));
     for (int k = 0; k < Rank; ++k) {
         index_t reach = most(shape[k], 1);
         if (strides[k] == INT64_MIN || !multiply_checked(reach, magnitude(strides[k])) ||
             !multiply_checked(reach, Rank * index_t{sizeof(T)}))
-            fail<shape_error>("wrap_strided: strides ", strides, " over shape ", shape,
+            fail<shape_error>(op, ": strides ", strides, " over shape ", shape,
                               " overflow 64 bits");
     }
-    return checked_view<Memory>(data, dynamic_extents<Rank>(shape), strides);
+    return checked_view<Memory>(data, dynamic_extents<Rank>(shape), strides, op);
 }
 
 template <class R>
@@ -98,6 +99,10 @@ template <detail::borrowed X> constexpr auto wrap(X&& x) {
 
 /// A view with the extents and strides of a std::mdspan, or of anything with its interface.
 template <detail::mdspan_like M> constexpr auto wrap(const M& source) {
+    if constexpr (requires { typename M::reference; })
+        static_assert(
+            std::is_lvalue_reference_v<typename M::reference>,
+            "tenfold: wrap reads memory directly, so it cannot honour this mdspan's accessor");
     return [&]<std::size_t... Ks>(std::index_sequence<Ks...>) {
         const detail::extents<detail::from_std_extent(M::static_extent(Ks))...> extents(
             detail::dims<sizeof...(Ks)>{detail::to_index(source.extent(Ks))...});
@@ -110,20 +115,20 @@ template <detail::mdspan_like M> constexpr auto wrap(const M& source) {
 template <class T, std::size_t Rank>
 constexpr auto wrap_strided(T* data, const detail::any_integer (&shape)[Rank],
                             const detail::any_integer (&strides)[Rank]) {
-    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
-                                                          detail::to_dims(strides));
+    return detail::wrap_with_strides<detail::host_memory>(
+        "wrap_strided", data, detail::to_dims(shape), detail::to_dims(strides));
 }
 template <class T, detail::integer I, std::size_t Rank>
 constexpr auto wrap_strided(T* data, const std::array<I, Rank>& shape,
                             const detail::any_integer (&strides)[Rank]) {
-    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
-                                                          detail::to_dims(strides));
+    return detail::wrap_with_strides<detail::host_memory>(
+        "wrap_strided", data, detail::to_dims(shape), detail::to_dims(strides));
 }
 template <class T, detail::integer I, detail::integer J, std::size_t Rank>
 constexpr auto wrap_strided(T* data, const std::array<I, Rank>& shape,
                             const std::array<J, Rank>& strides) {
-    return detail::wrap_with_strides<detail::host_memory>(data, detail::to_dims(shape),
-                                                          detail::to_dims(strides));
+    return detail::wrap_with_strides<detail::host_memory>(
+        "wrap_strided", data, detail::to_dims(shape), detail::to_dims(strides));
 }
 
 } // namespace tenfold

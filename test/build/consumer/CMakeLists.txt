@@ -1,13 +1,18 @@
-# A user's project. It has no xsimd, and nothing may be downloaded for it.
+# A user's project, which gets tenfold in the way that WAY names.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
+enable_testing()
 
-set(CMAKE_DISABLE_FIND_PACKAGE_xsimd ON)
-add_subdirectory(../../.. tenfold)
-if(TARGET tenfold_xsimd OR TARGET digits)
-  message(FATAL_ERROR "tenfold added more than its own target")
+if(WAY STREQUAL package)
+  find_package(tenfold 0.1 REQUIRED)
+elseif(WAY STREQUAL fetch)
+  include(FetchContent)
+  FetchContent_Declare(tenfold GIT_REPOSITORY ${TENFOLD_URL} GIT_TAG ${TENFOLD_COMMIT})
+  FetchContent_MakeAvailable(tenfold)
+else()
+  add_subdirectory(tenfold)
 endif()
 
-add_executable(consumer main.cpp)
-target_link_libraries(consumer PRIVATE tenfold::tenfold)
-target_compile_options(consumer PRIVATE -fno-exceptions -fno-rtti)
+add_executable(digits digits.cpp)
+target_link_libraries(digits PRIVATE tenfold::tenfold)
+target_compile_definitions(digits PRIVATE DIGITS_DIR="data")

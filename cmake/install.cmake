@@ -1,0 +1,18 @@
+# The headers, a CMake package and a pkg-config file. None of them records where it was installed.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/tenfold)
+install(DIRECTORY include/tenfold TYPE INCLUDE)
+install(TARGETS tenfold EXPORT tenfold INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT tenfold NAMESPACE tenfold:: FILE tenfold-targets.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(tenfold-config-version.cmake
+  COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/tenfold-config.cmake cmake/xsimd.cmake
+              ${PROJECT_BINARY_DIR}/tenfold-config-version.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
+                                   ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/tenfold.pc.in tenfold.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/tenfold.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+install(FILES LICENSE TYPE DOC)

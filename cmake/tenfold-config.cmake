@@ -1,0 +1,5 @@
+if(NOT TARGET tenfold::tenfold)
+  include(${CMAKE_CURRENT_LIST_DIR}/tenfold-targets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/xsimd.cmake)
+  tenfold_use_xsimd(tenfold::tenfold)
+endif()

@@ -1,0 +1,43 @@
+// What the manual's snippets may assume.
+#pragma once
+
+#include <tenfold/npy.hpp>
+
+#ifdef __CUDACC__
+#include <tenfold/cuda.hpp>
+#include <thrust/sort.h>
+#else
+#include <tenfold/dlpack.hpp>
+#include <tenfold/eigen.hpp>
+
+#include <Eigen/LU>
+#endif
+
+#include <boost/test/unit_test.hpp>
+
+#include <iostream>
+#include <sstream>
+
+namespace ten = tenfold;
+using namespace ten::placeholders;
+
+/// Collects what goes to std::cout.
+class capture {
+  public:
+    capture() = default;
+    capture(const capture&) = delete;
+    ~capture() { std::cout.rdbuf(before_); }
+
+    std::string take() { return std::exchange(text_, {}).str(); }
+
+  private:
+    std::stringbuf text_;
+    std::streambuf* before_ = std::cout.rdbuf(&text_);
+};
+
+/// Evaluates a cell of a table.
+template <std::invocable F> void run_cell(F cell) {
+    if constexpr (ten::expression<decltype(cell())>) ten::eval(cell());
+    else cell();
+}
+#define RUN(...) run_cell([&]() -> decltype(auto) { return __VA_ARGS__; })

@@ -1,0 +1,90 @@
+#include "support/check.hpp"
+
+#include <tenfold/eigen.hpp>
+
+#include <Eigen/LU>
+#include <unsupported/Eigen/CXX11/Tensor>
+
+BOOST_AUTO_TEST_SUITE(eigen_views)
+
+namespace {
+
+template <class E> using wrapped = decltype(ten::wrap(std::declval<E>()));
+static_assert(std::same_as<wrapped<Eigen::Matrix<int, 2, 3>&>, ten::view<int, 2, 3>>);
+static_assert(std::same_as<wrapped<const Eigen::ArrayX3f&>, ten::view<const float, dyn, 3>>);
+static_assert(std::same_as<wrapped<Eigen::RowVector3d&>, ten::view<double, 3>>);
+static_assert(std::same_as<wrapped<Eigen::VectorXcf&>, ten::view<std::complex<float>, dyn>>);
+static_assert(
+    std::same_as<wrapped<Eigen::Map<const Eigen::Matrix2f>>, ten::view<const float, 2, 2>>);
+static_assert(std::same_as<wrapped<Eigen::TensorFixedSize<int, Eigen::Sizes<2, 3, 4>>&>,
+                           ten::view<int, 2, 3, 4>>);
+static_assert(std::same_as<wrapped<Eigen::TensorMap<const Eigen::Tensor<int, 1>>>,
+                           ten::view<const int, dyn>>);
+static_assert(ten::detail::eigen_owns<Eigen::MatrixXf> &&
+              ten::detail::eigen_owns<Eigen::Tensor<int, 1>> &&
+              ten::detail::eigen_owns<Eigen::Ref<const Eigen::MatrixXf>>);
+
+using orders = std::tuple<std::integral_constant<int, Eigen::RowMajor>,
+                          std::integral_constant<int, Eigen::ColMajor>>;
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(matrices_and_their_parts, Order, orders) {
+    using matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Order::value>;
+    matrix m{{1, 2, 3}, {4, 5, 6}};
+    BOOST_TEST(ten::wrap(m).data() == m.data());
+    BOOST_TEST(has(ten::wrap(m.array()), {2, 3}, {1, 2, 3, 4, 5, 6}));
+    BOOST_TEST(has(ten::wrap(m.transpose()), {3, 2}, {1, 4, 2, 5, 3, 6}));
+    BOOST_TEST(has(ten::wrap(m.row(1)), {3}, {4, 5, 6}));
+    BOOST_TEST(has(ten::wrap(m.col(1)), {2}, {2, 5}));
+    BOOST_TEST(has(ten::wrap(m.diagonal()), {2}, {1, 5}));
+    BOOST_TEST(has(ten::wrap(m.block(1, 1, 1, 2)), {1, 2}, {5, 6}));
+    BOOST_TEST(has(ten::wrap(m(Eigen::seq(0, 1), Eigen::seq(1, 2))), {2, 2}, {2, 3, 5, 6}));
+    const Eigen::Map<const Eigen::VectorXf, 0, Eigen::InnerStride<5>> ends(m.data(), 2);
+    BOOST_TEST(has(ten::wrap(ends), {2}, {1, 6}));
+
+    ten::wrap(m.template rightCols<2>()) *= ten::wrap(m.col(0));
+    BOOST_TEST((m == matrix{{1, 2, 12}, {4, 5, 24}}));
+    m.resize(0, 3);
+    BOOST_TEST(has(ten::wrap(m), {0, 3}, {}));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(tensors, Order, orders) {
+    Eigen::Tensor<int, 3, Order::value> t(2, 1, 3);
+    t.setValues({{{1, 2, 3}}, {{4, 5, 6}}});
+    BOOST_TEST(has(ten::wrap(t), {2, 1, 3}, {1, 2, 3, 4, 5, 6}));
+    ten::wrap(Eigen::TensorMap<decltype(t)>(t.data(), 2, 1, 3))(1, 0, 1) = 9;
+    BOOST_TEST(t(1, 0, 1) == 9);
+    Eigen::Tensor<int, 0, Order::value> scalar;
+    scalar() = 7;
+    BOOST_TEST(has(ten::wrap(scalar), {}, {7}));
+}
+
+BOOST_AUTO_TEST_CASE(maps_go_to_a_solver) {
+    const ten::tensor<double, 2, 2> a{{2, 1}, {0, 4}};
+    mat<double> x{{0, 8}, {0, 4}};
+    static_assert(decltype(ten::as_eigen(a))::RowsAtCompileTime == 2);
+    ten::as_eigen(x(_, 0)) = ten::as_eigen(a).partialPivLu().solve(ten::as_eigen(flip(x(_, 1))));
+    BOOST_TEST(has(x, {2, 2}, {1, 8, 2, 4}));
+}
+
+BOOST_AUTO_TEST_CASE(maps_keep_any_strides) {
+    mat<> x = noise(3, 4);
+    const auto same = [](auto&& v) {
+        const Eigen::MatrixXf copy = ten::as_eigen(v);
+        return compare(to_naive(ten::wrap(copy)),
+                       {{copy.rows(), copy.cols()}, {v.begin(), v.end()}}, 0);
+    };
+    BOOST_TEST(ten::as_eigen(x).data() == x.data());
+    BOOST_TEST(same(x));
+    BOOST_TEST(same(transpose(x(slice(_, _, -1), slice(_, _, -2)))));
+    BOOST_TEST(same(x(_, 1, newaxis)));
+    BOOST_TEST(same(x(newaxis, _, 1)));
+    BOOST_TEST(same(broadcast_to(x(_, 0, newaxis), 3, 2)));
+    BOOST_TEST(same(reshape(x(slice(1, _)), 4, 2)));
+    BOOST_TEST(same(x(slice(0))));
+    BOOST_TEST(same(ten::tensor<float>(2)));
+    BOOST_TEST(same(ten::tensor<float, 0, 3>()));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
