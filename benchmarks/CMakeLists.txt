@@ -7,6 +7,11 @@ if(TENFOLD_BUILD_CUDA)
   return()
 endif()
 
+if(MPI_CXX_FOUND)
+  add_executable(mpi_benchmark mpi.cpp)
+  target_link_libraries(mpi_benchmark PRIVATE tenfold::tenfold tenfold_flags MPI::MPI_CXX)
+endif()
+
 set(TENFOLD_BENCHMARK_REAL float CACHE STRING "The element type of the benchmarks: float or double")
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 tenfold_find_peers()

@@ -20,6 +20,15 @@ if(TENFOLD_BUILD_CUDA)
     LABELS cuda SKIP_REGULAR_EXPRESSION "InsufficientDriver|NoDevice")
 endif()
 
+if(MPI_CXX_FOUND)
+  add_executable(digits_mpi digits_mpi.cpp)
+  target_link_libraries(digits_mpi PRIVATE tenfold::tenfold tenfold_flags MPI::MPI_CXX)
+  target_compile_definitions(digits_mpi PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
+  add_mpi_test(mpi_demo 4 digits_mpi)
+  set_tests_properties(mpi_demo PROPERTIES PASS_REGULAR_EXPRESSION
+    "684 of 797 correct, mean confidence 0\\.95164.*0 of 0 correct, mean confidence nan")
+endif()
+
 option(TENFOLD_BUILD_PYTHON "Also build the Python extension, which needs pybind11 and NumPy" OFF)
 if(TENFOLD_BUILD_PYTHON)
   tenfold_find_dlpack()

@@ -6,6 +6,8 @@
 #ifdef __CUDACC__
 #include <tenfold/cuda.hpp>
 #include <thrust/sort.h>
+#elif defined(MPI_VERSION)
+#include <tenfold/mpi.hpp>
 #else
 #include <tenfold/dlpack.hpp>
 #include <tenfold/eigen.hpp>

@@ -58,10 +58,16 @@ template <class T, form Statics> struct operands {
         const auto first = memory.template place<U>(a);
         if constexpr (Statics == form::rank_0) return ten::wrap(first, std::array<index_t, 0>{});
         else if constexpr (Statics == form::static_empty)
-            return ten::wrap(first, ten::fixed<2>, ten::fixed<0>, ten::fixed<3>);
+            return spread(ten::wrap(first, ten::fixed<2>, ten::fixed<0>, ten::fixed<3>));
         else
-            return ten::wrap_strided(first, {a.extents[0], a.extents[1], a.extents[2]},
-                                     {a.strides[0], a.strides[1], a.strides[2]});
+            return spread(ten::wrap_strided(first, {a.extents[0], a.extents[1], a.extents[2]},
+                                            {a.strides[0], a.strides[1], a.strides[2]}));
+    }
+
+    template <ten::expression View, class Backend = backend> auto spread(const View& whole) const {
+        const Backend& on = memory;
+        if constexpr (requires { on.spread(whole, given); }) return on.spread(whole, given);
+        else return whole;
     }
 };
 
@@ -111,7 +117,8 @@ void row(const char*, types<Ts...>, call_on_line<Line, Call>, generator, const r
 template <class... Ts, int Line, class Call>
 void row(const char* name, types<Ts...>, call_on_line<Line, Call>, generator samples,
          const reference& expected, tolerance allowed = exact) {
-#ifdef __clang_analyzer__ // clang-tidy takes minutes over every type, and the code is the same
+// clang-tidy takes minutes over every type, and the code is the same.
+#if defined(__clang_analyzer__) || defined(OPDB_FIRST_TYPE_ONLY)
     using first = std::tuple_element_t<0, std::tuple<Ts...>>;
     const std::array instances{instance_of<Call, first>()};
 #else

@@ -10,7 +10,7 @@ namespace detail::inline TENFOLD_ABI {
 
 template <execution_policy Policy, expression X>
 constexpr bool holds_everywhere(const Policy& policy, const X& x) {
-    const auto result = tenfold::eval(policy, tenfold::all(x));
+    const auto result = eval(policy, tenfold::all(x)); // unqualified, so that it finds MPI's
     if constexpr (requires { policy.synchronize(); }) policy.synchronize();
     return result.item();
 }

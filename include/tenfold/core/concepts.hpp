@@ -19,6 +19,10 @@ template <expression X> using extents_t = typename std::remove_cvref_t<X>::exten
 template <expression X> using memory_t = typename std::remove_cvref_t<X>::memory_type;
 template <expression X> inline constexpr int rank_v = extents_t<X>::rank;
 
+/// An expression that only all processes together can evaluate, so nothing does that implicitly.
+template <class X>
+concept sharded = expression<X> && std::same_as<memory_t<X>, sharded_memory>;
+
 /// A user's own number. Containers and matrices with arithmetic are told apart by their size().
 template <class T>
 concept custom_number = std::is_class_v<T> && !expression<T> &&

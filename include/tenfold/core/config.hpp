@@ -72,6 +72,7 @@ template <bool Condition> inline constexpr bool is_true = Condition;
 /// Where an expression's elements live. Scalars and generators go with any memory.
 struct any_memory {};
 struct host_memory {};
+struct sharded_memory {}; ///< spread over MPI processes; the host's goes with it
 
 } // namespace detail
 } // namespace tenfold

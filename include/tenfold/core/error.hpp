@@ -44,6 +44,10 @@ struct io_error : error {
 struct cuda_error : error {
     using error::error;
 };
+/// A failure that MPI reports, or a foreign exception on another process.
+struct mpi_error : error {
+    using error::error;
+};
 
 namespace detail {
 

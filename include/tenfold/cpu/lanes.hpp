@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/block.hpp>
+#include <tenfold/expr/reduce.hpp>
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/simd/simd.hpp>
 
@@ -74,7 +75,23 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         else Width::store(row_start + column, value);
     }
 
-    /// The same, but past the cache if that is wanted and the lanes are whole, aligned registers.
+    /// A reducer's states are stored as a record for each lane.
+    template <class T, class S>
+        requires(S::has_fields && Width::lanes > 1)
+    void store(T* row_start, const S& states) const {
+        const auto fields = for_fields(
+            []<class P>(const P& field) {
+                array<simd::element_t<P>, Width::lanes> lanes;
+                Width::store(lanes.begin(), field);
+                return lanes;
+            },
+            states);
+        for (int k = 0; k < live; ++k)
+            row_start[column + k] = for_fields([k](const auto& lanes) { return lanes[k]; }, fields);
+    }
+
+    /// A plain store, but past the cache if that is wanted and the lanes are whole, aligned
+    /// registers.
     template <class T, class P>
     TENFOLD_FUSED void store(T* row_start, const P& value, [[maybe_unused]] bool streams) const {
         if constexpr (simd::has_streaming_stores && Width::lanes > 1 && !std::same_as<T, bool>)

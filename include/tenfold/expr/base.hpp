@@ -63,12 +63,16 @@ template <expression X> TENFOLD_INLINE constexpr auto extents_of(const X& x) {
     return extents_t<X>(shape_of(x));
 }
 
+/// Whether an expression in memory A can be evaluated in B.
+template <class A, class B>
+inline constexpr bool goes_with = std::same_as<A, B> || std::same_as<A, any_memory> ||
+                                  (std::same_as<A, host_memory> && std::same_as<B, sharded_memory>);
+
 template <class A, class B> struct joint_memory {
-    static_assert(is_true < std::same_as<A, B> || std::same_as<A, any_memory> || std::same_as < B,
-                  any_memory >>,
+    static_assert(goes_with<A, B> || goes_with<B, A>,
                   "tenfold: host and device tensors do not mix in one expression; "
                   "copy one side with to_device or to_host");
-    using type = std::conditional_t<std::same_as<A, any_memory>, B, A>;
+    using type = std::conditional_t<goes_with<A, B>, B, A>;
 
     template <class C>
     friend constexpr joint_memory<type, C> operator|(joint_memory, std::type_identity<C>) {

@@ -66,7 +66,7 @@ class lazy : public expression_base<T, Extents, Memory> {
         return at();
     }
     TENFOLD_INLINE constexpr operator T() const
-        requires(Extents::rank == 0)
+        requires(Extents::rank == 0 && !std::same_as<Memory, sharded_memory>)
     {
         return at();
     }

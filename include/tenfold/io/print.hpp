@@ -86,7 +86,9 @@ inline namespace TENFOLD_ABI {
 
 /// Floats show at most the stream's precision in digits after the point. Rank 0 prints as its
 /// value.
-template <expression X> std::ostream& operator<<(std::ostream& out, const X& x) {
+template <expression X>
+    requires(!detail::sharded<X>)
+std::ostream& operator<<(std::ostream& out, const X& x) {
     using T = detail::value_t<X>;
     constexpr int rank = detail::rank_v<X>;
     if constexpr (rank == 0) {

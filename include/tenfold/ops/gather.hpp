@@ -114,7 +114,7 @@ constexpr auto take(X&& x, I&& indices, Axis axis) {
             detail::hold_indices(std::forward<I>(indices)), spread),
         shape, along);
     // No evaluation will look at the indices of an empty result.
-    if constexpr (rank > 1)
+    if constexpr (rank > 1 && !detail::sharded<I>)
         if (result.empty() && count > 0)
             result.range.checked(static_cast<index_t>(
                 detail::unchecked_extremum<true, std::uint64_t>("take", result.indices()).item()));

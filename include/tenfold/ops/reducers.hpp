@@ -95,8 +95,13 @@ template <class P> struct pivoted_sums {
 
 /// A mean, as a pivot and a small offset from it, and the sum of squared distances from that mean.
 template <class P> struct moments {
+    static constexpr bool has_fields = true;
     P pivot, offset, squares;
     index_t count;
+
+    template <class F> static TENFOLD_FUSED constexpr auto fieldwise(F f, const moments& a) {
+        return moments<decltype(f(a.pivot))>{f(a.pivot), f(a.offset), f(a.squares), a.count};
+    }
 };
 
 /// The variance, or its root, in one pass. A chain measures from one of its own elements, so a

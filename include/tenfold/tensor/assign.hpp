@@ -76,7 +76,10 @@ template <class Extents, node X> TENFOLD_INLINE constexpr Extents extents_taken(
 template <execution_policy Policy, node Target, node X>
 TENFOLD_INLINE constexpr bool check_store(const Target& destination, const X& x) {
     require_fit<extents_t<X>, extents_t<Target>>();
+    static_assert(is_true<!sharded<X>>, "tenfold: a sharded expression needs its policy: "
+                                        "eval(world, x), or mpi::gather(world, x)");
     static_assert(
+        sharded<X> ||
         std::same_as<
             typename joint_memory<joint_memory_t<Target, X>, typename Policy::memory_type>::type,
             memory_t<Target>>);
@@ -89,7 +92,7 @@ TENFOLD_INLINE constexpr bool check_store(const Target& destination, const X& x)
 /// Whether the types allow `Target = X` and leave it something to do. If not, no loop is
 /// instantiated.
 template <class Target, class X>
-concept may_write = !statically_empty<Target> && !statically_empty<X> &&
+concept may_write = !sharded<X> && !statically_empty<Target> && !statically_empty<X> &&
                     broadcastable_to<extents_t<X>, extents_t<Target>> &&
                     !std::is_const_v<std::remove_pointer_t<decltype(Target::first)>>;
 

@@ -80,7 +80,8 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
 
     /// Evaluates an expression of the same rank. A scalar fills a tensor of static shape.
     template <operand_like X, class = this_abi>
-        requires(operand_rank<X> == Extents::rank || (operand_rank<X> == 0 && Extents::is_static))
+        requires(!sharded<X> &&
+                 (operand_rank<X> == Extents::rank || (operand_rank<X> == 0 && Extents::is_static)))
     TENFOLD_INLINE constexpr basic_tensor(const X& x)
         : basic_tensor(evaluated<basic_tensor>(default_policy<Memory>, x)) {}
 

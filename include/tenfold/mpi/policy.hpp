@@ -1,0 +1,38 @@
+// The policy that evaluates over processes.
+#pragma once
+
+#include <tenfold/algorithm/eager.hpp>
+#include <tenfold/mpi/communicator.hpp>
+
+namespace tenfold {
+namespace detail {
+
+template <std::same_as<sharded_memory> Memory> struct memory_traits<Memory> {
+    static_assert(is_true<!std::same_as<Memory, sharded_memory>>,
+                  "tenfold: this op does not work across processes; apply it to x.local(), or to "
+                  "mpi::gather(world, x)");
+};
+
+} // namespace detail
+
+namespace mpi::inline TENFOLD_ABI {
+
+/// Every process of the communicator must make each call that names this policy, in the same order.
+template <detail::host_policy Local> struct policy {
+    using memory_type = detail::sharded_memory;
+
+    std::shared_ptr<const detail::sharding::communicator> group;
+    Local local;
+
+    int rank() const { return group->rank; }
+    int size() const { return group->size; }
+};
+
+/// Duplicates the communicator. Each process evaluates its rows under `local`, such as `par`.
+template <detail::host_policy Local = sequenced_policy>
+policy<Local> over(MPI_Comm communicator, const Local& local = {}) {
+    return {std::make_shared<const detail::sharding::communicator>(communicator), local};
+}
+
+} // namespace mpi::inline TENFOLD_ABI
+} // namespace tenfold

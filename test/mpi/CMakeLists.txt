@@ -1,0 +1,38 @@
+if(NOT MPI_CXX_FOUND)
+  foreach(name mpi mpi_op_database)
+    add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped: MPI was not found")
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION skipped LABELS mpi)
+  endforeach()
+  return()
+endif()
+
+add_library(mpi_main OBJECT main.cpp)
+target_compile_options(mpi_main PUBLIC -O0)
+target_link_libraries(mpi_main PUBLIC tenfold::tenfold test_support MPI::MPI_CXX)
+
+write_snippets(snippets.cpp docs/mpi.md)
+add_executable(mpi_test values_test.cpp errors_test.cpp traffic_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
+set_target_properties(mpi_test PROPERTIES UNITY_BUILD ON)
+target_link_libraries(mpi_test PRIVATE mpi_main test_support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+
+# The layer treats every elementwise op alike, so those rows run on their first type only.
+list(TRANSFORM op_rows PREPEND ../opdb/ OUTPUT_VARIABLE rows)
+list(FILTER rows EXCLUDE REGEX "shapes|eager")
+add_executable(mpi_op_database ../opdb/runner.cpp ${rows})
+set_source_files_properties(../opdb/rows/arithmetic.cpp ../opdb/rows/math.cpp ../opdb/rows/logic.cpp
+  PROPERTIES COMPILE_DEFINITIONS OPDB_FIRST_TYPE_ONLY)
+target_link_libraries(mpi_op_database PRIVATE mpi_main op_references test_support)
+target_compile_definitions(mpi_op_database PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" TENFOLD_NO_SIMD
+  HAS_EVERY_ROW=false OPDB_BACKEND="mpi_backend.hpp" OPDB_NAMESPACE=on_mpi)
+
+add_mpi_test(mpi_1 1 mpi_test --run_test=!@several)
+foreach(processes 2 4)
+  add_mpi_test(mpi_${processes} ${processes} mpi_test)
+endforeach()
+foreach(processes 1 2 4)
+  add_mpi_test(mpi_op_database_${processes} ${processes} mpi_op_database)
+endforeach()
+
+list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
+add_refusals(mpi_refused refused.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+             -I${PROJECT_SOURCE_DIR}/include ${mpi_includes})
