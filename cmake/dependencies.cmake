@@ -93,6 +93,8 @@ function(tenfold_find_eigen)
       ${tenfold_eigen_release})
   endif()
   tenfold_add_headers(tenfold_eigen "${headers}")
+  # Its SIMD products are not under test, and take minutes to compile under the sanitizers.
+  target_compile_definitions(tenfold_eigen INTERFACE EIGEN_DONT_VECTORIZE)
 endfunction()
 
 # Defines tenfold_peers, for the benchmarks: Google Benchmark, and the peers at recent releases

@@ -15,7 +15,7 @@ function(add_mpi_test name processes target)
     # The same for MPICH.
     HYDRA_IFACE=lo UCX_TLS=self,sm
     OMP_WAIT_POLICY=passive)
-  # A deadlock fails the test.
+  # Processes that wait by spinning crawl beside other work. A deadlock fails the test.
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "${environment}" LABELS mpi PROCESSORS ${processes} TIMEOUT 600)
+    ENVIRONMENT "${environment}" LABELS mpi RUN_SERIAL ON TIMEOUT 600)
 endfunction()

@@ -11,7 +11,7 @@ endfunction()
 add_example(digits.cpp demo
   "684 of 797 correct, mean confidence 0\\.951645.*agree on 797.*0 of 0 correct, mean confidence nan")
 add_example(kmeans.cpp kmeans "cluster 2 is empty.*mean squared distance: (1\\.?|0\\.9999)")
-add_example(edges.cpp edges "mean brightness 9")
+add_example(edges.cpp edges "mean brightness 69\\.[01]")
 add_example(heat.cpp heat "100\\. +54\\.0. +25\\. +9\\.5. +0\\.")
 
 if(TENFOLD_BUILD_CUDA)

@@ -11,11 +11,11 @@ using points = ten::tensor<float, ten::dyn, 2>;
 
 int main() {
     // Three rings of 100 points.
-    const points middles{{0, 0}, {8, 0}, {4, 12}};
+    const points middles{{2, 2}, {10, 2}, {6, 14}};
     const auto angle = ten::arange<float>(100) * 0.0628319f;
     const points x = reshape(middles(_, newaxis) + stack(cos(angle), sin(angle), 1), 300, 2);
 
-    points centres{{0, 0}, {5, 1}, {99, 99}};
+    points centres{{2, 2}, {7, 3}, {99, 99}};
     // A formula reads its operands anew each time, and this table is never stored.
     const auto distances = sum(square(x(_, newaxis) - centres), -1);
 

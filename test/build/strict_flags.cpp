@@ -7,6 +7,8 @@
 #include <tenfold/eigen.hpp>
 #include <tenfold/npy.hpp>
 
+#include <sstream>
+
 static_assert(min(1, 2) + max(1, 2) == 3);
 
 namespace ten = tenfold;
@@ -18,6 +20,8 @@ namespace {
 #endif
 using real = REAL;
 using vector = ten::dynamic_tensor<real, 1>;
+
+constexpr real highest = (std::numeric_limits<real>::max)();
 
 int failures = 0;
 
@@ -60,5 +64,10 @@ int main() {
     check("min", (ten::min)(x).item(), ten::as_eigen(x).minCoeff());
     check("logcumsumexp", logcumsumexp(x(0), 0)(-1), 0.125L + logl(99));
     check("sort", sort(x(7)).values(0), -3);
+    check("isfinite", isfinite(ten::full(highest)).item(), 1);
+
+    std::ostringstream text;
+    text << x(7, ten::slice(7, 9));
+    check("printing", text.str() == "[ 0.125 -3.   ]", 1);
     return failures;
 }

@@ -26,7 +26,7 @@ using namespace ten::placeholders;
 /// Collects what goes to std::cout.
 class capture {
   public:
-    capture() = default;
+    capture() { boost::unit_test::unit_test_log.set_stream(std::cerr); }
     capture(const capture&) = delete;
     ~capture() { std::cout.rdbuf(before_); }
 

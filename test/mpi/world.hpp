@@ -11,7 +11,7 @@ inline const auto& world() {
 }
 
 /// The ways to cut: evenly, with all rows on the last process, and with the later shards shorter.
-inline constexpr int cuts = 3;
+inline constexpr int cut_count = 3;
 
 template <ten::expression X> auto spread(const X& whole, int cut = 0) {
     const index_t size = world().size(), rows = whole.extent(0);
@@ -36,7 +36,7 @@ template <ten::expression X> bool is_the_same_everywhere(const X& x) {
 /// Whether a formula gives the values of one process, however x is cut.
 template <ten::expression X, class Formula> verdict agrees(const X& x, Formula formula) {
     const naive::array expected = to_naive(formula(x));
-    for (int cut = 0; cut < cuts; ++cut) {
+    for (int cut = 0; cut < cut_count; ++cut) {
         const auto got = gather(world(), formula(spread(x, cut)));
         verdict result = compare(to_naive(got), expected, 2e-5);
         if (!is_the_same_everywhere(got)) result = false;

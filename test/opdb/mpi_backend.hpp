@@ -11,13 +11,14 @@ struct backend {
     static constexpr std::array names{"mpi"};
     template <class T> static constexpr bool compiles = true;
 
-    static const auto& world() {
+    using policy_type = tenfold::mpi::policy<tenfold::sequenced_policy>;
+    static const policy_type& world() {
         static const auto all = tenfold::mpi::over(MPI_COMM_WORLD);
         return all;
     }
 
     std::string_view name;
-    tenfold::mpi::policy<tenfold::sequenced_policy> policy = world();
+    policy_type policy = world();
 
     template <class T> const T* place(const operand& x) const {
         return static_cast<const T*>(x.memory.get()) + x.offset;

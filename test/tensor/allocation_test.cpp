@@ -52,8 +52,8 @@ struct boxed {
 
 /// Whether `change` leaks nothing wherever it fails, and leaves a tensor of the old shape: with
 /// the old values too, if `keeps_values`.
-template <class T, std::invocable<mat<T>&> F>
-verdict survives(const mat<T>& before, F change, bool keeps_values = true) {
+template <class T, std::invocable<ten::tensor<T, dyn, dyn>&> F>
+verdict survives(const ten::tensor<T, dyn, dyn>& before, F change, bool keeps_values = true) {
     mat<T> expected = before;
     change(expected);
     for (long failing = 0;; ++failing) {

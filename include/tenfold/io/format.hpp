@@ -50,9 +50,11 @@ number_parts split_number(T value, std::chars_format format, int precision) {
 /// Lines the numbers up at their points. If their sizes differ widely, all take an exponent.
 template <std::floating_point T>
 cells format_floats(std::span<const T> values, int precision, bool always_signed = false) {
+    // Not std::isfinite, of which clang warns under -ffast-math.
+    const auto is_finite = [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); };
     T smallest = std::numeric_limits<T>::max(), largest = 0;
     for (const T value : values) {
-        if (!std::isfinite(value) || value == 0) continue;
+        if (!is_finite(value) || value == 0) continue;
         smallest = least(smallest, std::abs(value));
         largest = most(largest, std::abs(value));
     }
@@ -61,11 +63,11 @@ cells format_floats(std::span<const T> values, int precision, bool always_signed
     std::vector<number_parts> all;
     std::size_t digits = 0;
     for (const T value : values) {
-        if (std::isfinite(value))
+        if (is_finite(value))
             all.push_back(split_number(
                 value, scientific ? std::chars_format::scientific : std::chars_format::fixed,
                 precision));
-        else all.push_back({std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf", "", ""});
+        else all.push_back({value < 0 ? "-inf" : value > 0 ? "inf" : "nan", "", ""});
         if (always_signed && all.back().whole[0] != '-') all.back().whole.insert(0, 1, '+');
         digits = most(digits, all.back().fraction.size());
     }

@@ -42,7 +42,7 @@ struct stored_half {
         const int exponent = bits >> 10 & 31, fraction = bits & 1023;
         const float size =
             exponent == 31
-                ? (fraction == 0 ? INFINITY : NAN)
+                ? std::bit_cast<float>(0x7f800000 | fraction << 13) // infinity or NaN
                 : std::ldexp(static_cast<float>(exponent == 0 ? fraction : fraction + 1024),
                              most(exponent, 1) - 25);
         return bits >> 15 != 0 ? -size : size;

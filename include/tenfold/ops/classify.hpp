@@ -18,7 +18,8 @@ struct isinf_fn : comparison_op {
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
         using T = simd::element_t<P>;
         if constexpr (is_complex<T>) return (*this)(x.real()) || (*this)(x.imag());
-        else if constexpr (std::floating_point<T>) return simd::abs(x) == P(simd::highest<T>);
+        else if constexpr (std::floating_point<T> && simd::has_infinities)
+            return simd::abs(x) == P(simd::highest<T>);
         else return simd::is_nan(x); // never
     }
 };

@@ -19,6 +19,7 @@ struct sign_fn : elementwise_op {
         using T = simd::element_t<P>;
         if constexpr (std::same_as<T, bool>) return x;
         else if constexpr (is_complex<T>) return x == T{} ? T{} : x / std::abs(x);
+        else if constexpr (std::is_unsigned_v<T>) return simd::minimum(x, simd::splat<P>(1));
         else
             return simd::select(
                 simd::splat<P>(0) < x, simd::splat<P>(1),

@@ -56,8 +56,8 @@ template <class T, int N>
 TENFOLD_FUSED pack<T, N> log_or(const pack<T, N>& a, const pack<T, N>& usual) {
     using values = pack<T, N>;
     using limits = std::numeric_limits<T>;
-    values special = select(a == T{0}, values(-limits::infinity()),
-                            select(a < T{0}, values(limits::quiet_NaN()), a));
+    values special =
+        select(a == T{0}, values(lowest<T>), select(a < T{0}, values(not_a_number<T>), a));
     return select((a > T{0}) & (a <= limits::max()), usual, special);
 }
 
@@ -117,7 +117,7 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> asinh(const pack<T, N>& a) {
 
 template <class T, int N> TENFOLD_FUSED pack<T, N> acosh(const pack<T, N>& a) {
     pack<T, N> above = concealed(a - T{1});
-    return select(a < T{1}, pack<T, N>(std::numeric_limits<T>::quiet_NaN()),
+    return select(a < T{1}, pack<T, N>(not_a_number<T>),
                   log1p_or_doubled(above + sqrt(above * (a + T{1})), a));
 }
 
@@ -180,8 +180,7 @@ template <class T, int N>
     auto is_whole = floor(y) == y, is_odd = is_whole & (floor(half) != half);
     values result = select((y == T{0}) | (x == T{1}) | ((size == T{1}) & is_whole), values(1),
                            unsigned_pow(size, y));
-    return select((x < T{0}) & (size < highest<T>)&!is_whole,
-                  values(std::numeric_limits<T>::quiet_NaN()),
+    return select((x < T{0}) & (size < highest<T>)&!is_whole, values(not_a_number<T>),
                   select(is_odd, result | sign_of(x), result));
 }
 

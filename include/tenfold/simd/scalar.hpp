@@ -26,13 +26,20 @@ struct element_of<P> {
 /// The type of one lane of P.
 template <class P> using element_t = typename element_of<P>::type;
 
-// Variables, because device code cannot call numeric_limits. Infinities are included.
-template <class T>
-inline constexpr T highest =
-    std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity()
-                                         : std::numeric_limits<T>::max();
+// Variables, because device code cannot call numeric_limits. The extremes are infinite, except
+// under -ffast-math, which makes any use of an infinity or a NaN undefined.
+template <class T> inline constexpr T highest = std::numeric_limits<T>::max();
 template <class T> inline constexpr T lowest = std::numeric_limits<T>::lowest();
 template <std::floating_point T> inline constexpr T lowest<T> = -highest<T>;
+#if __FINITE_MATH_ONLY__
+inline constexpr bool has_infinities = false;
+template <std::floating_point T> inline constexpr T not_a_number = 0;
+#else
+inline constexpr bool has_infinities = true;
+template <std::floating_point T> inline constexpr T highest<T> = std::numeric_limits<T>::infinity();
+template <std::floating_point T>
+inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+#endif
 
 /// Hides from the compiler how a value in a floating-point register was computed.
 template <class Register> TENFOLD_FUSED void conceal([[maybe_unused]] Register& value) {

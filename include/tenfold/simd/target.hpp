@@ -55,7 +55,7 @@
 #define TENFOLD_ABI_LIBRARY _xsimd14
 #endif
 
-#ifdef __FAST_MATH__
+#if defined(__FAST_MATH__) || __FINITE_MATH_ONLY__
 #define TENFOLD_ABI_MATH _fast
 #else
 #define TENFOLD_ABI_MATH
