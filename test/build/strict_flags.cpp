@@ -15,27 +15,23 @@ namespace ten = tenfold;
 
 namespace {
 
-#ifndef REAL
-#define REAL float
-#endif
-using real = REAL;
+using real = float;
 using vector = ten::dynamic_tensor<real, 1>;
 
 constexpr real highest = (std::numeric_limits<real>::max)();
 
 int failures = 0;
 
-void check(const char* what, long double got, long double wanted, long double floor = 0) {
-    if (std::abs(got - wanted) <=
-        8 * std::numeric_limits<real>::epsilon() * (std::abs(wanted) + floor))
+void check(const char* what, long double got, long double wanted) {
+    if (std::abs(got - wanted) <= 8 * std::numeric_limits<real>::epsilon() * std::abs(wanted))
         return;
     if (++failures < 50) std::printf("%s gives %.17Lg, not %.17Lg\n", what, got, wanted);
 }
 
 void sweep(const char* what, real from, real to, vector (*ours)(const vector&),
-           long double (*theirs)(long double), long double floor = 0) {
+           long double (*theirs)(long double)) {
     const vector x = ten::linspace<real>(from, to, 997), y = ours(x);
-    for (ten::index_t k = 0; k < x.size(); ++k) check(what, y(k), theirs(x(k)), floor);
+    for (ten::index_t k = 0; k < x.size(); ++k) check(what, y(k), theirs(x(k)));
 }
 #define SWEEP(f, from, to)                                                                         \
     sweep(#f, from, to, [](const vector& x) { return vector(ten::f(x)); }, f##l)
@@ -55,6 +51,10 @@ int main() {
     sweep(
         "pow", 1, 99, [](const vector& x) { return vector(pow(x, 7.25)); },
         [](long double x) { return powl(x, 7.25L); });
+
+    sweep(
+        "fmod", -498, 498, [](const vector& x) { return vector(fmod(x, 3)); },
+        [](long double x) { return fmodl(x, 3); });
 
     const auto x = ten::from_dlpack<real, 2>(ten::to_dlpack(ten::full(real{0.125}, 1 << 12, 99)));
     x(7, 8) = -3;

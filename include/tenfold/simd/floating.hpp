@@ -193,6 +193,9 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> fmod(const pack<T, N>& a, con
                rest = multiply_add(-quotient, y, x);
     mask<T, N> is_exact = (quotient < two_to<T>(mantissa_bits<T>)) &
                           (y < highest<T>)&mask<T, N>(has_fused_multiply_add);
+#ifdef __FAST_MATH__ // the quotient may come from an estimated reciprocal
+    is_exact = is_exact & (abs(rest) < y);
+#endif
     return patched(
         select(rest < T{0}, rest + y, rest) | sign_of(a), !is_exact,
         [](T p, T q) { return std::fmod(p, q); }, a, b);
