@@ -6,5 +6,4 @@ add_suites(docs -O0 ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
 set_target_properties(docs_test PROPERTIES UNITY_BUILD OFF)
 # Plain loops print the same plans on any processor.
 target_compile_definitions(docs_test PRIVATE TENFOLD_NO_SIMD)
-target_compile_options(docs_test PRIVATE -Wno-unused-variable -Wno-unused-but-set-variable)
 target_link_libraries(docs_test PRIVATE tenfold_dlpack)

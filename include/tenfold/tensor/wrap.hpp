@@ -103,12 +103,22 @@ template <detail::mdspan_like M> constexpr auto wrap(const M& source) {
         static_assert(
             std::is_lvalue_reference_v<typename M::reference>,
             "tenfold: wrap reads memory directly, so it cannot honour this mdspan's accessor");
-    return [&]<std::size_t... Ks>(std::index_sequence<Ks...>) {
-        const detail::extents<detail::from_std_extent(M::static_extent(Ks))...> extents(
-            detail::dims<sizeof...(Ks)>{detail::to_index(source.extent(Ks))...});
-        return detail::checked_view<detail::host_memory>(source.data_handle(), extents,
-                                                         {detail::to_index(source.stride(Ks))...});
-    }(std::make_index_sequence<M::rank()>{});
+    constexpr int rank = static_cast<int>(M::rank());
+    constexpr auto statics = [] {
+        detail::dims<rank> all{};
+        for (std::size_t k = 0; index_t & extent : all)
+            extent = detail::from_std_extent(M::static_extent(k++));
+        return all;
+    }();
+    detail::dims<rank> shape{}, strides{};
+    if constexpr (rank > 0) { // rank 0 has no `stride`
+        for (std::size_t k = 0; index_t & extent : shape)
+            extent = detail::to_index(source.extent(k++));
+        for (std::size_t k = 0; index_t & stride : strides)
+            stride = detail::to_index(source.stride(k++));
+    }
+    return detail::checked_view<detail::host_memory>(source.data_handle(),
+                                                     detail::extents_for<statics>(shape), strides);
 }
 
 /// A view with any strides, in elements. `data` is the element at index 0.
