@@ -47,5 +47,6 @@ add_test(NAME cuda_no_device COMMAND cuda_no_device)
 set_tests_properties(cuda_no_device PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=
   PASS_REGULAR_EXPRESSION "allocating a device tensor: .*(InsufficientDriver|NoDevice).*\n.*pinned.*\nhost: 3")
 
+add_dependencies(cuda_programs cuda_test cuda_op_database cuda_no_device)
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES LABELS cuda)

@@ -18,5 +18,5 @@ int main() {
     print_error_of([] { ten::to_device(ten::arange(3)); });
     print_error_of([] { ten::wrap(thrust::device_ptr<int>(), 0, 3) = 1; }); // launches nothing
     print_error_of([] { ten::wrap(thrust::device_ptr<int>(reinterpret_cast<int*>(256)), 3) = 1; });
-    std::cout << "host: " << sum(abs(z * z / z)) << '\n';
+    std::cout << "host: " << round(sum(abs(log2(exp2(z)) * z / z))) << '\n';
 }

@@ -32,6 +32,7 @@ template <execution_policy Policy> struct matrix_products {
     static_assert(is_true<!execution_policy<Policy>>,
                   "tenfold: matmul needs <tenfold/eigen.hpp> on the host, and <tenfold/cublas.hpp> "
                   "on the device");
+    template <class T> static constexpr bool takes = false; // so that no second error follows
 };
 
 template <stored X> auto first_matrix(const X& x) {

@@ -9,6 +9,11 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
+/// By value, as code that nvcc compiles for the device cannot refer to the constant.
+template <class Complex> TENFOLD_HD constexpr auto ln2_for() {
+    return std::numbers::ln2_v<typename Complex::value_type>;
+}
+
 // <complex> lacks these two. Near 0 they keep the digits that adding 1 would lose.
 
 template <std::floating_point T> std::complex<T> complex_expm1(const std::complex<T>& z) {
@@ -35,8 +40,7 @@ struct exp2_fn : floating_op {
     static constexpr const char* name = "exp2";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::exp2;
-        if constexpr (is_complex<P>)
-            return std::exp(x * std::numbers::ln2_v<typename P::value_type>);
+        if constexpr (is_complex<P>) return std::exp(x * ln2_for<P>());
         else return exp2(x);
     }
 };
@@ -62,8 +66,7 @@ struct log2_fn : floating_op {
     static constexpr const char* name = "log2";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::log2;
-        if constexpr (is_complex<P>)
-            return std::log(x) / std::numbers::ln2_v<typename P::value_type>;
+        if constexpr (is_complex<P>) return std::log(x) / ln2_for<P>();
         else return log2(x);
     }
 };

@@ -167,6 +167,7 @@ inline constexpr F past_range = static_cast<F>((highest<I> >> 1) + 1) * 2;
 
 /// static_cast, except that floats saturate to an integer's range, with NaN giving 0, and complex
 /// numbers give their real part.
+TENFOLD_CALLS_EITHER_SIDE
 template <class To, single From> TENFOLD_HD TENFOLD_FUSED constexpr To convert(const From& a) {
     if constexpr (std::same_as<To, From>) {
         return a;
