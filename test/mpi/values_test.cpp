@@ -50,7 +50,7 @@ BOOST_AUTO_TEST_CASE(a_shard_refers_to_named_rows_and_assign_writes_through) {
 
     vec<> totals;
     assign(world(), totals, sum(x * 0 + 1, 0));
-    const auto [same, split] = eval(world(), sum(x * 0 + 1, 0), x - x);
+    const auto [same, split] = eval(world(), sum(x * 0 + 1, 0), x - 1);
     BOOST_TEST((same.is_whole() && !split.is_whole() && split.local().shape() == rows.shape()));
     BOOST_TEST(array_equal(same.local(), totals));
     BOOST_TEST(all(totals == x.extent(0)).item());

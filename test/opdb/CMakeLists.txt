@@ -9,6 +9,7 @@ target_link_libraries(op_database PRIVATE op_references test_support test_main)
 target_compile_definitions(op_database
   PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" HAS_EVERY_ROW=true)
 add_test(NAME op_database COMMAND op_database)
+set_tests_properties(op_database PROPERTIES COST 100) # the longest test starts first
 # More threads than cores must sleep, not spin.
 set_tests_properties(op_database PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 

@@ -21,7 +21,7 @@ template <class Formula> inline constexpr bool gathers = false;
 template <class Indices, class Formula>
 inline constexpr bool gathers<looked_up<Indices, Formula>> = true;
 template <class T, class F, class Is, class... Args>
-inline constexpr bool gathers<indexed_call<T, F, Is, Args...>> = (gathers<Args> || ...);
+inline constexpr bool gathers<indexed_call<T, F, Is, Args...>> = (int{gathers<Args>} + ...) > 0;
 
 template <class Stage, int Detours, device_runtime Runtime>
 void launch_rows(const Runtime& runtime, const grid& size, const Stage& code,

@@ -20,8 +20,8 @@ template <class Accumulator, class T>
 TENFOLD_DEVICE void refuse_host_only_op([[maybe_unused]] const Accumulator& accumulator,
                                         [[maybe_unused]] const T& x) {
     if constexpr (requires { accumulator.op.function; })
-        if (false)
-            static_cast<void>(call_on_device(accumulator.op, x, x)); // NOLINT(*-boolean-expr)
+        if (false) // NOLINT(readability-simplify-boolean-expr): only compiling it matters
+            static_cast<void>(call_on_device(accumulator.op, x, x));
 }
 
 template <int I, class Tuple, index_t Lanes>

@@ -14,22 +14,24 @@ template <stored Kept> struct exported {
     DLManagedTensorVersioned managed{};
 };
 
-template <stored Kept> DLManagedTensorVersioned* hand_over(Kept kept) {
-    auto context = std::make_unique<exported<Kept>>(exported<Kept>{std::move(kept)});
+template <stored X> DLManagedTensorVersioned* hand_over(X&& x) {
+    using held = std::remove_cvref_t<X>;
+    auto context = std::make_unique<exported<held>>(exported<held>{std::forward<X>(x)});
     auto* const data = context->kept.empty() ? nullptr : data_of(context->kept);
     context->managed = {.version = {DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION},
                         .manager_ctx = context.get(),
                         .deleter =
                             [](DLManagedTensorVersioned* self) {
-                                delete static_cast<exported<Kept>*>(self->manager_ctx);
+                                delete static_cast<exported<held>*>(self->manager_ctx);
                             },
-                        .flags = std::is_const_v<std::remove_pointer_t<decltype(data_of(kept))>>
-                                     ? DLPACK_FLAG_BITMASK_READ_ONLY
-                                     : 0,
-                        .dl_tensor = {.data = const_cast<value_t<Kept>*>(data),
-                                      .device = device_of<memory_t<Kept>>(data),
-                                      .ndim = rank_v<Kept>,
-                                      .dtype = type_of<value_t<Kept>>,
+                        .flags =
+                            std::is_const_v<std::remove_pointer_t<decltype(data_of(context->kept))>>
+                                ? DLPACK_FLAG_BITMASK_READ_ONLY
+                                : 0,
+                        .dl_tensor = {.data = const_cast<value_t<held>*>(data),
+                                      .device = device_of<memory_t<held>>(data),
+                                      .ndim = rank_v<held>,
+                                      .dtype = type_of<value_t<held>>,
                                       .shape = context->shape.begin(),
                                       .strides = context->strides.begin(),
                                       .byte_offset = 0}};

@@ -107,7 +107,8 @@ class collective_call {
         static void apply(void* earlier, void* later, int* count, MPI_Datatype* type) noexcept {
             merger* self = nullptr;
             int is_found = 0;
-            if (MPI_Type_get_attr(*type, context_key(), &self, &is_found) != MPI_SUCCESS ||
+            if (MPI_Type_get_attr(*type, context_key(), static_cast<void*>(&self), &is_found) !=
+                    MPI_SUCCESS ||
                 is_found == 0)
                 std::terminate(); // an op cannot report an error
             const auto caught = failure_of([&] {

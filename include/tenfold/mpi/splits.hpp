@@ -84,7 +84,7 @@ class split_finder {
     }
 
     template <node Child, class Extents> split of(const reshape_node<Child, Extents>& n) const {
-        const split by = (*this)(n.child);
+        split by = (*this)(n.child);
         const index_t before = all_rows(n.child).end, after = all_rows(n).end;
         if (!by || (Extents::rank > 0 && before == after)) return by;
         return with_offsets(by, [&](index_t row) {
@@ -123,7 +123,7 @@ class split_finder {
 
     template <node X, node Result>
     split broadcast(const char* op, const X& x, const Result& to) const {
-        const split by = (*this)(x);
+        split by = (*this)(x);
         if (by && (rank_v<X> != rank_v<Result> || all_rows(x).end != all_rows(to).end))
             refuse_to_move(op, concatenate("the sharded shape ", shape_of(x), " is broadcast to ",
                                            shape_of(to))
