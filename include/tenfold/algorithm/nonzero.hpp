@@ -90,8 +90,7 @@ inline namespace TENFOLD_ABI {
 
 /// The indices of the elements that are not zero, one to a row, in row-major order.
 template <execution_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
-    using result = detail::tensor_under_t<Policy, index_t, detail::extents<dyn, detail::rank_v<X>>>;
-    return result(true_indices(policy, detail::hold_as<bool>(x)));
+    return true_indices(policy, detail::hold_as<bool>(x));
 }
 
 /// The same as one vector for each axis. Rank 0 counts as a vector of one element.

@@ -42,8 +42,8 @@ template <class T, class Extents, class Memory> class expression_base {
     TENFOLD_INLINE constexpr explicit expression_base(const Extents& extents) : extents_(extents) {}
 
     static constexpr int existing_axis(const char* op, index_t k) {
-        if (k < -Extents::rank ||
-            k >= Extents::rank) // NOLINT(misc-redundant-expression): at rank 0
+        // NOLINTNEXTLINE(misc-redundant-expression): it always holds at rank 0
+        if (k < -Extents::rank || k >= Extents::rank)
             detail::fail<axis_error>(op, ": axis ", k, " is out of range for rank ", Extents::rank);
         return detail::wrap_axis(k, Extents::rank);
     }

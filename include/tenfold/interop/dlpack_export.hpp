@@ -11,7 +11,7 @@ namespace detail::dlpack {
 template <stored Kept> struct exported {
     Kept kept;
     dims<rank_v<Kept>> shape = shape_of(kept), strides = strides_of(kept);
-    DLManagedTensorVersioned managed{};
+    DLManagedTensorVersioned managed{}; // NOLINT(bugprone-invalid-enum-*): hand_over fills it
 };
 
 template <stored X> DLManagedTensorVersioned* hand_over(X&& x) {
