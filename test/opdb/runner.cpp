@@ -100,7 +100,9 @@ std::string support_table() {
     text << "# Support\n\nEach op with the element types that the op database runs it on. Other "
             "integer types and\n"
             "`complex<double>` take the same code. This page is generated: see "
-            "[testing.md](testing.md).\n\n"
+            "[testing.md](testing.md).\n"
+            "[cuda.md](cuda.md) says how the last column was tested, and [mpi.md](mpi.md) what "
+            "works across processes.\n\n"
          << "| Op | Tested on | " << boost::join(backends, " | ") << " |\n|---|---|";
     for (std::size_t k = 0; k < backends.size(); ++k) text << "---|";
     for (const auto& [name, elements] : ops) {
