@@ -19,7 +19,7 @@ class stored_base : public expression_base<T, Extents, Memory> {
         return typename memory_traits<Memory>::template pointer<element>(data_of(self) + position);
     }
 
-    template <bool Checked, class Self, class... Is>
+    template <bool Checked, class = this_abi, class Self, class... Is>
     static TENFOLD_INLINE constexpr decltype(auto) element(Self&& self, const Is&... indices) {
         [[maybe_unused]] const auto shape = shape_of(self);
         [[maybe_unused]] const auto strides = strides_of(self);
@@ -86,12 +86,12 @@ class stored_base : public expression_base<T, Extents, Memory> {
     }
 
     /// One element, always checked.
-    template <class... Is>
+    template <class = this_abi, class... Is>
         requires element_index<Extents, Is...>
     constexpr decltype(auto) at(const Is&... indices) {
         return element<true>(self(), indices...);
     }
-    template <class... Is>
+    template <class = this_abi, class... Is>
         requires element_index<Extents, Is...>
     constexpr decltype(auto) at(const Is&... indices) const {
         return element<true>(self(), indices...);
