@@ -18,7 +18,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 tenfold_find_peers()
 
 add_executable(cpu_benchmark
-  cpu/main.cpp cpu/workloads.cpp cpu/tenfold.cpp cpu/eigen.cpp cpu/xtensor.cpp)
+  cpu/main.cpp cpu/workloads.cpp cpu/tenfold.cpp cpu/eigen.cpp cpu/eigen_rows.cpp cpu/xtensor.cpp)
 if(TENFOLD_BENCHMARK_REAL STREQUAL float)
   target_sources(cpu_benchmark PRIVATE cpu/loops.cpp)
 endif()
@@ -28,7 +28,8 @@ target_link_libraries(cpu_benchmark
   PRIVATE tenfold::tenfold tenfold_flags tenfold_peers OpenMP::OpenMP_CXX)
 
 # g++ 12 sees false overruns in xtensor's headers, and uninitialised values in its own intrinsics.
-set_source_files_properties(cpu/eigen.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp
+set_source_files_properties(
+  cpu/eigen.cpp cpu/eigen_rows.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 

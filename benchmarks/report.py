@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from matplotlib import rcParams
 from matplotlib.figure import Figure
@@ -47,9 +47,13 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}"
 
 
-def mean_ratio(cases: Iterable[Case], contestant: str = "tenfold") -> str:
+def summary(cases: Iterable[Case], contestant: str = "tenfold") -> list[str]:
+    """The geometric mean of the ratios, their median, and how many are under 1."""
     ratios = [r for case in cases if (r := case.ratio(contestant))]
-    return number(geometric_mean(ratios) if ratios else None)
+    if not ratios:
+        return [""] * 3
+    losses = f"{sum(r < 1 for r in ratios)} of {len(ratios)}"
+    return [number(geometric_mean(ratios)), number(median(ratios)), losses]
 
 
 def table(title: str, head: list[str], rows: list[list[str]]) -> str:
@@ -76,7 +80,7 @@ def tables(cases: list[Case], compile_seconds: dict[str, float]) -> str:
 
     def means(group: str) -> list[str]:
         own, own_odd = ([c for c in some if group in (c.group, "all")] for some in (main, odd))
-        return [group, mean_ratio(own), mean_ratio(own_odd), mean_ratio(own, "loops")]
+        return [group, *summary(own), *summary(own_odd), summary(own, "loops")[0]]
 
     def details(case: Case | None) -> list[str]:
         if case is None:
@@ -88,8 +92,8 @@ def tables(cases: list[Case], compile_seconds: dict[str, float]) -> str:
     return "".join(
         [
             table(
-                "Geometric means",
-                ["Group", "Ratio", "On odd shapes", "Loops"],
+                "Groups",
+                ["Group", "Mean", "Median", "Losses", "Odd shapes", "Median", "Losses", "Loops"],
                 [means(group) for group in [*dict.fromkeys(c.group for c in main), "all"]],
             ),
             table(

@@ -65,7 +65,8 @@ std::vector<workload> workloads(bool with_huge) {
         {"scan", "cumsum_last", rows_of(1024)},
         {"scan", "cumsum_axis0", rows_of(1024)},
         {"scan", "cummin", rows_of(1024)},
-        {"scan", "nonzero", rows_of(1024)},
+
+        {"select", "nonzero", rows_of(1024)},
 
         {"small", "axpby_n16", {{"small", 16}}},
         {"small", "fma_sum_3x3", {{"small", 3, 3}}},
