@@ -15,6 +15,9 @@ add_library(tenfold::tenfold ALIAS tenfold)
 target_compile_features(tenfold INTERFACE cxx_std_20)
 target_include_directories(tenfold INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
+include(cmake/cuda.cmake)
+tenfold_require_cuda_20(tenfold)
+
 include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
   include(cmake/dependencies.cmake)

@@ -22,7 +22,4 @@ if(TENFOLD_BUILD_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile for")
   enable_language(CUDA)
   add_custom_target(cuda_programs)
-  # CMake 3.25.1 does not know that nvcc has C++20.
-  set(CMAKE_CUDA_STANDARD_DEFAULT "")
-  target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 endif()

@@ -1,5 +1,7 @@
 if(NOT TARGET tenfold::tenfold)
   include(${CMAKE_CURRENT_LIST_DIR}/tenfold-targets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/cuda.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/xsimd.cmake)
+  tenfold_require_cuda_20(tenfold::tenfold)
   tenfold_use_xsimd(tenfold::tenfold)
 endif()
