@@ -80,14 +80,15 @@ endif()
 
 # These run on a GPU, and in an emulation of one.
 set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
-                  random_scans_test.cpp random_gathers_test.cpp results_test.cpp)
+                  random_scans_test.cpp random_gathers_test.cpp results_test.cpp
+                  repeats_test.cpp floats_test.cpp products_test.cpp)
 option(TENFOLD_TEST_EMULATION "Also run the CUDA back end on host threads" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)
 endif()
 
 set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
-            rows/logic.cpp rows/reductions.cpp rows/eager.cpp)
+            rows/logic.cpp rows/reductions.cpp rows/eager.cpp rows/products.cpp)
 
 include(build/refusals.cmake)
 include(docs/snippets.cmake)

@@ -15,6 +15,22 @@ inline constexpr auto policy = tenfold::gpu;
 
 template <tenfold::expression X> auto put(const X& x) { return tenfold::to_device(x); }
 template <tenfold::expression X> auto get(const X& x) { return tenfold::to_host(x); }
+
+/// One that the default stream does not wait for.
+class stream {
+  public:
+    stream() {
+        tenfold::detail::check_cuda(cudaStreamCreateWithFlags(&handle_, cudaStreamNonBlocking),
+                                    "making a stream");
+    }
+    stream(const stream&) = delete;
+    ~stream() { cudaStreamDestroy(handle_); }
+
+    operator cudaStream_t() const { return handle_; }
+
+  private:
+    cudaStream_t handle_ = nullptr;
+};
 #else
 inline constexpr const char* name = "cuda_emulated";
 inline constexpr auto policy = emulation::policy;

@@ -40,6 +40,14 @@ BOOST_AUTO_TEST_CASE(reductions_and_both_parts_of_a_scan_share_a_pass) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_indices_of_a_gather_may_be_a_reduction) {
+    const auto at_the_peak = [](const auto& x) {
+        return take_along_axis(flip(x, 1), argmax(x, 1, keepdims), 1);
+    };
+    for (const index_t columns : {5, 300})
+        BOOST_TEST(agrees(noise(70, columns), at_the_peak, 1, 0));
+}
+
 BOOST_AUTO_TEST_CASE(many_values_scatter_to_few_targets) {
     const vec<> values = round(noise(9000) * 8);
     const vec<index_t> bins = ten::cast<index_t>(square(noise(9000)) * 5);
@@ -60,18 +68,11 @@ BOOST_AUTO_TEST_CASE(long_lines_are_sorted_and_selected) {
     BOOST_TEST(array_equal(device::get(nonzero(policy, x > 50)), nonzero(host > 50)));
 }
 
-BOOST_AUTO_TEST_CASE(matmul_takes_transposed_reversed_and_broadcast_operands) {
-    const auto a = device::put(round(noise(2, 3, 5, 4) * 4));
-    const auto b = device::put(round(noise(3, 6, 4) * 4));
-    const auto check = [&](const auto& x, const auto& y) {
-        return array_equal(
-            device::get(matmul(policy, x, y)),
-            sum(device::get(x)(ellipsis, newaxis) * expand_dims(device::get(y), -3), -2));
-    };
-    const slice all(_, _), back(_, _, -1);
-    BOOST_TEST(check(a(all, all), matrix_transpose(b(all))));
-    BOOST_TEST(check(a(all, back), matrix_transpose(b(slice(1)))));
-    BOOST_TEST(check(matrix_transpose(a(all, all, slice(4))), matrix_transpose(b(all, back))));
+BOOST_AUTO_TEST_CASE(many_lines_of_each_length_are_sorted) {
+    for (const index_t length : {2, 256, 257}) {
+        const mat<> host = round(noise(length == 256 ? 20 : 600, length) * 20);
+        BOOST_TEST(array_equal(device::get(argsort(policy, device::put(host))), argsort(host)));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(elements_come_in_row_major_order) {

@@ -46,6 +46,21 @@ BOOST_AUTO_TEST_CASE(a_large_batch_of_short_rows_takes_several_turns) {
     BOOST_TEST(agrees(noise(530001, 2), row_sums, 1));
 }
 
+BOOST_AUTO_TEST_CASE(short_rows_are_taken_element_by_element) {
+    const ten::explanation plan = plan_for(1 << 24, 5, row_sums);
+    BOOST_TEST(plan.text.find("of 128 threads: 16777216 rows, 1536 to a block; lines of 5, 1 "
+                              "thread to each, one element at a time") != std::string::npos,
+               plan);
+    const auto running = [](const auto& x) { return cumsum(x(_, slice(_, _, -2)), 1); };
+    const auto winners = [](const auto& x) { return argmax(x * x(-1), 1); };
+    const auto of_columns = [](const auto& x) { return softmax(transpose(x), 0); };
+    for (const index_t columns : {2, 9, 15}) {
+        BOOST_TEST(agrees(noise(301, columns), running, 1));
+        BOOST_TEST(agrees(noise(301, columns), winners, 1, 0));
+        BOOST_TEST(agrees(noise(301, columns), of_columns, 1));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(distances_under_an_argmin_are_not_stored) {
     const auto nearest = [](const auto& x) {
         return argmin(sum(square(x(_, newaxis) - x(slice(40))), -1), -1);

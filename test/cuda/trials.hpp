@@ -7,8 +7,10 @@
 #include <boost/mp11.hpp>
 
 #ifdef __CUDACC__
+inline constexpr bool is_gpu = true;
 inline constexpr unsigned device_trials = 300;
 #else
+inline constexpr bool is_gpu = false;
 inline const unsigned device_trials = is_slow() ? 600 : 17;
 #endif
 

@@ -31,9 +31,9 @@ struct host_runtime {
     stream_type stream = nullptr;
 
     static auto allocate(index_t bytes) {
-        auto release = [](std::byte* memory) { ::operator delete(memory); };
+        auto deleter = [](std::byte* memory) { ::operator delete(memory); };
         const auto size = static_cast<std::size_t>(bytes);
-        return std::unique_ptr<std::byte, decltype(release)>(
+        return std::unique_ptr<std::byte, decltype(deleter)>(
             static_cast<std::byte*>(std::memset(::operator new(size), 0xf7, size)));
     }
 
@@ -43,14 +43,15 @@ struct host_runtime {
     }
     static void synchronize() { gpu::throw_faults(*faults()); }
 
-    template <class T> static T read(const T* element) {
+    template <class T> static void read(const T* from, index_t count, T* to) {
         synchronize();
-        return *element;
+        std::copy_n(from, count, to);
     }
+    template <class Tensor> static void release(Tensor) {}
 
     template <class Body> static void launch(const gpu::grid& size, const Body& body) {
-        require(size.threads <= Body::most_threads && size.shared_bytes <= shared_limit,
-                "a block is within its kernel's bounds");
+        require(size.threads <= gpu::block_threads && size.shared_bytes <= shared_limit,
+                "a block is within the limits");
         run_blocks(size.blocks, size.threads, size.shared_bytes, std::cref(body));
     }
 

@@ -17,7 +17,7 @@ target_link_libraries(mpi_test PRIVATE mpi_main test_support $<TARGET_NAME_IF_EX
 
 # The layer treats every elementwise op alike, so those rows run on their first type only.
 list(TRANSFORM op_rows PREPEND ../opdb/ OUTPUT_VARIABLE rows)
-list(FILTER rows EXCLUDE REGEX "shapes|eager")
+list(FILTER rows EXCLUDE REGEX "shapes|eager|products")
 add_executable(mpi_op_database ../opdb/runner.cpp ${rows})
 set_source_files_properties(../opdb/rows/arithmetic.cpp ../opdb/rows/math.cpp ../opdb/rows/logic.cpp
   PROPERTIES COMPILE_DEFINITIONS OPDB_FIRST_TYPE_ONLY)

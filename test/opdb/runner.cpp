@@ -150,6 +150,8 @@ BOOST_AUTO_TEST_CASE(the_selected_back_ends_exist) {
                    "TENFOLD_TEST_BACKENDS: no back end is called " << name);
 }
 
+BOOST_AUTO_TEST_CASE(the_exclusions_can_be_read) { BOOST_TEST(!read_exclusions().empty()); }
+
 BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case, *boost::unit_test::enable_if<HAS_EVERY_ROW>()) {
     for (const exclusion& e : read_exclusions()) {
         bool is_used = false;

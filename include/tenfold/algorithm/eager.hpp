@@ -15,13 +15,28 @@ concept host_policy =
 template <expression... Xs>
 inline constexpr auto policy_for = default_policy<joint_memory_t<Xs...>>;
 
+template <execution_policy Policy, stored Tensor> struct released_by : Tensor {
+    Policy policy;
+
+    ~released_by() { policy.release(static_cast<Tensor&&>(*this)); }
+};
+
+/// A tensor that an op needs only while it runs. A policy with a stream frees it in that stream's
+/// order, where its own destructor would wait for the whole device.
+template <execution_policy Policy, stored Tensor>
+auto transient([[maybe_unused]] const Policy& policy, Tensor x) {
+    if constexpr (requires { policy.release(std::move(x)); })
+        return released_by<Policy, Tensor>{std::move(x), policy};
+    else return x;
+}
+
 /// `x` itself if it has elements of type T in memory, else a new tensor with its value.
 template <class T, execution_policy Policy, expression X>
 decltype(auto) in_memory([[maybe_unused]] const Policy& policy, const X& x) {
     if constexpr (stored<X> && std::same_as<value_t<X>, T> &&
                   std::same_as<memory_t<X>, typename Policy::memory_type>)
         return x;
-    else return tenfold::eval(policy, hold_as<T>(x));
+    else return transient(policy, tenfold::eval(policy, hold_as<T>(x)));
 }
 
 /// Calls f with the positions, under each of some strides, of every element of a shape in row-major

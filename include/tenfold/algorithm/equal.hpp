@@ -10,9 +10,8 @@ namespace detail::inline TENFOLD_ABI {
 
 template <execution_policy Policy, expression X>
 constexpr bool holds_everywhere(const Policy& policy, const X& x) {
-    const auto result = eval(policy, tenfold::all(x)); // unqualified, so that it finds MPI's
-    if constexpr (requires { policy.synchronize(); }) policy.synchronize();
-    return result.item();
+    if constexpr (requires { policy.item(tenfold::all(x)); }) return policy.item(tenfold::all(x));
+    else return eval(policy, tenfold::all(x)).item(); // unqualified, so that it finds MPI's
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -37,7 +36,9 @@ constexpr bool allclose(const Policy& policy, const A& a, const B& b, double rto
 }
 
 template <expression A, expression B> constexpr bool array_equal(const A& a, const B& b) {
-    return tenfold::array_equal(detail::default_policy<detail::joint_memory_t<A, B>>, a, b);
+    using memory = detail::joint_memory_t<A, B>;
+    detail::await<memory>();
+    return tenfold::array_equal(detail::default_policy<memory>, a, b);
 }
 
 template <class A, class B>

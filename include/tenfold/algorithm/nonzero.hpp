@@ -99,7 +99,7 @@ auto nonzero_tuple(const Policy& policy, const X& x) {
     if constexpr (detail::rank_v<X> == 0) {
         return tenfold::nonzero_tuple(policy, tenfold::flatten(detail::hold(x)));
     } else {
-        const auto found = tenfold::nonzero(policy, x);
+        const auto found = detail::transient(policy, tenfold::nonzero(policy, x));
         std::array<detail::tensor_under_t<Policy, index_t, detail::extents<dyn>>, X::rank()> result;
         for (std::size_t k = 0; k < X::rank(); ++k) tenfold::assign(policy, result[k], found(_, k));
         return result;
@@ -119,8 +119,9 @@ masked_select(const Policy& policy, const X& x, const Mask& mask) {
     std::array<index_t, std::size_t{rank}> shape{};
     std::copy(joint.begin(), joint.end(), shape.begin());
 
-    const auto found = tenfold::nonzero(
-        policy, tenfold::flatten(tenfold::broadcast_to(detail::hold(mask), shape)));
+    const auto found = detail::transient(
+        policy, tenfold::nonzero(
+                    policy, tenfold::flatten(tenfold::broadcast_to(detail::hold(mask), shape))));
     return tenfold::eval(
         policy, tenfold::take(tenfold::flatten(tenfold::broadcast_to(detail::hold(x), shape)),
                               found(_, 0), 0));

@@ -121,7 +121,9 @@ auto sort(const Policy& policy, const X& x, const Options&... options) {
 template <execution_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto argsort(const Policy& policy, const X& x, const Options&... options) {
-    return tenfold::sort(policy, x, options...).indices;
+    auto both = tenfold::sort(policy, x, options...);
+    detail::transient(policy, std::move(both.values));
+    return std::move(both.indices);
 }
 
 /// `{values, indices}` of the k largest, in order. Options: an axis, by default the last, and

@@ -16,16 +16,22 @@ enum class geometry : int {
     vector,  ///< one contiguous loop: runs of 4, which are 16-byte accesses to floats
     strided, ///< one loop with any strides
     general,
+    short_row, ///< each row is one short loop, which a thread takes element by element
 };
 /// The adjacent elements that a thread takes at once, and all that it has in flight.
 TENFOLD_HD constexpr int run_of(geometry shape) { return shape == geometry::vector ? 4 : 1; }
 TENFOLD_HD constexpr int lanes_of(geometry shape) {
-    return shape == geometry::vector ? 16 : shape == geometry::strided ? 8 : 4;
+    return shape == geometry::vector    ? 16
+           : shape == geometry::strided ? 8
+           : shape == geometry::general ? 4
+                                        : 1;
 }
+/// Shorter lines go to one thread each.
+inline constexpr index_t shortest_shared_line = 16;
 
 inline constexpr int warp_size = 32;
-/// The threads in a block of a lone stage, and the most in one of a chain.
-inline constexpr int block_threads = 256, largest_team = 512;
+/// The most threads in a block, and so in a team. So many can run with any number of registers.
+inline constexpr int block_threads = 256;
 /// The widest access, in bytes.
 inline constexpr int widest_access = 16;
 
@@ -35,6 +41,9 @@ struct grid {
     int shared_bytes = 0;
 };
 
+/// A stage's axes, and a loop of one step for a line that has none.
+inline constexpr int device_loops = max_rank + 1;
+
 enum class access : int {
     absent, ///< a part of a result that nobody wants
     vector, ///< contiguous, and every run is aligned
@@ -42,7 +51,7 @@ enum class access : int {
     index, ///< the position is the value
 };
 
-template <int Loops = max_loops> struct device_operand {
+template <int Loops = device_loops> struct device_operand {
     access mode;
     int through;   ///< an index into the detours, or none
     int shared_at; ///< or none. In shared memory, rows count from the block's first.
@@ -66,11 +75,13 @@ struct nest_shape {
     /// The loops within a line come first, then those over the lines of a row, then over rows.
     int loops, line_loops, row_loops;
     index_t length, lines;
+
+    TENFOLD_HD int loops_in_row() const { return loops + line_loops; }
 };
 
 struct device_stage : nest_shape {
     radix line_number;
-    array<radix, max_loops> extent;
+    array<radix, device_loops> extent;
 };
 
 /// Dense rows of a tensor that pass through shared memory, a batch at a time.
@@ -81,11 +92,26 @@ struct window {
 };
 inline constexpr int most_windows = 3;
 
+/// What a stage does about a costly call that occurs again in its launch.
+enum class reuse : std::uint8_t {
+    compute,
+    keep,    ///< computes it, and leaves its values in shared memory
+    fetch,   ///< takes them from there
+    forward, ///< takes those of the stage's latest call of this type
+};
+
+struct repeat {
+    reuse action;
+    bool is_aligned;
+    int shared_at, pitch; ///< in bytes, and in elements from row to row
+};
+
 struct launch_shape {
     index_t rows, parts;
     radix row_number;
     index_t part_length; ///< of a scan. Other stages interleave their parts.
-    int batch;           ///< the rows, or parts, that a block takes
+    index_t last_block;
+    int batch, last_batch; ///< the rows, or parts, that a block takes
     geometry stepping;
     bool totals_only; ///< the first pass of a scan in parts
     void* states;     ///< of each part of each row
@@ -94,13 +120,15 @@ struct launch_shape {
     window output;
 };
 
-template <int Stages, int Operands, int Detours> struct arguments {
+template <int Stages, int Operands, int Detours, int Calls> struct arguments {
     static constexpr bool has_detours = Detours > 0;
+    static constexpr int calls = Calls;
 
     launch_shape shape;
     array<device_stage, Stages> stages;
     array<device_operand<>, Operands> operands;
     array<device_detour, Detours> detours;
+    array<repeat, Stages * Calls> repeats; ///< for each costly call of each stage
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -17,23 +17,34 @@ inline void check_cublas(cublasStatus_t status, const char* doing) {
 }
 
 /// A handle is slow to make, belongs to one device, and holds a stream, so each thread keeps its
-/// own.
-inline cublasHandle_t blas_handle() {
-    struct destroy {
-        // This fails only once the context is gone.
-        void operator()(cublasHandle_t handle) const { cublasDestroy(handle); }
-    };
-    thread_local std::map<int, std::unique_ptr<cublasContext, destroy>> of_device;
-    int device = 0;
-    check_cuda(cudaGetDevice(&device), "matmul");
-    auto& handle = of_device[device];
-    if (handle == nullptr) {
-        cublasHandle_t made = nullptr;
-        check_cublas(cublasCreate(&made), "starting cuBLAS");
-        handle.reset(made);
+/// own. One from before a reset can be neither used nor destroyed.
+class blas_handle {
+  public:
+    static cublasHandle_t current() {
+        thread_local std::map<device_context*, blas_handle> of_device;
+        device_context& context = device_context::current();
+        blas_handle& kept = of_device.try_emplace(&context, context).first->second;
+        if (const int now = context.generation(); kept.generation_ != now) {
+            check_cublas(cublasCreate(&kept.handle_), "starting cuBLAS");
+            kept.generation_ = now;
+        }
+        return kept.handle_;
     }
-    return handle.get();
-}
+
+    explicit blas_handle(device_context& context) : context_(context) {}
+    blas_handle(const blas_handle&) = delete;
+    ~blas_handle() {
+        if (context_.is_still(generation_)) cublasDestroy(handle_);
+    }
+
+  private:
+    device_context& context_;
+    cublasHandle_t handle_ = nullptr;
+    int generation_ = none;
+};
+
+/// With a workspace of its own, cuBLAS picks the same routine whatever other streams are doing.
+inline constexpr index_t blas_workspace_bytes = 4 << 20;
 
 template <simd::one_of<float, double> T>
 void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
@@ -43,8 +54,10 @@ void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
     }();
     const auto& [a, b, out, m, n, k, count] = call;
     const T one = 1, zero = 0;
-    const cublasHandle_t handle = blas_handle();
-    check_cublas(cublasSetStream(handle, runtime.stream), "matmul");
+    const cublasHandle_t handle = blas_handle::current();
+    const auto workspace = runtime.allocate(blas_workspace_bytes);
+    check_cublas(cublasSetStream(handle, runtime.stream), "matmul"); // this forgets the workspace
+    check_cublas(cublasSetWorkspace(handle, workspace.get(), blas_workspace_bytes), "matmul");
     check_cublas(routine(handle, a.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N,
                          b.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &one, a.data,
                          a.leading, a.step, b.data, b.leading, b.step, &zero, out, m, m * n, count),

@@ -7,13 +7,20 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-template <class T> inline constexpr element_info element_of{sizeof(T), nullptr, nullptr};
+template <class Stage> void list_calls(const void* code, std::vector<costly_call>& to) {
+    costly_calls<decltype(Stage::formula)>::list(static_cast<const Stage*>(code)->formula, 0, to);
+}
 
 template <class Stage, int Detours, device_runtime Runtime>
 inline constexpr stage_launcher launcher = [] {
-    stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, nullptr};
-    if constexpr (Stage::kind == stage_kind::join) result.launch = launch_join<Stage::most_inputs>;
-    else result.launch = launch_stage<Stage, Detours, Runtime>;
+    stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, false, nullptr, nullptr};
+    if constexpr (Stage::kind == stage_kind::join) {
+        result.launch = launch_join<Stage::most_inputs>;
+    } else {
+        result.launch = launch_stage<Stage, Detours, Runtime>;
+        result.takes_short_rows = takes_short_rows<Stage>;
+        result.list_calls = list_calls<Stage>;
+    }
     if constexpr (Stage::reduces || Stage::kind == stage_kind::scan)
         result.state = element_of<state_t<Stage>>;
     return result;
@@ -41,8 +48,7 @@ struct planned<Runtime, type_list<Xs...>, Programs...>
     schedule p{this->g, plans.begin(), Runtime::shared_limit};
 };
 
-// Recomputing is cheaper here than storing, so no elementwise work gets a stage of its own.
-template <node X> auto program_for(const X& x) { return lower_stage<minimal_cuts>(x); }
+template <node X> auto program_for(const X& x) { return lower_stage<device_lowering>(x); }
 
 template <device_runtime Runtime, class Action, node Target, node X>
 auto dispatch(Action action, const Target& destination, const X& x) {

@@ -9,7 +9,7 @@ namespace detail::inline TENFOLD_ABI::gpu {
 /// Its iterators compute an element whenever they are read, which only device code may do. They
 /// are valid for as long as the range.
 template <device_runtime Runtime, node X> class element_range {
-    using program_type = decltype(lower_map_stage<minimal_cuts>(std::declval<const X&>()));
+    using program_type = decltype(lower_map_stage<device_lowering>(std::declval<const X&>()));
     using reader =
         element_reader<decltype(program_type::formula), most(rank_v<X>, 1), detours_of<X>>;
 
@@ -17,7 +17,7 @@ template <device_runtime Runtime, node X> class element_range {
     using value_type = value_t<X>;
 
     element_range([[maybe_unused]] const Runtime& runtime, X x)
-        : x_(std::move(x)), read_(lower_map_stage<minimal_cuts>(x_).formula) {
+        : x_(std::move(x)), read_(lower_map_stage<device_lowering>(x_).formula) {
         if constexpr (!statically_empty<X>)
             if (!x_.empty()) prepare(runtime);
     }
@@ -34,7 +34,7 @@ template <device_runtime Runtime, node X> class element_range {
 
     /// Runs every stage that the formula reads. A row-major destination fixes the order of loops.
     void prepare(const Runtime& runtime) {
-        const program_type program = lower_map_stage<minimal_cuts>(x_);
+        const program_type program = lower_map_stage<device_lowering>(x_);
         planned<Runtime, type_list<X>, program_type> d;
         d.add(unallocated<value_type, typename Runtime::memory_type>(extents_of(x_)), x_, program);
         share_reductions(d.g);

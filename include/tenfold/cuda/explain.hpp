@@ -31,10 +31,13 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
                     " threads: ", counted(shape.rows, "row"),
                     shape.parts > 1 ? concatenate(" in ", shape.parts, " parts") : "", ", ",
                     shape.batch, " to a block; ", teams_text(plan.nest),
-                    shape.stepping == geometry::vector ? ", 4 adjacent elements at a time" : "");
+                    shape.stepping == geometry::vector ? ", 4 adjacent elements at a time" : "",
+                    shape.stepping == geometry::short_row ? ", one element at a time" : "");
     if (plan.size.shared_bytes > 0)
         text += concatenate("\n  ", plan.size.shared_bytes, " bytes of shared memory",
                             plan.inputs[0].of != nullptr ? ", which hold the block's rows" : "");
+    if (const auto skipped = std::ranges::count_if(plan.calls, &planned_call::is_skipped))
+        text += concatenate("\n  it reuses the values of ", counted(skipped, "costly call"));
     ++launches;
     if (shape.parts == 1 || s.is_map()) return text;
     launches += s.reduces() ? 1 : 2;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <tenfold/cuda/lanes.hpp>
+#include <tenfold/cuda/short_rows.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 /// The dot product of `stride` and the digits of `number`, over loops [first, last).
-TENFOLD_DEVICE index_t position_over(index_t number, const array<radix, max_loops>& extent,
-                                     const loop_dims& stride, int first, int last) {
+TENFOLD_DEVICE index_t position_over(index_t number, const array<radix, device_loops>& extent,
+                                     const dims<device_loops>& stride, int first, int last) {
     index_t position = 0;
     TENFOLD_ROLLED
     for (int k = first; k + 1 < last; ++k) position += extent[k].take_digit(number) * stride[k];
@@ -125,7 +126,7 @@ template <class Line> class line_locator {
     }
 
     template <int Operand> TENFOLD_DEVICE index_t position(int lane) const {
-        const loop_dims& stride = line.operands[Operand].stride;
+        const dims<device_loops>& stride = line.operands[Operand].stride;
         return line.start[Operand] + column_[lane] * stride[0] +
                (line.stage.loops > 2
                     ? position_over(outer_[lane], line.stage.extent, stride, 1, line.stage.loops)
@@ -138,9 +139,11 @@ template <class Line> class line_locator {
 
 /// A thread's elements from `first` on, whose runs are `gap` apart.
 template <geometry Shape, class Line>
-TENFOLD_DEVICE auto lanes_at(const Line& line, index_t first, int gap) {
+TENFOLD_DEVICE auto lanes_at(const Line& line, index_t first, [[maybe_unused]] int gap) {
     if constexpr (Shape == geometry::general)
         return general_lanes<line_locator<Line>>({line, first, gap});
+    else if constexpr (Shape == geometry::short_row)
+        return single_lane<Line>(line, static_cast<int>(first));
     else return linear_lanes<Shape, Line>(line, first, gap);
 }
 

@@ -1,6 +1,7 @@
 // The results of a tie as one stage, whose values are tuples.
 #pragma once
 
+#include <tenfold/cuda/floats.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -65,12 +66,16 @@ template <node First, node... Rest> bool reduce_alike(const First& first, const 
     return ((shape_of(rest.child) == shape_of(first.child) && rest.axes() == first.axes()) && ...);
 }
 
+template <node X> auto reducer_of(const X& x) {
+    return lower_accumulator<device_lowering>(x.reducer);
+}
+
 template <node First, node... Rest> auto reduced_together(const First& first, const Rest&... rest) {
     using reducer = joint_reducer<std::make_integer_sequence<int, 1 + sizeof...(Rest)>,
-                                  decltype(First::reducer), decltype(Rest::reducer)...>;
+                                  decltype(reducer_of(first)), decltype(reducer_of(rest))...>;
     auto values = make_map(tuple_fn{}, first.child, rest.child...);
     return reduce_node<reducer, decltype(values), extents_t<First>, dynamic_axes>(
-        "several reductions", {{}, {{first.reducer}, {rest.reducer}...}}, std::move(values),
+        "several reductions", {{}, {{reducer_of(first)}, {reducer_of(rest)}...}}, std::move(values),
         first.axes());
 }
 

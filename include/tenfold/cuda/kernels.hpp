@@ -6,14 +6,18 @@
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 template <class Stage, int Detours>
-using arguments_for = arguments<Stage::total.stages, Stage::total.operands, Detours>;
+using arguments_for = arguments<Stage::total.stages, Stage::total.operands, Detours,
+                                most_costly_calls<decltype(Stage::formula)>>;
+
+template <class Stage>
+inline constexpr bool uses_shared_memory =
+    decltype(Stage::formula)::holds.reduces || Stage::kind != stage_kind::map;
 
 /// Runs a stage, and the reductions that are fused into it, on one batch of rows. The stages are
 /// numbered as in the graph: a stage comes after those under it, and its operands before theirs.
 template <geometry Shape, class Root, int Detours> struct rows_kernel {
     static constexpr bool is_chain = decltype(Root::formula)::holds.reduces;
-    static constexpr bool has_shared = is_chain || Root::kind != stage_kind::map;
-    static constexpr int most_threads = is_chain ? largest_team : block_threads;
+    static constexpr bool has_shared = uses_shared_memory<Root>;
 
     Root root;
     arguments_for<Root, Detours> args;
@@ -29,8 +33,7 @@ template <geometry Shape, class Root, int Detours> struct rows_kernel {
         return thread.block() * args.shape.batch;
     }
     template <kernel_thread Thread> TENFOLD_DEVICE int units(const Thread& thread) const {
-        return static_cast<int>(
-            least(args.shape.rows * args.shape.parts - first_unit(thread), args.shape.batch));
+        return thread.block() == args.shape.last_block ? args.shape.last_batch : args.shape.batch;
     }
 
     /// Calls copy(its size, in global memory, in shared memory) for a thread's pieces of a window.
@@ -72,37 +75,62 @@ template <geometry Shape, class Root, int Detours> struct rows_kernel {
     template <int FirstStage, int FirstOperand, kernel_thread Thread, class Stage>
     TENFOLD_DEVICE void run(const Thread& thread, const Stage& code) const {
         constexpr int id = FirstStage + Stage::total.stages - 1;
-        constexpr int operands = inputs_of<Stage> + Stage::outputs + 1;
+        constexpr int ports = inputs_of<Stage> + Stage::outputs;
         constexpr bool is_root = id == Root::total.stages - 1;
-        run_under<FirstStage, FirstOperand + operands>(thread, code.formula);
+        run_under<FirstStage, FirstOperand + ports + 1>(thread, code.formula);
         const device_stage& stage = args.stages[id];
         if (!is_root && !stage.runs) return;
 
-        const team members(thread, stage.team);
-        const int lines = units(thread) * (is_chain ? static_cast<int>(stage.lines) : 1);
-        TENFOLD_ROLLED
-        for (int turn = 0; turn < lines; turn += members.count()) {
-            place at{.is_real = turn + members.number() < lines};
-            at.row_in_batch = at.is_real ? turn + members.number() : 0;
-            if (is_chain && stage.line_loops > 0) {
-                index_t number = at.row_in_batch;
-                at.line = static_cast<int>(stage.line_number.take_digit(number));
-                at.row_in_batch = static_cast<int>(number);
+        if constexpr (Shape == geometry::short_row) {
+            place at{.row = first_unit(thread) + thread.rank(), .row_in_batch = thread.rank()};
+            short_row<ports> line(args, id, FirstOperand, thread.shared(), at);
+            TENFOLD_ROLLED
+            for (int left = units(thread) - thread.rank(); left > 0; left -= thread.block_size()) {
+                run_line<false>(team(thread, 1), code, line, at);
+                line.advance();
+                at.row_in_batch += thread.block_size();
             }
-            at.row = first_unit(thread) + at.row_in_batch;
-            if (is_root && args.shape.parts > 1) {
-                at.part = at.row;
-                at.row = args.shape.row_number.take_digit(at.part);
+        } else {
+            const team members(thread, stage.team);
+            const int lines = units(thread) * (is_chain ? static_cast<int>(stage.lines) : 1);
+            TENFOLD_ROLLED
+            for (int turn = 0; turn < lines; turn += members.count()) {
+                const place at = place_of<is_root>(thread, stage, turn + members.number(), lines);
+                const line_operands<ports + 1, (Detours > 0), has_shared> line(
+                    args, id, FirstOperand, thread.shared(), at);
+                run_line<is_root>(members, code, line, at);
             }
-            using line_type = line_operands<operands, (Detours > 0), has_shared>;
-            const line_type line(args, id, FirstOperand, thread.shared(), at);
-            const line_worker<Shape, is_root, line_type, Thread> worker{args.shape, line, members,
-                                                                        at};
-            if constexpr (Stage::reduces) worker.reduce(code);
-            else if constexpr (Stage::kind == stage_kind::scan) worker.scan(code);
-            else worker.map(code);
         }
         if constexpr (!is_root) thread.barrier();
+    }
+
+    /// Where a line of the batch is, by its number. Only a root is ever in parts.
+    template <bool IsRoot, kernel_thread Thread>
+    TENFOLD_DEVICE place place_of(const Thread& thread, const device_stage& stage, int number,
+                                  int lines) const {
+        place at{.is_real = number < lines};
+        at.row_in_batch = at.is_real ? number : 0;
+        if (is_chain && stage.line_loops > 0) {
+            index_t row = at.row_in_batch;
+            at.line = static_cast<int>(stage.line_number.take_digit(row));
+            at.row_in_batch = static_cast<int>(row);
+        }
+        at.row = first_unit(thread) + at.row_in_batch;
+        if (IsRoot && args.shape.parts > 1) {
+            at.part = at.row;
+            at.row = args.shape.row_number.take_digit(at.part);
+        }
+        return at;
+    }
+
+    template <bool HasParts, kernel_thread Thread, class Stage, class Line>
+    TENFOLD_DEVICE void run_line(const team<Thread>& members, const Stage& code, const Line& line,
+                                 const place& at) const {
+        const line_worker<decltype(Root::formula), Shape, HasParts, Line, Thread> worker{
+            args.shape, line, members, at};
+        if constexpr (Stage::reduces) worker.reduce(code);
+        else if constexpr (Stage::kind == stage_kind::scan) worker.scan(code);
+        else worker.map(code);
     }
 
     template <int, int, kernel_thread Thread, class Leaf>
@@ -137,7 +165,6 @@ template <geometry Shape, class Root, int Detours> struct rows_kernel {
 
 /// Merges the states of the parts of each row, and finishes the reduction.
 template <class Stage, int Detours> struct merge_kernel {
-    static constexpr int most_threads = largest_team;
 
     typename Stage::reducer_type reducer;
     arguments_for<Stage, Detours> args;
@@ -162,7 +189,6 @@ template <class Stage, int Detours> struct merge_kernel {
 
 /// Scans the totals of the parts of each row, a warp to a row. Nothing needs that of the last.
 template <class Scanner, class State> struct carry_kernel {
-    static constexpr int most_threads = warp_size;
 
     Scanner scanner;
     State* states;
@@ -186,7 +212,6 @@ template <class Scanner, class State> struct carry_kernel {
 
 /// Calls f(k) for each k below `count`.
 template <class F> struct for_each_kernel {
-    static constexpr int most_threads = block_threads;
 
     F f;
     index_t count;

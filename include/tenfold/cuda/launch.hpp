@@ -23,6 +23,12 @@ inline constexpr bool gathers<looked_up<Indices, Formula>> = true;
 template <class T, class F, class Is, class... Args>
 inline constexpr bool gathers<indexed_call<T, F, Is, Args...>> = (int{gathers<Args>} + ...) > 0;
 
+/// Whether a stage has a kernel for short rows. A lone elementwise one takes them as a single line.
+template <class Stage>
+inline constexpr bool takes_short_rows =
+    uses_shared_memory<Stage> &&
+    all_add_singly<std::conditional_t<Stage::reduces, stage_read<Stage>, decltype(Stage::formula)>>;
+
 template <class Stage, int Detours, device_runtime Runtime>
 void launch_rows(const Runtime& runtime, const grid& size, const Stage& code,
                  const arguments_for<Stage, Detours>& args) {
@@ -31,6 +37,10 @@ void launch_rows(const Runtime& runtime, const grid& size, const Stage& code,
             return runtime.launch(size, rows_kernel<geometry::vector, Stage, Detours>{code, args});
         if (args.shape.stepping == geometry::strided)
             return runtime.launch(size, rows_kernel<geometry::strided, Stage, Detours>{code, args});
+        if constexpr (takes_short_rows<Stage>)
+            if (args.shape.stepping == geometry::short_row)
+                return runtime.launch(size,
+                                      rows_kernel<geometry::short_row, Stage, Detours>{code, args});
     }
     runtime.launch(size, rows_kernel<geometry::general, Stage, Detours>{code, args});
 }
@@ -93,6 +103,8 @@ void launch_stage(const schedule& p, int root, std::byte* scratch, const void* e
     launch_shape& shape = args.shape;
     translate(p, root, scratch, shape, args.stages.end() - 1, args.operands.begin());
     translate_detours(p.g, {args.detours.begin(), args.detours.end()});
+    translate_calls(p, root, args.repeats.begin() + (Stage::total.stages - 1) * args.calls,
+                    args.calls);
     shape.faults = runtime.faults();
 
     if constexpr (Stage::kind == stage_kind::scan) {

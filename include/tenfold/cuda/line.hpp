@@ -15,20 +15,22 @@ struct place {
 /// A stage's Count operands at the start of one line.
 template <int Count, bool HasDetours, bool HasShared> class line_operands {
   public:
-    static constexpr bool has_detours = HasDetours;
+    static constexpr bool has_detours = HasDetours, has_shared = HasShared;
 
     const device_stage& stage;
     const device_operand<>* operands;
     const device_detour* detours;
     fault_record* faults;
+    const repeat* repeats;
     array<index_t, Count> start;
 
     template <class Arguments>
     TENFOLD_DEVICE line_operands(const Arguments& args, int id, int first_operand,
                                  std::byte* shared, place at)
         : stage(args.stages[id]), operands(&args.operands[first_operand]),
-          detours(args.detours.begin()), faults(args.shape.faults), shared_(shared) {
-        const int row_loop = stage.loops + stage.line_loops;
+          detours(args.detours.begin()), faults(args.shape.faults),
+          repeats(args.repeats.begin() + id * Arguments::calls), shared_(shared) {
+        const int row_loop = stage.loops_in_row();
         const index_t row =
             stage.row_loops > 1 ? stage.extent[row_loop].take_digit(at.row) : at.row;
         TENFOLD_UNROLL
@@ -47,6 +49,8 @@ template <int Count, bool HasDetours, bool HasShared> class line_operands {
     template <class T, int Operand> TENFOLD_DEVICE T& first() const {
         return data<T, Operand>()[start[Operand]];
     }
+
+    TENFOLD_DEVICE std::byte* shared() const { return shared_; }
 
   private:
     std::byte* shared_;

@@ -30,15 +30,14 @@ auto true_indices(const policy<Runtime>& on, [[maybe_unused]] const Mask& mask) 
     } else {
         if (mask.empty()) return result_type();
         const temporary<bool, Runtime> flags(on.runtime, mask.size());
-        const temporary<index_t, Runtime> count(on.runtime, 1);
         tenfold::assign(on, flags.view(shape_of(mask)), mask);
-        tenfold::assign(on, count.view(dims<0>{}), tenfold::sum(flags.view(dims<1>{mask.size()})));
-        result_type result(uninitialized_t{},
-                           extents_type(dims<2>{on.runtime.read(count.data()), rank}));
+        const index_t count = on.item(tenfold::sum(flags.view(dims<1>{mask.size()})));
+        result_type result(uninitialized_t{}, extents_type(dims<2>{count, rank}));
         if constexpr (rank > 0)
             if (!result.empty())
-                on.runtime.select(flags.data(), mask.size(),
-                                  write_indices<rank>{data_of(result), radices_of(shape_of(mask))});
+                on.runtime.select(
+                    flags.data(), mask.size(),
+                    write_indices<rank>{data_of(result), radices_of<rank>(shape_of(mask), rank)});
         return result;
     }
 }

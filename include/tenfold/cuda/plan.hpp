@@ -4,15 +4,48 @@
 #include <tenfold/cuda/tuning.hpp>
 
 #include <bit>
+#include <vector>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 struct schedule;
 
+template <class T> inline constexpr element_info element_of{sizeof(T), nullptr, nullptr};
+
+/// The type of a costly call.
+struct call_info {
+    const element_info* element;
+    bool fits_shared; ///< whether shared memory is aligned enough for one
+    bool (*same)(const void* code, const void* other_code);
+};
+
+struct costly_call {
+    const call_info* info;
+    const void* code;
+    int first, operands; ///< among the inputs of its stage
+    int inner;           ///< the costly calls under it, which have the next numbers
+
+    int end() const { return first + operands; }
+};
+
+struct planned_call : costly_call {
+    int stage, number;
+    reuse action = reuse::compute;
+    int original = none; ///< the call that it fetches from
+
+    // If it is kept.
+    int pitch = 0, shared_at = 0;
+    int window = none; ///< the one that it overwrites
+
+    bool is_skipped() const { return action == reuse::fetch || action == reuse::forward; }
+};
+
 struct stage_launcher : stage_info {
     element_info state; ///< of a reduction or a scan
     int stages;         ///< itself and those under it, which are all that its kernel can run
+    bool takes_short_rows;
     void (*launch)(const schedule& p, int root, std::byte* scratch, const void* runtime);
+    void (*list_calls)(const void* code, std::vector<costly_call>& to);
 };
 inline const stage_launcher& launcher_of(const stage& s) {
     return *static_cast<const stage_launcher*>(s.info);
@@ -37,6 +70,7 @@ struct stage_plan {
     index_t states_at; ///< in scratch
     array<planned_window, most_windows> inputs;
     planned_window output;
+    std::vector<planned_call> calls; ///< those of its group that are reached
 };
 
 /// A graph, with room for a plan for each stage.

@@ -45,7 +45,8 @@ class radix {
 };
 
 /// The first `count` of some extents.
-template <index_t N> array<radix, N> radices_of(const array<index_t, N>& extents, int count = N) {
+template <int N, index_t Rank>
+array<radix, N> radices_of(const array<index_t, Rank>& extents, int count) {
     array<radix, N> result{};
     for (int k = 0; k < count; ++k) result[k] = radix(extents[k]);
     return result;

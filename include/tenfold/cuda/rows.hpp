@@ -81,8 +81,8 @@ class row_finder {
         const index_t lines = s.accumulates()   ? row_length(s) / most(s.count, 1)
                               : p_[id].is_along ? 1
                                                 : row_length(s) / shortest_shared_line;
-        const index_t team = !p_[id].is_along ? 1 : s.scans() ? warp_size : largest_team;
-        const index_t threads = least(least(most(lines, 1), largest_team) * team, largest_team);
+        const index_t team = !p_[id].is_along ? 1 : s.scans() ? warp_size : block_threads;
+        const index_t threads = least(least(most(lines, 1), block_threads) * team, block_threads);
         return row_count(rows) < enough_threads / threads &&
                row_length(s) > threads * serial_elements;
     }

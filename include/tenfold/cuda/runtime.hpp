@@ -1,12 +1,12 @@
 // All that the back end asks of CUDA and CUB. The tests have a twin of this on host threads.
 #pragma once
 
-#include <tenfold/cuda/status.hpp>
+#include <tenfold/cuda/context.hpp>
 #include <tenfold/cuda/thread.hpp>
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
-#include <cub/device/device_segmented_sort.cuh>
+#include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
@@ -24,8 +24,8 @@ inline namespace TENFOLD_ABI {
 namespace gpu {
 
 struct times {
-    index_t factor;
-    TENFOLD_HD index_t operator()(index_t k) const { return k * factor; }
+    int factor;
+    TENFOLD_HD int operator()(index_t k) const { return static_cast<int>(k) * factor; }
 };
 
 struct cuda_runtime {
@@ -37,34 +37,48 @@ struct cuda_runtime {
 
     cudaStream_t stream = nullptr;
 
-    struct release {
+    struct deleter {
         cudaStream_t stream;
         // This fails only once the context is broken, which the next checked call reports.
-        void operator()(std::byte* memory) const { cudaFreeAsync(memory, stream); }
+        void operator()(void* memory) const { cudaFreeAsync(memory, stream); }
     };
     /// Scratch that is allocated and freed in the stream's order.
-    std::unique_ptr<std::byte, release> allocate(index_t bytes) const {
+    std::unique_ptr<std::byte, deleter> allocate(index_t bytes) const {
         void* memory = nullptr;
         if (bytes > 0)
             check_cuda(cudaMallocAsync(&memory, static_cast<std::size_t>(bytes), stream),
                        "allocating scratch");
-        return {static_cast<std::byte*>(memory), release{stream}};
+        return {static_cast<std::byte*>(memory), deleter{stream}};
     }
 
-    fault_record* faults() const { return faults_for_kernels(); }
+    /// Frees a tensor's elements in the stream's order.
+    template <class Tensor> void release(Tensor x) const noexcept {
+        if constexpr (!statically_empty<Tensor>)
+            if (void* const memory = surrender(x)) deleter{stream}(memory);
+    }
+
+    fault_record* faults() const { return device_context::current().faults_for_kernels(); }
 
     void synchronize() const {
         check_cuda(cudaStreamSynchronize(stream), "synchronizing");
-        report_kernel_faults();
+        throw_faults(device_context::current().faults());
     }
 
-    /// Waits for the stream.
-    template <class T> T read(const T* element) const {
-        T value;
-        check_cuda(cudaMemcpyAsync(&value, element, sizeof(T), cudaMemcpyDefault, stream),
+    /// Copies in any direction, and waits for that. Left alone, even cudaMemcpy may return before
+    /// the elements have reached the device.
+    template <class T> void copy(const T* from, index_t count, T* to) const {
+        if (count == 0) return;
+        check_cuda(cudaMemcpyAsync(to, from, static_cast<std::size_t>(count) * sizeof(T),
+                                   cudaMemcpyDefault, stream),
                    "copying elements");
-        synchronize();
-        return value;
+        check_cuda(cudaStreamSynchronize(stream), "copying elements");
+    }
+
+    /// Copies to the host, and throws what went wrong in the kernels before.
+    template <class T> void read(const T* from, index_t count, T* to) const {
+        if (count == 0) return;
+        copy(from, count, to);
+        throw_faults(device_context::current().faults());
     }
 
     template <class Body> void launch(const grid& size, const Body& body) const {
@@ -112,14 +126,21 @@ struct cuda_runtime {
     template <std::unsigned_integral Key>
     void sort(const Key* keys, Key* sorted_keys, const index_t* values, index_t* sorted_values,
               index_t lines, index_t length, int bits) const {
-        // A segmented sort gives a line no more than one block.
-        if (lines > 1 && (lines >= 64 || length < 1 << 16)) {
-            const auto starts = iterator_over(times{length});
-            return with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {
-                return cub::DeviceSegmentedSort::StableSortPairs(
-                    scratch, bytes, keys, sorted_keys, values, sorted_values, lines * length, lines,
-                    starts, starts + 1, stream);
-            });
+        // This gives a line one block, and counts in int. DeviceSegmentedSort would wait for the
+        // stream.
+        if (lines > 1 && length < (lines >= 64 ? 1 << 22 : 1 << 16)) {
+            const auto starts = iterator_over(times{static_cast<int>(length)});
+            const index_t batch = (1 << 30) / length;
+            for (index_t line = 0; line < lines; line += batch) {
+                const index_t at = line * length, count = least(lines - line, batch);
+                with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {
+                    return cub::DeviceSegmentedRadixSort::SortPairs(
+                        scratch, bytes, keys + at, sorted_keys + at, values + at,
+                        sorted_values + at, static_cast<int>(count * length),
+                        static_cast<int>(count), starts, starts + 1, 0, bits, stream);
+                });
+            }
+            return;
         }
         for (index_t at = 0; at < lines * length; at += length)
             with_scratch("sorting", [&](void* scratch, std::size_t& bytes) {

@@ -35,6 +35,24 @@ inline geometry geometry_for(const schedule& p, int root, geometry simplest) {
     return simplest;
 }
 
+/// Whether every stage of a strided group has one short line in each row, with steps that fit an
+/// int. Loading one element at a time is too slow for a lone stage if each is in another sector.
+inline bool has_short_rows(const schedule& p, int root) {
+    const graph& g = p.g;
+    bool fits = launcher_of(g[root]).takes_short_rows;
+    for_each_in_group(g, root, [&](int id) {
+        const planned_nest& nest = p[id].nest;
+        fits = fits && nest.length > 0 && nest.length < shortest_shared_line &&
+               nest.line_loops == 0 && nest.row_loops <= 1;
+        for (const operand& o : std::span(g[id].first, &g[id].position()))
+            fits = fits && magnitude(o.stride[0]) <= INT32_MAX / o.element->size;
+    });
+    if (has_members(g, root)) return fits;
+    for (const operand& o : g[root].inputs())
+        fits = fits && magnitude(o.stride[0]) * o.element->size < sector_bytes;
+    return fits && g[root].accumulates();
+}
+
 inline bool transposes(const stage& s, const planned_nest& nest) {
     for (const operand& o : s.inputs())
         if (nest.row_loops > 0 && nest.extent[1] >= transposing_team &&
@@ -52,7 +70,7 @@ inline int team_for(const schedule& p, int id, geometry stepping, bool is_chain)
     // under 8 conflicts with its neighbours in shared memory.
     if (is_chain)
         return power_of_two_for(most(divide_up(steps, 4), least(divide_up(steps, 2), 8)),
-                                largest_team);
+                                block_threads);
     if (s.is_map() && transposes(s, p[id].nest)) return power_of_two_for(steps, transposing_team);
     return power_of_two_for(steps > warp_size ? divide_up(steps, 2) : steps, block_threads);
 }
@@ -60,6 +78,7 @@ inline int team_for(const schedule& p, int id, geometry stepping, bool is_chain)
 /// Splits the rows of a lone stage: an elementwise one into single steps, others to fill the GPU.
 inline void split_rows(const stage& s, const planned_nest& nest, launch_shape& shape) {
     const index_t span = nest.team * lanes_of(shape.stepping), steps = divide_up(nest.length, span);
+    if (shape.stepping == geometry::short_row) return;
     if (s.is_map()) {
         shape.parts = steps;
     } else if (s.reduces()) {
@@ -79,7 +98,7 @@ struct merging {
     grid size;
 
     merging(const launch_shape& shape, index_t state_size)
-        : team(power_of_two_for(shape.parts / 4, largest_team)) {
+        : team(power_of_two_for(shape.parts / 4, block_threads)) {
         const int threads =
             most(most(team, warp_size), power_of_two_for(shape.rows * team, block_threads));
         size = {divide_up(shape.rows, threads / team), threads,
@@ -94,9 +113,11 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
     launch_shape& shape = plan.shape;
     shape.rows = shape.parts = 1;
     for (int t = 0; t < plan.nest.row_loops; ++t)
-        shape.rows *= plan.nest.extent[plan.nest.loops + plan.nest.line_loops + t];
+        shape.rows *= plan.nest.extent[plan.nest.loops_in_row() + t];
     shape.part_length = plan.nest.length;
     shape.stepping = geometry_for(p, root, simplest);
+    if (shape.stepping == geometry::strided && has_short_rows(p, root))
+        shape.stepping = geometry::short_row;
 
     const bool is_chain = has_members(g, root);
     int widest = warp_size;
@@ -105,7 +126,7 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
         planned_nest& nest = p[id].nest;
         nest.team = team_for(p, id, shape.stepping, is_chain);
         widest = most(widest, nest.team);
-        row_threads = most(row_threads, least(nest.lines, largest_team) * nest.team);
+        row_threads = most(row_threads, least(nest.lines, block_threads) * nest.team);
     });
     if (!is_chain) split_rows(g[root], plan.nest, shape);
     if (g[root].accumulates() && shape.parts > 1 && !is_whole_scan(p, root))
@@ -114,15 +135,19 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
     // A batch gives each thread a line, or through windows enough lines to keep memory busy.
     const shared_memory memory(p, root);
     const index_t units = shape.rows * shape.parts;
-    const int threads = most(widest, is_chain ? chain_threads : block_threads);
-    const index_t turns = memory.has_windows()
-                              ? least(divide_up(lanes_of(geometry::vector) * row_threads,
-                                                most(row_length(g[busiest(g, root)]), 1)),
-                                      most(units / (enough_blocks * threads), 1))
-                              : 1;
+    const bool is_short = shape.stepping == geometry::short_row;
+    const int threads = most(widest, is_chain || is_short ? chain_threads : block_threads);
+    const index_t elements = is_short ? short_row_elements : lanes_of(geometry::vector);
+    const index_t turns =
+        memory.has_windows()
+            ? least(divide_up(elements * row_threads, most(row_length(g[busiest(g, root)]), 1)),
+                    most(units / (enough_blocks * threads), 1))
+            : 1;
     shape.batch = static_cast<int>(
         least(least(most(threads / row_threads, 1) * turns, memory.largest_batch()), units));
-    plan.size = {divide_up(units, shape.batch),
+    shape.last_block = (units - 1) / shape.batch;
+    shape.last_batch = static_cast<int>(units - shape.last_block * shape.batch);
+    plan.size = {shape.last_block + 1,
                  most(widest, power_of_two_for(shape.batch * row_threads, threads)),
                  memory.place(shape.batch)};
 }

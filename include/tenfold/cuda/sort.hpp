@@ -17,6 +17,27 @@ struct radix_key_fn : elementwise_op {
     }
 };
 
+/// Sorts short lines, for which a radix sort would spend a block each: an element's place is the
+/// number of those that precede it.
+template <std::unsigned_integral Key> struct place_by_counting {
+    const Key* keys;
+    Key* sorted_keys;
+    index_t* order;
+    radix length;
+
+    TENFOLD_DEVICE void operator()(index_t k) const {
+        index_t line = k;
+        const auto own = static_cast<int>(length.take_digit(line));
+        const index_t first = k - own;
+        const Key key = keys[k];
+        int place = 0;
+        for (int other = 0; other < static_cast<int>(length.base()); ++other)
+            place += keys[first + other] < key || (keys[first + other] == key && other < own);
+        sorted_keys[first + place] = key;
+        order[first + place] = own;
+    }
+};
+
 /// The keys of some lines in order, and where in its line each came from.
 template <std::unsigned_integral Key, device_runtime Runtime> struct sorted_lines {
     temporary<Key, Runtime> keys;
@@ -35,8 +56,14 @@ template <std::unsigned_integral Key, device_runtime Runtime> struct sorted_line
         const auto shape = shape_of(x), strides = strides_for(shape, axis);
         const index_t length = extent_along(shape, axis);
         const temporary<Key, Runtime> given(on.runtime, x.size());
-        const temporary<index_t, Runtime> positions(on.runtime, x.size());
         tenfold::assign(on, given.view(shape, strides), x);
+        if (length <= longest_counted_line) {
+            const for_each_kernel<place_by_counting<Key>> each{
+                {given.data(), keys.data(), order.data(), radix(length)}, x.size()};
+            on.runtime.launch(each.size(), each);
+            return;
+        }
+        const temporary<index_t, Runtime> positions(on.runtime, x.size());
         tenfold::assign(on, positions.view(dims<2>{x.size() / length, length}),
                         index_node(extents<dyn>(dims<1>{length}), {1}));
         on.runtime.sort(given.data(), keys.data(), positions.data(), order.data(),

@@ -1,6 +1,7 @@
 // Tensors and views in device memory, and the copies to and from it.
 #pragma once
 
+#include <tenfold/algorithm/eager.hpp>
 #include <tenfold/cuda/gpu.hpp>
 #include <tenfold/tensor/tensor.hpp>
 #include <tenfold/tensor/wrap.hpp>
@@ -27,9 +28,15 @@ template <> struct memory_traits<device_memory> {
                    "allocating a device tensor");
         return static_cast<T*>(memory);
     }
-    /// This waits for the kernels that still use the memory. It fails only once the context is
-    /// broken, which the next checked call reports.
-    template <class T> static void deallocate(T* first, index_t) noexcept { cudaFree(first); }
+    template <class T> static void deallocate(T* first, index_t) noexcept {
+        await(); // cudaFree does not promise to
+        cudaFree(first);
+    }
+
+    /// A copy, a read or a free that names no stream comes after the work on all of them: the
+    /// default stream would not wait for one that is non-blocking. This fails only once the context
+    /// is broken, which the next checked call reports.
+    static void await() noexcept { cudaDeviceSynchronize(); }
 
     /// The device that holds some memory, or for null the current one.
     static int device_of(const void* memory) {
@@ -40,24 +47,22 @@ template <> struct memory_traits<device_memory> {
         return found.device;
     }
 
-    /// Copies in any direction, after the work on the default stream.
     template <class T> static void copy(const T* from, index_t count, T* to) {
-        if (count != 0)
-            check_cuda(cudaMemcpy(to, from, static_cast<std::size_t>(count) * sizeof(T),
-                                  cudaMemcpyDefault),
-                       "copying elements");
+        if (count != 0) await();
+        gpu::cuda_runtime{}.copy(from, count, to);
     }
     template <class T> static T read(const T* element) {
+        await();
         T value;
-        copy(element, 1, &value);
-        report_kernel_faults();
+        gpu::cuda_runtime{}.read(element, 1, &value);
         return value;
     }
-    template <class Tensor> static auto on_host(const Tensor& x) {
+    /// After the work on one stream.
+    template <class Tensor>
+    static auto on_host(const Tensor& x, const gpu::cuda_runtime& runtime = {}) {
         typename memory_traits<host_memory>::tensor_type<value_t<Tensor>, extents_t<Tensor>> result(
             uninitialized_t{}, extents_of(x));
-        copy(data_of(x), x.size(), result.data());
-        report_kernel_faults();
+        runtime.read(data_of(x), x.size(), result.data());
         return result;
     }
 };
@@ -115,24 +120,36 @@ auto wrap_strided(thrust::device_ptr<T> data, const std::array<I, Rank>& shape,
 
 inline namespace TENFOLD_ABI {
 
-/// The value of a host expression, in device memory.
-template <expression X> auto to_device(const X& x) {
+/// The value of a host expression, in device memory. It waits for the policy's stream.
+template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
     if constexpr (detail::owned_in<X, detail::host_memory>) {
-        using traits = detail::memory_traits<detail::device_memory>;
-        typename traits::tensor_type<detail::value_t<X>, detail::extents_t<X>> result(
-            detail::uninitialized_t{}, detail::extents_of(x));
-        traits::copy(x.data(), x.size(), data_of(result));
+        detail::result_under_t<gpu_policy, X> result(detail::uninitialized_t{},
+                                                     detail::extents_of(x));
+        policy.runtime.copy(x.data(), x.size(), data_of(result));
         return result;
     } else {
-        return tenfold::to_device(tenfold::eval(seq, x));
+        return tenfold::to_device(policy, tenfold::eval(seq, x));
     }
 }
 
-/// The value of a device expression, in host memory. It waits for the default stream.
-template <expression X> auto to_host(const X& x) {
+/// The value of a device expression, in host memory. It waits for the policy's stream.
+template <expression X> auto to_host(const gpu_policy& policy, const X& x) {
+    using traits = detail::memory_traits<detail::device_memory>;
     if constexpr (detail::owned_in<X, detail::device_memory>)
-        return detail::memory_traits<detail::device_memory>::on_host(x);
-    else return tenfold::to_host(tenfold::eval(gpu, x));
+        return traits::on_host(x, policy.runtime);
+    else
+        return traits::on_host(detail::transient(policy, tenfold::eval(policy, x)), policy.runtime);
+}
+
+// These come after the work on every stream.
+
+template <expression X> auto to_device(const X& x) {
+    detail::await<detail::device_memory>();
+    return tenfold::to_device(gpu, x);
+}
+template <expression X> auto to_host(const X& x) {
+    detail::await<detail::device_memory>();
+    return tenfold::to_host(gpu, x);
 }
 
 } // namespace TENFOLD_ABI

@@ -37,9 +37,9 @@ struct device_thread {
     }
 };
 
+/// It has no __launch_bounds__: given them, ptxas spills registers to fit one more block.
 template <class Body>
-__global__ void __launch_bounds__(Body::most_threads)
-    kernel(const __grid_constant__ Body body, index_t first_block) {
+__global__ void kernel(const __grid_constant__ Body body, index_t first_block) {
     body(device_thread{first_block});
 }
 

@@ -3,6 +3,8 @@
 
 #include <tenfold/cuda/shared_memory.hpp>
 
+#include <algorithm>
+
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 /// Where an operand that is not in shared memory has position 0.
@@ -22,7 +24,7 @@ inline access access_for(const planned_nest& nest, const operand& o, const devic
     bool is_aligned =
         at.stride[0] == 1 && at.row_stride % run == 0 &&
         (address_of(at.data) + at.offset * size) % least(run * size, widest_access) == 0;
-    for (int k = 1; k < nest.loops + nest.line_loops + nest.row_loops; ++k)
+    for (int k = 1; k < nest.loops_in_row() + nest.row_loops; ++k)
         is_aligned = is_aligned && at.stride[k] % run == 0;
     return is_aligned ? access::vector : access::strided;
 }
@@ -33,11 +35,11 @@ inline device_operand<> translated(const schedule& p, int id, const operand& o,
     const graph& g = p.g;
     const planned_nest& nest = p[id].nest;
     const stage_plan& launch = p[g[id].group];
-    const int row_loop = nest.loops + nest.line_loops;
+    const int row_loop = nest.loops_in_row();
     device_operand<> result{};
     result.through = number_of(g, o.through);
     result.range = o.range == nullptr ? index_range{} : *o.range;
-    result.stride = o.stride;
+    std::copy_n(o.stride.begin(), device_loops, result.stride.begin());
 
     const planned_window* const through = &o == launch.output.of ? &launch.output
                                           : &o < &g[id].output() ? window_on(p, id, o)
@@ -55,6 +57,13 @@ inline device_operand<> translated(const schedule& p, int id, const operand& o,
         result.row_stride = o.stride[row_loop];
     }
     result.mode = access_for(nest, o, result, run_of(launch.shape.stepping));
+    if (launch.shape.stepping == geometry::short_row &&
+        o.from != source::index) { // see short_rows.hpp
+        result.offset *= o.element->size;
+        result.stride[0] *= o.element->size;
+        result.row_stride *= o.element->size;
+        result.stride[1] = result.row_stride * launch.size.threads;
+    }
     return result;
 }
 
@@ -62,10 +71,26 @@ inline void translate_detours(const graph& g, std::span<device_detour> to) {
     const detour* d = g.detours;
     for (device_detour& each :
          to.first(least(to.size(), static_cast<std::size_t>(g.detour_count)))) {
-        each = {d->rank,    number_of(g, d->next),         d->indices_before,
-                d->offset,  radices_of(d->shape, d->rank), d->stride,
+        each = {d->rank,
+                number_of(g, d->next),
+                d->indices_before,
+                d->offset,
+                radices_of<max_loops>(d->shape, d->rank),
+                d->stride,
                 d->rotation};
         ++d;
+    }
+}
+
+/// Each stage has `calls` places, and those of the root begin at `of_root`.
+inline void translate_calls(const schedule& p, int root, repeat* of_root, int calls) {
+    const std::vector<planned_call>& planned = p[root].calls;
+    const int run = run_of(p[root].shape.stepping);
+    for (const planned_call& call : planned) {
+        const planned_call& kept = call.action == reuse::fetch ? planned[call.original] : call;
+        of_root[(call.stage - root) * calls + call.number] = {
+            call.action, kept.pitch % run == 0 && p[call.stage].nest.length % run == 0,
+            kept.shared_at, kept.pitch};
     }
 }
 
@@ -89,7 +114,7 @@ inline void translate(const schedule& p, int root, std::byte* scratch, launch_sh
         const planned_nest& nest = p[id].nest;
         root_stage[id - root] = {
             nest, radix(nest.lines),
-            radices_of(nest.extent, nest.loops + nest.line_loops + nest.row_loops)};
+            radices_of<device_loops>(nest.extent, nest.loops_in_row() + nest.row_loops)};
         device_operand<>* const to = operands + (s.first - g[root].first);
         for (int k = 0; k < s.input_count; ++k) to[k] = translated(p, id, s.first[k], scratch);
         for (const operand& o : s.outputs())

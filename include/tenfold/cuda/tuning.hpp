@@ -12,15 +12,21 @@ inline constexpr index_t plenty_of_threads = 1 << 20, enough_threads = 1 << 15;
 inline constexpr index_t enough_blocks = 1 << 10;
 /// The elements that one thread may take on while the GPU is not full.
 inline constexpr index_t serial_elements = 128;
-/// Shorter lines go to one thread each.
-inline constexpr index_t shortest_shared_line = 16;
-/// A chain's blocks are small, so that some fetch their rows while others compute.
+/// The blocks of a chain or of short rows are small, so that some fetch their rows while others
+/// compute.
 inline constexpr int chain_threads = 128;
+/// The elements of short rows that a thread takes, over which it spreads the cost of starting.
+inline constexpr index_t short_row_elements = 60;
 /// The parts of a scan, whose totals one warp has to scan.
 inline constexpr index_t most_scan_parts = 2048;
 
+/// Lines up to this length are sorted in quadratic time.
+inline constexpr index_t longest_counted_line = 256;
+
 /// The shared memory that a batch aims for, which the fused results of one row must not exceed.
 inline constexpr index_t batch_bytes = 32 << 10;
+/// The kept values of a line, for each of its threads. More would leave too few threads running.
+inline constexpr index_t kept_thread_bytes = 512;
 /// Memory moves in sectors. A team that takes less at a time wastes the rest.
 inline constexpr index_t sector_bytes = 32;
 /// A narrow team makes a block's elements a square tile, which suits a transposed operand.

@@ -47,6 +47,7 @@ auto from_dlpack(const Policy&, Managed* tensor) {
     using memory = typename Policy::memory_type;
     if (tensor == nullptr) detail::fail<value_error>("from_dlpack: the tensor is null");
     std::shared_ptr<const void> owner(tensor, [](Managed* self) {
+        detail::await<memory>(); // the producer may reuse the memory at once
         if (self->deleter != nullptr) self->deleter(self);
     });
     if constexpr (std::same_as<Managed, DLManagedTensorVersioned>) {

@@ -142,8 +142,7 @@ void save_npy(const std::filesystem::path& path, const X& x) {
             out.write(x.data(), static_cast<std::size_t>(x.size()) * sizeof(T));
         out.commit();
     } else {
-        tenfold::save_npy(path,
-                          detail::memory_traits<detail::memory_t<X>>::on_host(tenfold::eval(x)));
+        tenfold::save_npy(path, detail::value_on_host(x));
     }
 }
 

@@ -72,10 +72,9 @@ template <expression X> auto shown_elements(const X& x, axis_set elided) {
             map.follow(2 * k, k, contains(elided, k) ? 2 : 1, extent - print_edge);
             map.follow(2 * k + 1, k, contains(elided, k) ? print_edge : extent);
         }
-        return memory_traits<memory_t<X>>::on_host(
-            tenfold::eval(reindexed<dynamic_extents<2 * rank>, false>(x, map)));
+        return value_on_host(reindexed<dynamic_extents<2 * rank>, false>(x, map));
     } else {
-        return memory_traits<memory_t<X>>::on_host(tenfold::eval(x));
+        return value_on_host(x);
     }
 }
 

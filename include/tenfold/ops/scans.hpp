@@ -36,7 +36,7 @@ constexpr auto running_extremum(const char* op, X&& x, const Axis& axis) {
 
 inline namespace TENFOLD_ABI {
 
-/// Integers and bools give int64, unless a dtype follows. Floats are added in double.
+/// Integers and bools give int64, unless a dtype follows. Floats are carried more exactly.
 template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
 constexpr auto cumsum(X&& x, Axis axis, dtype_t<T> = {}) {
     using input = std::conditional_t<std::same_as<T, bool>, index_t, T>;

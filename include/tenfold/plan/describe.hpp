@@ -9,12 +9,9 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// The stage_info of a lowered stage.
 template <class Stage> constexpr stage_info info_of() {
-    constexpr auto same = +[](const void* a, const void* b) {
-        return static_cast<const Stage*>(a)->same_as(*static_cast<const Stage*>(b));
-    };
     if constexpr (Stage::kind == stage_kind::join)
-        return {Stage::kind, false, same, pieces_read_from};
-    else return {Stage::kind, Stage::indexed, same};
+        return {Stage::kind, false, same_code<Stage>, pieces_read_from};
+    else return {Stage::kind, Stage::indexed, same_code<Stage>};
 }
 
 /// A bound on the detours that a tree needs: one for each node that may add one, above each

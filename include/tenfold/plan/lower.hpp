@@ -96,6 +96,13 @@ template <class Cuts> struct suspended_cuts {
     template <node Top> using inside = typename Cuts::template inside<Top>;
 };
 
+/// A reducer or a scanner, in the back end's own form if it has one.
+template <class Cuts, class Accumulator>
+TENFOLD_INLINE auto lower_accumulator(const Accumulator& accumulator) {
+    if constexpr (requires { Cuts::form_of(accumulator); }) return Cuts::form_of(accumulator);
+    else return accumulator;
+}
+
 template <class Cuts, node N> TENFOLD_INLINE auto lower_stage(const N& n);
 template <class Cuts, node Parent, node Child> TENFOLD_INLINE auto lower_child(const Child& child);
 
@@ -146,12 +153,12 @@ template <class Cuts, node N> TENFOLD_INLINE auto lower_stage(const N& n) {
     using inner = typename Cuts::template inside<N>;
     if constexpr (N::tag == node_kind::reduce) {
         using formula = decltype(lower_child<inner, N>(n.child));
-        return reduce_stage<decltype(N::reducer), formula>{
-            {}, n.reducer, lower_child<inner, N>(n.child)};
+        return reduce_stage<decltype(lower_accumulator<inner>(n.reducer)), formula>{
+            {}, lower_accumulator<inner>(n.reducer), lower_child<inner, N>(n.child)};
     } else if constexpr (N::tag == node_kind::scan) {
         using formula = decltype(lower_child<inner, N>(n.child));
-        return scan_stage<decltype(N::scanner), formula>{
-            {}, n.scanner, lower_child<inner, N>(n.child)};
+        return scan_stage<decltype(lower_accumulator<inner>(n.scanner)), formula>{
+            {}, lower_accumulator<inner>(n.scanner), lower_child<inner, N>(n.child)};
     } else if constexpr (N::tag != node_kind::join) {
         return lower_map_stage<inner>(n);
     } else if constexpr (requires { n.children; }) {

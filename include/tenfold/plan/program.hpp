@@ -21,6 +21,11 @@ template <class T> bool interchangeable([[maybe_unused]] const T& a, [[maybe_unu
     else return false;
 }
 
+/// `same_as` for two stages, or two formulas, whose type has been erased.
+template <class Code> bool same_code(const void* a, const void* b) {
+    return static_cast<const Code*>(a)->same_as(*static_cast<const Code*>(b));
+}
+
 /// How much a formula, with the stages under it, needs of a graph.
 struct demand {
     int stages = 0;
@@ -135,7 +140,8 @@ template <class Indices, class Formula> struct looked_up {
     using type = typename Formula::type;
     static constexpr int operands = 1 + Formula::operands;
     static constexpr demand total = Indices::total + Formula::total;
-    static constexpr contents holds = contents{.reads_elements = true} | Formula::holds;
+    static constexpr contents holds =
+        contents{.reads_elements = true, .reduces = Indices::holds.reduces} | Formula::holds;
     static constexpr simd::type_range types = Formula::types;
 
     Indices indices;

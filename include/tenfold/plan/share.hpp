@@ -13,22 +13,26 @@ inline bool same_detours(const detour* a, const detour* b) {
     return a == b;
 }
 
+/// Whether two inputs read the same elements along their first `rank` strides.
+inline bool same_elements(const graph& g, const operand& x, const operand& y, int rank) {
+    if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.part != y.part ||
+        !same_detours(x.through, y.through))
+        return false;
+    if (x.range != nullptr && x.range->extent != y.range->extent) return false;
+    if (x.from == source::stage && g[x.stage].twin != g[y.stage].twin) return false;
+    for (int k = 0; k < rank; ++k)
+        if (x.stride[k] != y.stride[k]) return false;
+    return true;
+}
+
 inline bool same_result(const graph& g, const stage& a, const stage& b) {
     if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced || a.joined != b.joined ||
         a.listed.data() != b.listed.data())
         return false;
     for (int k = 0; k < a.rank; ++k)
         if (a.shape[k] != b.shape[k]) return false;
-    for (int i = 0; i < a.input_count; ++i) {
-        const operand &x = a.first[i], &y = b.first[i];
-        if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.part != y.part ||
-            !same_detours(x.through, y.through))
-            return false;
-        if (x.range != nullptr && x.range->extent != y.range->extent) return false;
-        if (x.from == source::stage && g[x.stage].twin != g[y.stage].twin) return false;
-        for (int k = 0; k < a.rank; ++k)
-            if (x.stride[k] != y.stride[k]) return false;
-    }
+    for (int i = 0; i < a.input_count; ++i)
+        if (!same_elements(g, a.first[i], b.first[i], a.rank)) return false;
     return a.info->same(a.code, b.code);
 }
 

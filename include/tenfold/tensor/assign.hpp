@@ -219,7 +219,14 @@ explanation explain(Destination&& destination, const X& x) {
 namespace detail::inline TENFOLD_ABI {
 
 template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x) {
+    await<memory_t<X>>();
     return tenfold::eval(x).item();
+}
+
+/// A host tensor with the value of `x`, wherever that is.
+template <expression X> auto value_on_host(const X& x) {
+    await<memory_t<X>>();
+    return memory_traits<memory_t<X>>::on_host(tenfold::eval(x));
 }
 
 } // namespace detail::inline TENFOLD_ABI

@@ -50,6 +50,11 @@ template <> struct memory_traits<host_memory> {
 /// A formula with no tensors in it is evaluated on the host.
 template <> struct memory_traits<any_memory> : memory_traits<host_memory> {};
 
+/// Waits for all that may still be using a kind of memory, which for the host's is nothing.
+template <class Memory> TENFOLD_INLINE constexpr void await() noexcept {
+    if constexpr (requires { memory_traits<Memory>::await(); }) memory_traits<Memory>::await();
+}
+
 /// The tensor that holds a value of X.
 template <expression X, class T = value_t<X>>
 using tensor_for_t = typename memory_traits<memory_t<X>>::template tensor_type<T, extents_t<X>>;

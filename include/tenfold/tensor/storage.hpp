@@ -58,6 +58,12 @@ class heap_storage : public stored_base<Derived, T, Extents, Memory, true> {
         if (first_ != nullptr) traits::deallocate(first_, this->size());
     }
 
+    /// Leaves `x` as if moved from, and its elements for the caller to free.
+    template <class = void> friend T* surrender(heap_storage& x) noexcept {
+        x.extents_ = {};
+        return std::exchange(x.first_, nullptr);
+    }
+
   protected:
     heap_storage() : heap_storage(Extents{}) {}
     explicit heap_storage(const Extents& extents) : heap_storage::stored_base(extents) {

@@ -27,6 +27,7 @@ class stored_base : public expression_base<T, Extents, Memory> {
         [[maybe_unused]] int k = 0;
         ((position += from_front<Checked>(position_of(indices), shape[k], k) * strides[k], ++k),
          ...);
+        await<Memory>();
         if constexpr (borrowed<Self>) return *pointer_to(self, position);
         else return T(*pointer_to(self, position)); // a reference would dangle
     }
