@@ -1,16 +1,20 @@
 // The demo's classifier on a GPU. Only the two figures that it prints are copied back.
+// Usage: digits_gpu [the folder with the digits]
 #include <tenfold/cuda.hpp>
 #include <tenfold/npy.hpp>
 
 #include <iostream>
+#include <string>
 
 namespace ten = tenfold;
 using namespace ten::placeholders;
 
-int main() try {
-    const auto images = ten::load_npy<float, 3>(DIGITS_DIR "/digits_images.npy");
+int main(int argc, char** argv) try {
+    const std::string folder = argc > 1 ? argv[1] : DIGITS_DIR;
+    const auto images = ten::load_npy<float, 3>(folder + "/digits_images.npy");
+    const auto digits = ten::load_npy<int, 1>(folder + "/digits_labels.npy");
     const auto x = ten::to_device(reshape(images, -1, 64));
-    const auto labels = ten::to_device(ten::load_npy<int, 1>(DIGITS_DIR "/digits_labels.npy"));
+    const auto labels = ten::to_device(digits);
     const slice train(1000), test(1000, _);
 
     const ten::device_tensor z = (x - mean(x, 0)) / sqrt(var(x, 0) + 1);

@@ -79,6 +79,16 @@ void sum_columns(operands x) {
     add_up(values_of<float>(transposed), x.columns, x.rows, x.out);
 }
 
+void var_rows(operands x) {
+    const auto count = static_cast<float>(x.columns);
+    const float* const total = add_up(x.a, x.rows, x.columns, kept<float, 1>(x.rows));
+    const auto share = [=] __host__ __device__(int k) {
+        const float centred = x.a[k] - total[k / x.columns] / count;
+        return centred * centred / count;
+    };
+    add_up(values_of<float>(share), x.rows, x.columns, x.out);
+}
+
 void softmax(operands x) {
     float* const top = kept<float, 1>(x.rows);
     const auto starts = values_of<int>(times{x.columns});

@@ -26,6 +26,7 @@ void add_row(operands x);
 void sum_all(operands x);
 void sum_rows(operands x);
 void sum_columns(operands x);
+void var_rows(operands x);
 void softmax(operands x);
 void layer_norm(operands x);
 void gated_norm(operands x);

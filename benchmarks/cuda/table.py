@@ -1,12 +1,12 @@
-"""Runs cuda_benchmark, times the same workloads in PyTorch, and prints the table."""
+"""Reads what cuda_benchmark printed, times the same workloads in PyTorch, and prints the table."""
 
 import argparse
-import csv
 import itertools
+import json
 import statistics
-import subprocess
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -26,6 +26,7 @@ PYTORCH: dict[str, Callable[[Any, Any], Any]] = {
     "add_row": lambda a, b: a + b[-1],
     "sum_rows": lambda a, b: a.sum(1),
     "sum_columns": lambda a, b: a.sum(0),
+    "var_rows": lambda a, b: a.var(1, correction=0),
     "softmax": lambda a, b: a.softmax(1),
     "layer_norm": lambda a, b: F.layer_norm(a, a.shape[1:], eps=EPS),
     "gated_norm": gated_norm,
@@ -46,23 +47,23 @@ def median_time(run: Callable[[], Any]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", help="the path of cuda_benchmark")
-    output = subprocess.check_output([parser.parse_args().program], text=True)
-    rows = list(csv.DictReader(output.splitlines()))
-    copy_rate = int(rows[0]["bytes"]) / float(rows[0]["tenfold"])
+    parser.add_argument("log", type=Path, help="the output of cuda_benchmark")
+    lines = parser.parse_args().log.read_text().splitlines()
+    rows = [json.loads(line) for line in lines if line.startswith("{")]
 
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}", end="; ")
-    print(f"a copy moves {copy_rate / 1e6:.0f} GB/s\n")
+    print(f"a copy moves {statistics.median(row['copy_gb_per_s'] for row in rows):.0f} GB/s\n")
     print("| Workload | Row | ms | Of the copy's bandwidth | Over Thrust/CUB | Over PyTorch |")
     print("|---|---|---|---|---|---|")
-    for row in rows[1:]:
-        name, columns, time = row["workload"], int(row["columns"]), float(row["tenfold"])
-        a, b = torch.rand(2, ELEMENTS // columns, columns, device="cuda")
+    for row in rows:
+        name, columns, time = row["workload"], row["columns"], row["ms"]
+        a, b = (torch.rand(ELEMENTS // columns, columns, device="cuda") for _ in range(2))
         pytorch = median_time(partial(PYTORCH[name], a, b))
         print(
-            f"| {name} | {columns} | {time:.3f} | {int(row['bytes']) / time / copy_rate:.0%} "
-            f"| {float(row['peer']) / time:.2f} | {pytorch / time:.2f} |"
+            f"| {name} | {columns} | {time:.3f} | {row['of_copy']:.0%} "
+            f"| {row['peer_ms'] / time:.2f} | {pytorch / time:.2f} |"
         )
+    print(*(line for line in lines if not line.startswith("{")), sep="\n")  # any failures
 
 
 if __name__ == "__main__":

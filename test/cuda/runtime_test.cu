@@ -20,6 +20,10 @@ struct larger {
     __device__ float operator()(float a, float b) const { return fmaxf(a, b); }
 };
 
+__global__ void dawdle(int milliseconds) {
+    for (; milliseconds > 0; --milliseconds) __nanosleep(1'000'000);
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_SUITE(device_tensors)
@@ -27,18 +31,61 @@ BOOST_AUTO_TEST_SUITE(device_tensors)
 BOOST_AUTO_TEST_CASE(thrust_containers_iterators_and_streams) {
     thrust::device_vector<float> values{3, 1, 2};
     ten::device_tensor<float, dyn> y;
-    cudaStream_t stream = nullptr;
+    const device::stream stream;
     BOOST_TEST_REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
-    BOOST_TEST_REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
     ten::assign(ten::gpu.on(stream), y, map(cube{}, ten::wrap(values)) + ten::arange<int>(3));
     ten::gpu.on(stream).synchronize();
-    BOOST_TEST(cudaStreamDestroy(stream) == cudaSuccess);
     BOOST_TEST(holds(y, {3}, {27, 2, 10}));
     thrust::sort(y.begin(), y.end());
     BOOST_TEST(holds(y, {3}, {2, 10, 27}));
     thrust::sort(flip(y).begin(), flip(y).end());
     BOOST_TEST(holds(y, {3}, {27, 10, 2}));
     BOOST_TEST(float(y(1)) == 10);
+}
+
+BOOST_AUTO_TEST_CASE(copies_and_reads_come_after_a_non_blocking_stream) {
+    const device::stream stream;
+    const auto on = ten::gpu.on(stream);
+    auto x = ten::to_device(on, vec<>{0, 0});
+    const auto count_late = [&]() -> const auto& {
+        dawdle<<<1, 1, 0, stream>>>(50);
+        assign(on, x, x + 1);
+        return x;
+    };
+    // The first round loads the kernels, which may itself wait for the device.
+    for (const float before : {0.f, 6.f}) {
+        const auto copy = count_late();
+        BOOST_TEST(holds(copy, {2}, {before + 1, before + 1}));
+        BOOST_TEST(float(max(count_late())) == before + 2);
+        BOOST_TEST(float(count_late()(1)) == before + 3);
+        BOOST_TEST(ten::to_host(count_late() * 1)(0) == before + 4);
+        BOOST_TEST(ten::to_host(on, count_late() * 1)(0) == before + 5);
+        BOOST_TEST(on.item(max(count_late())) == before + 6);
+    }
+    count_late();
+    on.release(std::move(x));
+    on.synchronize();
+}
+
+BOOST_AUTO_TEST_CASE(sorting_does_not_wait_for_its_stream) {
+    const device::stream stream;
+    for (const index_t length : {10, 1000}) {
+        const auto x = ten::to_device(noise(2000, length));
+        const auto wanted = argsort(x * 2); // which loads the kernels
+        dawdle<<<1, 1, 0, stream>>>(500);
+        const auto order = argsort(ten::gpu.on(stream), x * 2);
+        BOOST_TEST(cudaStreamQuery(stream) == cudaErrorNotReady);
+        BOOST_TEST(array_equal(order, wanted));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(faults_are_reported_after_a_reset) {
+    for (int round = 0; round < 2; ++round) {
+        CHECK_THROWS(value_error, "division by zero",
+                     ten::to_host(1 % ten::to_device(vec<int>{7, 0})));
+        BOOST_TEST_REQUIRE(cudaDeviceReset() == cudaSuccess);
+        ten::gpu.synchronize();
+    }
 }
 
 BOOST_AUTO_TEST_CASE(cub_reads_an_expression) {
@@ -85,6 +132,11 @@ BOOST_AUTO_TEST_CASE(long_sums_are_accurate_and_sizes_pass_2_to_the_31) {
     const device_matrix tenth{{0.1f}};
     BOOST_TEST(has(ten::to_host(sum(broadcast_to(tenth, 1 << 25, 1), 0)), {1},
                    {double{0.1f} * (1 << 25)}, 1e-6));
+    const auto turns = tenth(0) * (1 + ten::arange<int>(1 << 25) % 2); // 0.1, 0.2, 0.1, ...
+    BOOST_TEST(var(turns).item() / (double{0.1f} * 0.1f / 4) == 1.,
+               boost::test_tools::tolerance(1e-6));
+    BOOST_TEST(cumsum(turns, 0)(-1) / (double{0.1f} * 3 * (1 << 24)) == 1.,
+               boost::test_tools::tolerance(1e-6));
     constexpr index_t count = (index_t{1} << 31) + 5;
     ten::device_tensor<std::uint8_t, dyn> bytes = ten::broadcast_to(std::uint8_t{1}, count);
     bytes(-2) = 4;
