@@ -2,7 +2,7 @@
 
 #include <cublas_v2.h>
 
-#include <cstdint>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <set>
@@ -13,7 +13,7 @@ namespace {
 
 std::string calls;
 std::set<const void*> pinned;
-std::uintptr_t resets = 0;
+std::size_t resets = 0;
 cudaStream_t blas_stream = nullptr;
 bool has_workspace = false;
 
@@ -25,7 +25,10 @@ cudaError_t noted(const std::string& call, cudaStream_t on) {
     return noted(call + (on == stream ? " s" : on == nullptr ? " 0" : " ?"));
 }
 
-cublasHandle_t live_handle() { return reinterpret_cast<cublasHandle_t>(resets + 1); }
+cublasHandle_t live_handle() {
+    static std::array<char, 16> handles;
+    return reinterpret_cast<cublasHandle_t>(&handles.at(resets));
+}
 cublasStatus_t used(cublasHandle_t handle) {
     if (handle != live_handle()) note("STALE HANDLE");
     return CUBLAS_STATUS_SUCCESS;

@@ -47,7 +47,9 @@ struct host_runtime {
         synchronize();
         std::copy_n(from, count, to);
     }
-    template <class Tensor> static void release(Tensor) {}
+    template <class Tensor> static void release(Tensor&& x) {
+        static_cast<void>(Tensor(std::forward<Tensor>(x)));
+    }
 
     template <class Body> static void launch(const gpu::grid& size, const Body& body) {
         require(size.threads <= gpu::block_threads && size.shared_bytes <= shared_limit,

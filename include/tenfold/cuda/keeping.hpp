@@ -25,12 +25,12 @@ template <std::predicate<planned_call&> FindRoom>
 void plan_calls(const schedule& p, int root, FindRoom find_room) {
     std::vector<planned_call>& planned = p[root].calls;
     const auto plan = [&](planned_call& call) {
-        int latest = none;
-        for (int k = 0; k < std::ssize(planned); ++k)
-            if (planned[k].stage == call.stage && planned[k].info == call.info) latest = k;
-        if (latest != none && same_values(p, planned[latest], call)) return reuse::forward;
+        const planned_call* latest = nullptr;
+        for (const planned_call& earlier : planned)
+            if (earlier.stage == call.stage && earlier.info == call.info) latest = &earlier;
+        if (latest != nullptr && same_values(p, *latest, call)) return reuse::forward;
 
-        for (call.original = 0; call.original < std::ssize(planned); ++call.original) {
+        for (call.original = 0; call.original < planned.size(); ++call.original) {
             planned_call& earlier = planned[call.original];
             if (earlier.is_skipped() || !same_values(p, earlier, call)) continue;
             if (earlier.action == reuse::compute && find_room(earlier))
@@ -45,7 +45,7 @@ void plan_calls(const schedule& p, int root, FindRoom find_room) {
         calls.clear();
         launcher_of(p.g[id]).list_calls(p.g[id].code, calls);
         for (int number = 0; number < std::ssize(calls); ++number) {
-            planned_call call{calls[number], id, number};
+            planned_call call{calls.begin()[number], id, number};
             call.action = plan(call);
             planned.push_back(call);
             if (call.is_skipped()) number += call.inner;

@@ -31,7 +31,7 @@ struct costly_call {
 struct planned_call : costly_call {
     int stage, number;
     reuse action = reuse::compute;
-    int original = none; ///< the call that it fetches from
+    std::size_t original = 0; ///< the call that it fetches from
 
     // If it is kept.
     int pitch = 0, shared_at = 0;
