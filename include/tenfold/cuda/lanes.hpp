@@ -76,7 +76,7 @@ template <geometry Shape> class step {
                 for (int k = 0; k < run; ++k) result[lane + k] = item.values[k];
             }
         } else {
-            result = in_all_lanes<lanes>(array<T, 1>{*from});
+            result = in_all_lanes<lanes>(calling_lanes::splat(*from));
             if (stride == 0) return result;
             TENFOLD_UNROLL
             for (int lane = 1; lane < lanes; ++lane)
