@@ -11,7 +11,7 @@ set(compile ${nvcc} -arch=sm_90 --cubin -Xptxas=--warn-on-spills,--warn-on-local
 
 add_test(NAME cuda_machine_code
   COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/verify.py ${TENFOLD_NVDISASM} ${compile})
-foreach(shard RANGE 0 3)
+foreach(shard RANGE 0 3 ${TENFOLD_CUDA_SHARE})
   add_test(NAME cuda_no_spills_${shard} COMMAND ${compile} -DSHARDS=4 -DSHARD=${shard} -o /dev/null
                                                 ${CMAKE_CURRENT_SOURCE_DIR}/ordinary.cu)
 endforeach()
