@@ -18,6 +18,11 @@ target_include_directories(tenfold INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_
 include(cmake/cuda.cmake)
 tenfold_require_cuda_20(tenfold)
 
+include(cmake/precompiled.cmake)
+add_library(tenfold_precompiled INTERFACE)
+add_library(tenfold::precompiled ALIAS tenfold_precompiled)
+tenfold_fill_precompiled(tenfold_precompiled ${PROJECT_SOURCE_DIR}/src/precompiled.cpp)
+
 include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
   include(cmake/dependencies.cmake)

@@ -33,7 +33,13 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
+add_executable(overheads overheads.cpp)
+target_link_libraries(overheads PRIVATE tenfold::tenfold tenfold_flags)
+
 # main.py times the commands that compile these.
 add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)
 target_compile_options(compile_probes PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(compile_probes PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)
+add_library(precompiled_probe OBJECT EXCLUDE_FROM_ALL compile/tenfold.cpp)
+target_compile_options(precompiled_probe PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(precompiled_probe PRIVATE tenfold::precompiled tenfold_flags)

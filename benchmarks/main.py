@@ -48,12 +48,15 @@ def run_python(cases: list[report.Case], real: str) -> None:
 
 
 def time_compiler(folder: Path) -> dict[str, float]:
+    subprocess.run(["cmake", "--build", folder, "--target", "precompiled_probe"], check=True)
     commands = json.loads((folder / "compile_commands.json").read_text())
     probes = [c for c in commands if Path(c["file"]).parent.name == "compile"]
     result: dict[str, float] = {}
     for probe in probes * 3:
         name = Path(probe["file"]).stem
-        print(f"compiling {name}.cpp", flush=True)
+        if "TENFOLD_PRECOMPILED" in probe["command"]:
+            name += "::precompiled"
+        print(f"compiling {name}", flush=True)
         start = time.perf_counter()
         subprocess.run(probe["command"], shell=True, cwd=probe["directory"], check=True)
         result[name] = min(time.perf_counter() - start, result.get(name, float("inf")))
@@ -82,6 +85,9 @@ def main() -> None:
     if not args.cpp_only:
         run_python(cases, "float64" if args.double else "float32")
     text = report.tables(cases, {} if args.only else time_compiler(folder))
+    if not args.only:
+        overheads = subprocess.check_output([folder / "benchmarks/overheads"], text=True)
+        text += f"## Small statements and deep formulas\n\n{overheads}\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")

@@ -18,6 +18,14 @@ if(${has_march})
   target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=${TENFOLD_ARCH}>)
 endif()
 
+# What tenfold::precompiled holds, built once for all the programs here: with SIMD, and without.
+foreach(name simd plain)
+  add_library(tenfold_${name} STATIC EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/precompiled.cpp)
+  target_compile_definitions(tenfold_${name} PUBLIC TENFOLD_PRECOMPILED)
+  target_link_libraries(tenfold_${name} PUBLIC tenfold::tenfold tenfold_flags)
+endforeach()
+target_compile_definitions(tenfold_plain PUBLIC TENFOLD_NO_SIMD)
+
 if(TENFOLD_BUILD_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile for")
   enable_language(CUDA)

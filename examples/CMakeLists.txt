@@ -2,7 +2,7 @@
 function(add_example source test expected)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
+  target_link_libraries(${name} PRIVATE tenfold_simd)
   target_compile_definitions(${name} PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
   add_test(NAME ${test} COMMAND ${name})
   set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
@@ -23,7 +23,7 @@ endif()
 
 if(MPI_CXX_FOUND)
   add_executable(digits_mpi digits_mpi.cpp)
-  target_link_libraries(digits_mpi PRIVATE tenfold::tenfold tenfold_flags MPI::MPI_CXX)
+  target_link_libraries(digits_mpi PRIVATE tenfold_simd MPI::MPI_CXX)
   target_compile_definitions(digits_mpi PRIVATE DIGITS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/data")
   add_mpi_test(mpi_demo 4 digits_mpi)
   set_tests_properties(mpi_demo PROPERTIES PASS_REGULAR_EXPRESSION

@@ -22,6 +22,8 @@ set(kernel_suites
 set(long_suites
   plan/plan_test.cpp
   plan/blocks_test.cpp
+  plan/deep_test.cpp
+  plan/routes_test.cpp
   tensor/tie_test.cpp
   ops/large_test.cpp
   ops/reductions_test.cpp
@@ -39,38 +41,39 @@ set(short_suites
   ops/indexing_test.cpp
   ops/number_types_test.cpp)
 
-function(add_suites name optimisation)
+function(add_suites name library optimisation)
   add_executable(${name}_test ${ARGN})
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:${optimisation}>)
-  target_link_libraries(${name}_test PRIVATE tenfold::tenfold tenfold_eigen test_support test_main)
+  target_link_libraries(${name}_test PRIVATE ${library} tenfold_eigen test_support test_main)
   set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
-add_suites(kernels -O2 ${kernel_suites})
-add_suites(long -O1 ${long_suites})
-add_suites(short -O0 ${short_suites})
+option(TENFOLD_TEST_CORE "Build the tests of the library as most use it: on a CPU, with xsimd" ON)
+find_package(OpenMP COMPONENTS CXX)
+if(TENFOLD_TEST_CORE)
+  add_suites(kernels tenfold_simd -O2 ${kernel_suites})
+  add_suites(long tenfold_simd -O1 ${long_suites})
+  add_suites(short tenfold_simd -O0 ${short_suites})
+  if(TARGET OpenMP::OpenMP_CXX)
+    add_suites(threads tenfold_simd -O1 cpu/threads_test.cpp)
+    target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
+    set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+  endif()
+
+  add_suites(interop tenfold_simd -O0 interop/eigen_test.cpp interop/dlpack_test.cpp
+             interop/standard_test.cpp tensor/allocation_test.cpp)
+  target_link_libraries(interop_test PRIVATE tenfold_dlpack $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  find_package(CUDAToolkit QUIET) # for its mdspan
+  if(CUDAToolkit_FOUND)
+    target_include_directories(interop_test SYSTEM
+      PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS}/cccl)
+  endif()
+endif()
 
 option(TENFOLD_TEST_PLAIN "Also build the tests of the kernels without xsimd" ON)
 if(TENFOLD_TEST_PLAIN)
-  add_suites(plain -O1 ${kernel_suites} plan/plan_test.cpp)
-  target_compile_definitions(plain_test PRIVATE TENFOLD_NO_SIMD)
-endif()
-
-find_package(OpenMP COMPONENTS CXX)
-if(TARGET OpenMP::OpenMP_CXX)
-  add_suites(threads -O1 cpu/threads_test.cpp)
-  target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
-  set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
-endif()
-
-add_suites(interop -O0 interop/eigen_test.cpp interop/dlpack_test.cpp interop/standard_test.cpp
-           tensor/allocation_test.cpp)
-target_link_libraries(interop_test PRIVATE tenfold_dlpack $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
-find_package(CUDAToolkit QUIET) # for its mdspan
-if(CUDAToolkit_FOUND)
-  target_include_directories(interop_test SYSTEM
-    PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS}/cccl)
+  add_suites(plain tenfold_plain -O1 ${kernel_suites} plan/plan_test.cpp)
 endif()
 
 option(TENFOLD_TEST_FUZZ "Also build the libFuzzer target, which needs clang" OFF)
@@ -81,7 +84,7 @@ endif()
 # These run on a GPU, and in an emulation of one.
 set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
                   random_scans_test.cpp random_gathers_test.cpp results_test.cpp
-                  repeats_test.cpp floats_test.cpp products_test.cpp)
+                  repeats_test.cpp floats_test.cpp deep_test.cpp products_test.cpp)
 option(TENFOLD_TEST_EMULATION "Also run the CUDA back end on host threads" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)
@@ -93,10 +96,12 @@ set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
 include(build/refusals.cmake)
 include(docs/snippets.cmake)
 option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
-if(TENFOLD_TEST_BUILDS)
+if(TENFOLD_TEST_BUILDS AND TENFOLD_TEST_CORE)
   add_subdirectory(build)
 endif()
-add_subdirectory(docs)
+if(TENFOLD_TEST_CORE)
+  add_subdirectory(docs)
+endif()
 add_subdirectory(opdb)
 add_subdirectory(mpi)
 if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")

@@ -7,7 +7,7 @@
 #undef max
 
 #include <tenfold/cuda.hpp>
-#include <tenfold/cuda/blas.hpp>
+#include <tenfold/cuda/runtime/blas.hpp>
 
 #pragma pop_macro("max")
 #pragma pop_macro("min")

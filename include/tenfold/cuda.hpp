@@ -13,9 +13,9 @@
 #include <tenfold/tenfold.hpp>
 
 #include <tenfold/algorithm/matmul.hpp>
-#include <tenfold/cuda/nonzero.hpp>
-#include <tenfold/cuda/scatter.hpp>
-#include <tenfold/cuda/sort.hpp>
+#include <tenfold/cuda/algorithm/nonzero.hpp>
+#include <tenfold/cuda/algorithm/scatter.hpp>
+#include <tenfold/cuda/algorithm/sort.hpp>
 #include <tenfold/cuda/tensor.hpp>
 
 #pragma pop_macro("max")

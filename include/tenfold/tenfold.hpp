@@ -49,8 +49,9 @@
 #include <tenfold/ops/neighbours.hpp>
 #include <tenfold/ops/gather.hpp>
 #include <tenfold/ops/join.hpp>
-#include <tenfold/cpu/threads.hpp>
+#include <tenfold/cpu/par.hpp>
 #include <tenfold/tensor/assign.hpp>
+#include <tenfold/tensor/any_expression.hpp>
 #include <tenfold/tensor/tie.hpp>
 #include <tenfold/tensor/view.hpp>
 #include <tenfold/tensor/tensor.hpp>
@@ -64,6 +65,11 @@
 #include <tenfold/algorithm/sort.hpp>
 #include <tenfold/io/print.hpp>
 // clang-format on
+
+#if defined(TENFOLD_PRECOMPILED) && !defined(__CUDACC__)
+#define TENFOLD_ONCE extern template
+#include <tenfold/cpu/precompiled.hpp>
+#endif
 
 #ifdef __CUDACC__
 #pragma nv_diagnostic pop

@@ -41,9 +41,9 @@ add_test(NAME shared_symbols
           $<TARGET_OBJECTS:short_test> $<TARGET_OBJECTS:interop_test> COMMAND_EXPAND_LISTS)
 
 find_package(PkgConfig QUIET)
-foreach(way package fetch subdirectory include)
+foreach(way package precompiled fetch subdirectory include)
   add_test(NAME consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume ${way}
-                                        $<$<STREQUAL:${way},package>:${TENFOLD_DEPENDENCY_DIR}/xsimd>)
+                                        $<$<IN_LIST:${way},package$<SEMICOLON>precompiled>:${TENFOLD_DEPENDENCY_DIR}/xsimd>)
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endforeach()
 if(NOT EXISTS ${PROJECT_SOURCE_DIR}/.git)

@@ -2,13 +2,13 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(layers core simd expr ops plan cpu tensor algorithm io interop cuda mpi)
-file(GLOB headers RELATIVE ${ROOT} ${ROOT}/*/*.hpp)
+file(GLOB headers RELATIVE ${ROOT} ${ROOT}/*/*.hpp ${ROOT}/*/*/*.hpp)
 if(NOT headers)
   message(FATAL_ERROR "no headers under ${ROOT}")
 endif()
 
 foreach(header IN LISTS headers)
-  cmake_path(GET header PARENT_PATH layer)
+  string(REGEX MATCH "^[^/]+" layer ${header})
   list(FIND layers ${layer} level)
   if(level EQUAL -1)
     message(SEND_ERROR "${header} is in no layer")

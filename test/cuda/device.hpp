@@ -35,11 +35,17 @@ class stream {
 inline constexpr const char* name = "cuda_emulated";
 inline constexpr auto policy = emulation::policy;
 
-template <tenfold::expression X> auto put(const X& x) { return tenfold::eval(x); }
-template <tenfold::expression X> auto get(const X& x) {
-    auto result = tenfold::eval(policy, x);
-    policy.synchronize();
+template <tenfold::expression X> auto put(const X& x) {
+    const auto values = tenfold::eval(x);
+    tenfold::detail::result_under_t<decltype(policy), X> result(tenfold::detail::uninitialized_t{},
+                                                                tenfold::detail::extents_of(x));
+    std::copy(values.begin(), values.end(), result.begin());
     return result;
+}
+template <tenfold::expression X> auto get(const X& x) {
+    const auto result = tenfold::eval(policy, x);
+    policy.synchronize();
+    return tenfold::detail::memory_traits<emulation::memory>::on_host(result);
 }
 #endif
 

@@ -1,16 +1,15 @@
-// The twin of cuda/runtime.hpp on the host. Plans and kernel bodies are the real ones; what CUB and
-// cuBLAS do is done by plain loops.
+// The twin of cuda/runtime/runtime.hpp on the host. Plans and kernel bodies are the real ones; what
+// CUB and cuBLAS do is done by plain loops.
 #pragma once
 
+#include "memory.hpp"
 #include "threads.hpp"
 
-#include <tenfold/tenfold.hpp>
-
-#include <tenfold/cuda/elements.hpp>
-#include <tenfold/cuda/matmul.hpp>
-#include <tenfold/cuda/nonzero.hpp>
-#include <tenfold/cuda/scatter.hpp>
-#include <tenfold/cuda/sort.hpp>
+#include <tenfold/cuda/algorithm/elements.hpp>
+#include <tenfold/cuda/algorithm/matmul.hpp>
+#include <tenfold/cuda/algorithm/nonzero.hpp>
+#include <tenfold/cuda/algorithm/scatter.hpp>
+#include <tenfold/cuda/algorithm/sort.hpp>
 
 #include <boost/iterator/counting_iterator.hpp>
 #include <boost/iterator/transform_iterator.hpp>
@@ -24,14 +23,14 @@ using tenfold::index_t;
 namespace gpu = tenfold::detail::gpu;
 
 struct host_runtime {
-    using memory_type = tenfold::detail::host_memory;
+    using memory_type = memory;
     using stream_type = std::nullptr_t;
     static constexpr int shared_limit = 96 << 10;
 
     stream_type stream = nullptr;
 
     static auto allocate(index_t bytes) {
-        auto deleter = [](std::byte* memory) { ::operator delete(memory); };
+        auto deleter = [](std::byte* first) { ::operator delete(first); };
         const auto size = static_cast<std::size_t>(bytes);
         return std::unique_ptr<std::byte, decltype(deleter)>(
             static_cast<std::byte*>(std::memset(::operator new(size), 0xf7, size)));
@@ -54,7 +53,10 @@ struct host_runtime {
     template <class Body> static void launch(const gpu::grid& size, const Body& body) {
         require(size.threads <= gpu::block_threads && size.shared_bytes <= shared_limit,
                 "a block is within the limits");
-        run_blocks(size.blocks, size.threads, size.shared_bytes, std::cref(body));
+        run_blocks(size.blocks, size.threads, size.shared_bytes,
+                   {&body, [](const void* closure, const host_thread& thread) {
+                        (*static_cast<const Body*>(closure))(thread);
+                    }});
     }
 
     template <class F> static auto iterator_over(const F& f) {
@@ -106,7 +108,10 @@ template <class T> void gemm(const host_runtime&, const gpu::gemm_call<T>& call)
     }
 }
 
-/// Evaluates host tensors as `ten::gpu` does device tensors.
+/// The twin of `ten::gpu`.
 inline constexpr gpu::policy<host_runtime> policy{};
 
 } // namespace emulation::inline TENFOLD_ABI
+
+template <>
+inline constexpr auto tenfold::detail::default_policy<emulation::memory> = emulation::policy;

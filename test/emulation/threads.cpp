@@ -97,8 +97,7 @@ void host_thread::await() const {
     pending_.clear();
 }
 
-void run_blocks(std::int64_t blocks, int threads, int shared_bytes,
-                const std::function<void(const host_thread&)>& body) {
+void run_blocks(std::int64_t blocks, int threads, int shared_bytes, kernel_body body) {
     require(blocks > 0 && threads > 0 && threads % warp_size == 0, "a grid is whole warps");
     static std::deque<worker> pool;
     const int count = static_cast<int>(std::min<std::int64_t>(blocks, 2));
@@ -116,7 +115,7 @@ void run_blocks(std::int64_t blocks, int threads, int shared_bytes,
                         if (rank == 0) std::ranges::fill(on.shared, std::byte{0xf7});
                         on.barrier.wait();
                     }
-                    body(host_thread(on, rank, block));
+                    body.run(body.closure, host_thread(on, rank, block));
                     if (block >= count) on.barrier.wait();
                 }
             });

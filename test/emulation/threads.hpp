@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <functional>
 #include <vector>
 
 namespace emulation {
@@ -55,9 +54,14 @@ class host_thread {
     void exchange(void* value, std::size_t bytes, int lane) const;
 };
 
+/// Not a std::function, which takes longer to compile than most kernels.
+struct kernel_body {
+    const void* closure;
+    void (*run)(const void* closure, const host_thread& thread);
+};
+
 /// Two blocks run at a time, from the last to the first. It returns when all have.
-void run_blocks(std::int64_t blocks, int threads, int shared_bytes,
-                const std::function<void(const host_thread&)>& body);
+void run_blocks(std::int64_t blocks, int threads, int shared_bytes, kernel_body body);
 
 /// Aborts, as a thread that left a kernel would leave the others waiting.
 void require(bool holds, const char* rule);

@@ -13,7 +13,7 @@ target_link_libraries(mpi_main PUBLIC tenfold::tenfold test_support MPI::MPI_CXX
 write_snippets(snippets.cpp docs/mpi.md)
 add_executable(mpi_test values_test.cpp errors_test.cpp traffic_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
 set_target_properties(mpi_test PROPERTIES UNITY_BUILD ON)
-target_link_libraries(mpi_test PRIVATE mpi_main test_support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+target_link_libraries(mpi_test PRIVATE tenfold_simd mpi_main test_support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 # The layer treats every elementwise op alike, so those rows run on their first type only.
 list(TRANSFORM op_rows PREPEND ../opdb/ OUTPUT_VARIABLE rows)
@@ -21,8 +21,8 @@ list(FILTER rows EXCLUDE REGEX "shapes|eager|products")
 add_executable(mpi_op_database ../opdb/runner.cpp ${rows})
 set_source_files_properties(../opdb/rows/arithmetic.cpp ../opdb/rows/math.cpp ../opdb/rows/logic.cpp
   PROPERTIES COMPILE_DEFINITIONS OPDB_FIRST_TYPE_ONLY)
-target_link_libraries(mpi_op_database PRIVATE mpi_main op_references test_support)
-target_compile_definitions(mpi_op_database PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" TENFOLD_NO_SIMD
+target_link_libraries(mpi_op_database PRIVATE tenfold_plain mpi_main op_references test_support)
+target_compile_definitions(mpi_op_database PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   HAS_EVERY_ROW=false OPDB_BACKEND="mpi_backend.hpp" OPDB_NAMESPACE=on_mpi)
 
 add_mpi_test(mpi_1 1 mpi_test --run_test=!@several)

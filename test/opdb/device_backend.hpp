@@ -25,8 +25,8 @@ struct backend {
                                            x.offset);
     }
 #else
-    template <class T> const T* place(const operand& x) const {
-        return static_cast<const T*>(x.memory.get()) + x.offset;
+    template <class T> auto place(const operand& x) const {
+        return emulation::pointer<const T>(static_cast<const T*>(x.memory.get()) + x.offset);
     }
 #endif
 

@@ -15,7 +15,7 @@ execute_process(
   OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
 
 add_executable(oracle_test runner.cpp ${generated})
-target_link_libraries(oracle_test PRIVATE tenfold::tenfold tenfold_eigen test_support test_main)
+target_link_libraries(oracle_test PRIVATE tenfold_simd tenfold_eigen test_support test_main)
 # There are thousands of signatures. The op database runs the same ops optimised.
 target_compile_options(oracle_test PRIVATE -O0)
 add_test(NAME oracle COMMAND oracle_test)

@@ -42,6 +42,9 @@ template <int I, class T> struct tuple_slot {
 template <class Indices, class... Ts> struct indexed_tuple;
 template <int... Is, class... Ts>
 struct indexed_tuple<std::integer_sequence<int, Is...>, Ts...> : tuple_slot<Is, Ts>... {
+    using types = type_list<Ts...>;
+    using indices = std::integer_sequence<int, Is...>;
+
     /// f(elements...)
     template <class F> TENFOLD_INLINE constexpr auto unpack(F&& f) const {
         return f(this->tuple_slot<Is, Ts>::value...);

@@ -40,12 +40,15 @@ concept broadcastable = static_broadcast<Extents...>().valid;
 template <class... Extents>
 using broadcast_extents = extents_for<static_broadcast<Extents...>().statics>;
 
-template <class... Shapes>
-[[noreturn, gnu::cold, gnu::noinline]] void fail_broadcast(const char* op, Shapes... shapes) {
+template <class = void>
+[[noreturn, gnu::cold, gnu::noinline]] void
+fail_broadcast(const char* op, std::initializer_list<message_part> shapes) {
     std::string list;
-    int left = sizeof...(Shapes);
-    ((append(list, shapes), --left, append(list, left > 1 ? ", " : left == 1 ? " and " : "")), ...);
-    fail<shape_error>(op, ": shapes ", list, " do not broadcast");
+    for (std::size_t left = shapes.size(); const message_part& shape : shapes) {
+        shape.append_to(list);
+        list.append(--left > 1 ? ", " : left == 1 ? " and " : "");
+    }
+    fail<shape_error>(op, ": shapes ", list.c_str(), " do not broadcast");
 }
 
 template <int Rank, index_t... Ranks>
@@ -62,7 +65,7 @@ template <int Rank, index_t... Ranks>
                  ...);
         result[k] = joint;
     }
-    if (!valid) fail_broadcast(op, shapes...);
+    if (!valid) fail_broadcast(op, {shapes...});
     // Only a result that takes extents from several operands can be larger than each of them.
     if constexpr (Rank > 1 && (int{Ranks > 0} + ...) > 1) check_shape(op, result);
     return result;

@@ -36,7 +36,7 @@ struct block {
     /// The second result of a scan. Either is null if it is not wanted.
     void* indices = nullptr;
     index_t indices_pitch = 0;
-    /// Of a block that no end of a loop or of a thread's share cuts short.
+    /// Of a block that no end of a loop or of a thread's portion cuts short.
     index_t full_columns = 0;
     bool is_cached = false; ///< the whole stage is small
     /// A reduction across rows goes on to so many more blocks, by each operand's bytes in `leaps`.

@@ -11,7 +11,8 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .cached_bytes = 1 << 20,
                                     .small_elements = 64 << 10,
                                     .long_run = 1024,
-                                    .short_run = 32};
+                                    .short_run = 32,
+                                    .recomputed_stages = 8};
 
 /// All the packed operands of one block, together; twice this if one is transposed.
 inline constexpr index_t packed_bytes = 8 << 10;
@@ -44,16 +45,24 @@ inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
 /// linear.
 inline constexpr index_t prefetching_bytes = 2 << 20;
-/// Local and shared scratch up to these sizes are on the stack.
-inline constexpr index_t stack_bytes = 32 << 10, shared_stack_bytes = 28 << 10;
+/// The stack that an evaluation takes for its plan and its scratch, that a line takes, and a stage
+/// that is planned alone.
+inline constexpr index_t stack_bytes = 72 << 10, line_stack_bytes = 40 << 10,
+                         piece_stack_bytes = 22 << 10;
 
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
 /// From this size on, planning costs nothing beside the work.
-inline constexpr index_t shortcut_elements = 2 * part_elements;
+inline constexpr index_t direct_elements = 2 * part_elements;
 /// A thread is started only for this many cheap steps.
 inline constexpr index_t elements_per_thread = 64 << 10;
-/// Static trees in which no node has more elements than this are inlined instead of planned.
-inline constexpr index_t inlined_elements = 32;
+/// Stages up to this size run in turn, unfused, while their results together have at most so many.
+inline constexpr index_t direct_line = 1024, unfused_elements = 64 << 10;
+/// Up to so many short rows cost less one by one than it takes to plan how to join them.
+inline constexpr index_t most_short_rows = 48;
+/// Inline, the most nodes of a formula; the elements that go one by one in any layout, by rank; and
+/// the most that do where a kernel would need them packed.
+inline constexpr index_t inline_nodes = 20, few_in_a_vector = 7, few_in_a_matrix = 64,
+                         inline_strided = 256;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -5,8 +5,8 @@
 // or several; a team of threads takes one line at a time.
 #pragma once
 
-#include <tenfold/cuda/faults.hpp>
 #include <tenfold/cuda/radix.hpp>
+#include <tenfold/cuda/runtime/faults.hpp>
 #include <tenfold/plan/graph.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -53,7 +53,7 @@ enum class access : int {
 
 template <int Loops = device_loops> struct device_operand {
     access mode;
-    int through;   ///< an index into the detours, or none
+    int through;   ///< an index into the indirections, or none
     int shared_at; ///< or none. In shared memory, rows count from the block's first.
     void* data;
     index_t offset;
@@ -62,7 +62,7 @@ template <int Loops = device_loops> struct device_operand {
     dims<Loops> stride;
 };
 
-struct device_detour {
+struct device_indirection {
     int rank, next, indices_before;
     index_t offset;
     array<radix, max_loops> shape;
@@ -120,14 +120,14 @@ struct launch_shape {
     window output;
 };
 
-template <int Stages, int Operands, int Detours, int Calls> struct arguments {
-    static constexpr bool has_detours = Detours > 0;
+template <int Stages, int Operands, int Indirections, int Calls> struct arguments {
+    static constexpr bool has_indirections = Indirections > 0;
     static constexpr int calls = Calls;
 
     launch_shape shape;
     array<device_stage, Stages> stages;
     array<device_operand<>, Operands> operands;
-    array<device_detour, Detours> detours;
+    array<device_indirection, Indirections> indirections;
     array<repeat, Stages * Calls> repeats; ///< for each costly call of each stage
 };
 

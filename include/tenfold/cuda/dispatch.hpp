@@ -2,8 +2,7 @@
 // so what is explained is what runs.
 #pragma once
 
-#include <tenfold/cuda/launch.hpp>
-#include <tenfold/plan/tied.hpp>
+#include <tenfold/cuda/kernels/launch.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
@@ -11,13 +10,13 @@ template <class Stage> void list_calls(const void* code, std::vector<costly_call
     costly_calls<decltype(Stage::formula)>::list(static_cast<const Stage*>(code)->formula, 0, to);
 }
 
-template <class Stage, int Detours, device_runtime Runtime>
+template <class Stage, int Indirections, device_runtime Runtime>
 inline constexpr stage_launcher launcher = [] {
     stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, false, nullptr, nullptr};
     if constexpr (Stage::kind == stage_kind::join) {
-        result.launch = launch_join<Stage::most_inputs>;
+        result.launch = launch_join;
     } else {
-        result.launch = launch_stage<Stage, Detours, Runtime>;
+        result.launch = launch_stage<Stage, Indirections, Runtime>;
         result.takes_short_rows = takes_short_rows<Stage>;
         result.list_calls = list_calls<Stage>;
     }
@@ -26,79 +25,68 @@ inline constexpr stage_launcher launcher = [] {
     return result;
 }();
 
-template <int Detours, device_runtime Runtime> struct backend {
+/// The most indirections that the operands of a tree can have, under Above nodes that add one.
+template <class N, int Above = 0, class Children = typename children_of<N>::type>
+inline constexpr int indirections_of = 0;
+template <node N, int Above, class... Cs>
+inline constexpr int indirections_of<N, Above, type_list<Cs...>> = [] {
+    constexpr bool adds =
+        N::tag == node_kind::reshape || N::tag == node_kind::roll || N::tag == node_kind::gather;
+    if constexpr (is_stage(N::tag) || sizeof...(Cs) == 0)
+        return (Above + ... + indirections_of<Cs>);
+    else return (indirections_of<Cs, Above + (adds ? 1 : 0)> + ...);
+}();
+
+template <device_runtime Runtime> struct backend {
     template <class T> static const element_info* element() {
         require_device_type<T>();
         return &element_of<T>;
     }
-    template <class Stage, bool> static const stage_info* stage() {
-        return &launcher<Stage, Detours, Runtime>;
+    template <class Stage, class, class N> static const stage_info* stage() {
+        return &launcher<Stage, indirections_of<N>, Runtime>;
     }
 };
-
-/// Room for the graph and the plans of some assignments.
-template <device_runtime Runtime, class Sources, class... Programs> struct planned;
-
-template <device_runtime Runtime, node... Xs, class... Programs>
-struct planned<Runtime, type_list<Xs...>, Programs...>
-    : described<backend<(detours_of<Xs> + ...), Runtime>, type_list<Xs...>, Programs...> {
-    using describer_type = describer<backend<(detours_of<Xs> + ...), Runtime>>;
-
-    array<stage_plan, planned::most_stages> plans{};
-    schedule p{this->g, plans.begin(), Runtime::shared_limit};
-};
-
-template <node X> auto program_for(const X& x) { return lower_stage<device_lowering>(x); }
-
-template <device_runtime Runtime, class Action, node Target, node X>
-auto dispatch(Action action, const Target& destination, const X& x) {
-    auto program = program_for(x);
-    planned<Runtime, type_list<X>, decltype(program)> d;
-    d.add(destination, x, program);
-    share_reductions(d.g);
-    find_groups(d.p);
-    shape_launches(d.p);
-    return action(d.p);
-}
 
 /// Each result has launches of its own.
 template <device_runtime Runtime, class Action, node... Targets, node... Xs>
 auto dispatch_apart(Action action, const assignment<Targets, Xs>&... all) {
-    return [&]<class... Programs>(const Programs&... programs) {
-        planned<Runtime, type_list<Xs...>, Programs...> d;
-        ((all.destination.empty() ? void() : d.add(all.destination, all.source, programs)), ...);
-        separate_results(d.g);
-        find_groups(d.p);
-        shape_launches(d.p);
-        return action(d.p);
-    }(program_for(all.source)...);
+    stack_arena<planning_bytes> memory;
+    graph g{memory};
+    describe<backend<Runtime>, device_lowering>(g, all...);
+    const schedule p = find_groups(g, Runtime::shared_limit);
+    shape_launches(p);
+    return action(p);
 }
 
 /// One stage, `x`, gives all the results, unless it would overwrite what another thread reads.
 template <device_runtime Runtime, class Action, node X, node... Targets, node... Xs>
 auto dispatch_joint(Action action, const X& x, shape_ref shape,
                     const assignment<Targets, Xs>&... all) {
-    joint_stage<decltype(program_for(x)), sizeof...(Xs)> program{program_for(x)};
-    planned<Runtime, type_list<X>, decltype(program)> d;
-    typename decltype(d)::describer_type walk{d.g};
-    const int root = walk.add(x, program, shape);
+    stack_arena<planning_bytes> memory;
+    graph g{memory};
+    description d{g};
+    describer<backend<Runtime>> walk{d};
+    walk.add_sealed_parts(x);
+    using stage_type = joint_stage<stage_t<device_lowering, X>, sizeof...(Xs)>;
+    const int root = walk.template add<device_lowering, X, stage_type>(x, shape).stage;
     array<operand, sizeof...(Xs)> destinations;
     operand* next = destinations.begin();
     (walk.set_elements(*next++, all.destination), ...);
-    set_destinations(d.g, {destinations.begin(), destinations.end()}, shape);
+    set_destinations(g, {destinations.begin(), destinations.end()}, shape);
+    count_readers(g);
 
-    share_reductions(d.g);
-    find_groups(d.p);
-    d.g[root].is_late = true;
-    for (const operand& output : d.g[root].outputs())
-        if (has_hazard(d.g, root, output)) return dispatch_apart<Runtime>(action, all...);
-    shape_launches(d.p);
-    return action(d.p);
+    const schedule p = find_groups(g, Runtime::shared_limit);
+    g[root].is_late = true;
+    for (const operand& output : g[root].outputs())
+        if (has_hazard(g, root, output, g.stage_count))
+            return dispatch_apart<Runtime>(action, all...);
+    shape_launches(p);
+    return action(p);
 }
 
 template <device_runtime Runtime, class Action, node Target, node X, node... Targets, node... Xs>
-auto dispatch_together(Action action, const assignment<Target, X>& first,
-                       const assignment<Targets, Xs>&... rest) {
+auto dispatch(Action action, const assignment<Target, X>& first,
+              const assignment<Targets, Xs>&... rest) {
     if constexpr (sizeof...(Xs) > 0 && ((rank_v<Targets> == rank_v<Target>) && ...)) {
         const auto shape = shape_of(first.destination);
         const bool is_one_shape =

@@ -1,8 +1,8 @@
 // The policy `gpu`.
 #pragma once
 
-#include <tenfold/cuda/elements.hpp>
-#include <tenfold/cuda/runtime.hpp>
+#include <tenfold/cuda/algorithm/elements.hpp>
+#include <tenfold/cuda/runtime/runtime.hpp>
 
 namespace tenfold {
 inline namespace TENFOLD_ABI {

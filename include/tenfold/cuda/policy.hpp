@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cuda/dispatch.hpp>
-#include <tenfold/cuda/explain.hpp>
+#include <tenfold/cuda/planner/explain.hpp>
 #include <tenfold/tensor/view.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -63,20 +63,16 @@ template <device_runtime Runtime> struct policy {
         runtime.release(std::forward<Tensor>(x));
     }
 
-    template <node Target, node X> void evaluate(const Target& destination, const X& x) const {
-        gpu::dispatch<Runtime>(execute{runtime}, destination, x);
+    template <class... Targets, class... Xs>
+    void evaluate(const assignment<Targets, Xs>&... all) const {
+        gpu::dispatch<Runtime>(execute{runtime}, all...);
     }
     template <class... Targets, class... Xs>
-    void evaluate_together(const assignment<Targets, Xs>&... all) const {
-        gpu::dispatch_together<Runtime>(execute{runtime}, all...);
+    explanation explain(const assignment<Targets, Xs>&... all) const {
+        return gpu::dispatch<Runtime>(explain_schedule, all...);
     }
-    template <node Target, node X>
-    explanation explain(const Target& destination, const X& x) const {
-        return gpu::dispatch<Runtime>(explain_schedule, destination, x);
-    }
-    template <class... Targets, class... Xs>
-    explanation explain_together(const assignment<Targets, Xs>&... all) const {
-        return gpu::dispatch_together<Runtime>(explain_schedule, all...);
+    template <node X> static stage_result describe_sealed(description& into, const X& tree) {
+        return describer<backend<Runtime>>{into}.template result_of<device_lowering>(tree);
     }
 
   private:

@@ -88,6 +88,10 @@ device_tensor(const expression_base<T, detail::extents<Es...>, Memory>&) -> devi
 template <class T, index_t... Es>
 using device_view = detail::basic_view<T, detail::extents<Es...>, detail::device_memory>;
 
+/// An `any_expression` of device tensors. It runs as a launch of its own.
+template <class T, index_t... Es>
+using device_expression = detail::sealed_node<T, detail::extents<Es...>, detail::device_memory>;
+
 /// A row-major view of device memory.
 template <class T, class... Ns>
     requires detail::shape_like<Ns...>

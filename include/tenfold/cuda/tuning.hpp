@@ -12,13 +12,16 @@ inline constexpr index_t plenty_of_threads = 1 << 20, enough_threads = 1 << 15;
 inline constexpr index_t enough_blocks = 1 << 10;
 /// The elements that one thread may take on while the GPU is not full.
 inline constexpr index_t serial_elements = 128;
-/// The blocks of a chain or of short rows are small, so that some fetch their rows while others
-/// compute.
-inline constexpr int chain_threads = 128;
+/// The blocks of fused stages or of short rows are small, so that some fetch their rows while
+/// others compute.
+inline constexpr int small_block_threads = 128;
 /// The elements of short rows that a thread takes, over which it spreads the cost of starting.
 inline constexpr index_t short_row_elements = 60;
 /// The parts of a scan, whose totals one warp has to scan.
 inline constexpr index_t most_scan_parts = 2048;
+
+/// The stack that a graph takes before it goes to the heap.
+inline constexpr index_t planning_bytes = 24 << 10;
 
 /// Lines up to this length are sorted in quadratic time.
 inline constexpr index_t longest_counted_line = 256;

@@ -17,8 +17,9 @@ struct index_range {
     [[noreturn]] void refuse(index_t index) const {
         fail<index_error>(op, ": index ", index, " is out of range for an axis of extent ", extent);
     }
-    constexpr index_t checked(index_t index) const {
-        if (!holds(index)) refuse(index);
+    TENFOLD_INLINE constexpr index_t checked(index_t index) const {
+        if (!holds(index))
+            index_range{op, extent}.refuse(index); // a copy, so this needs no address
         return index;
     }
 };
@@ -28,17 +29,27 @@ struct index_range {
 template <node Indices, node Source, class Extents>
 struct gather_node : lazy<gather_node<Indices, Source, Extents>, node_kind::gather, value_t<Source>,
                           Extents, joint_memory_t<Indices, Source>> {
+    using indices_type = Indices;
     using map_type = index_map<Extents::rank, rank_v<Source>>;
 
     tuple<Indices, Source> children;
     map_type map;
-    int axis;
+    index_t axis;
     index_range range;
 
-    constexpr gather_node(Indices&& at, Source&& from, const map_type& by, int along,
-                          index_range within)
+    TENFOLD_INLINE constexpr gather_node(Indices&& at, Source&& from, const map_type& by,
+                                         index_t along, index_range within)
         : gather_node::lazy(Extents(by.shape)), children{{std::move(at)}, {std::move(from)}},
-          map(by), axis(along), range(within) {}
+          map{by.shape, by.origin, by.step}, axis(along), range(within) {}
+
+    // Member by member: see reduce_node.
+    TENFOLD_INLINE constexpr gather_node(const gather_node& x)
+        : gather_node::lazy(x), children{{x.indices()}, {x.source()}},
+          map{x.map.shape, x.map.origin, x.map.step}, axis(x.axis), range(x.range) {}
+    TENFOLD_INLINE constexpr gather_node(gather_node&& x) noexcept
+        : gather_node(std::move(slot<0>(x.children)), std::move(slot<1>(x.children)), x.map, x.axis,
+                      x.range) {}
+    ~gather_node() = default;
 
     constexpr const Indices& indices() const { return slot<0>(children); }
     constexpr const Source& source() const { return slot<1>(children); }
@@ -53,6 +64,9 @@ struct roll_node
 
     constexpr roll_node(Child&& source, const dims<rank_v<Child>>& by)
         : roll_node::lazy(extents_of(source)), child(std::move(source)), rotation(by) {}
+
+    template <class... C> using with = roll_node<only_t<C...>>;
+    template <node C> constexpr with<C> over(C other) const { return {std::move(other), rotation}; }
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

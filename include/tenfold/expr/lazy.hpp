@@ -17,12 +17,15 @@ enum class node_kind {
     reindex,
     reshape,
     roll,
-    gather
+    gather,
+    step,
+    sealed
 };
 
 /// Whether a node is always a stage of its own, whose result the nodes above it read.
 constexpr bool is_stage(node_kind tag) {
-    return tag == node_kind::reduce || tag == node_kind::scan || tag == node_kind::join;
+    return tag == node_kind::reduce || tag == node_kind::scan || tag == node_kind::join ||
+           tag == node_kind::sealed;
 }
 
 /// A part of an expression tree.

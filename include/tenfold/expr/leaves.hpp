@@ -1,7 +1,7 @@
 // The leaves of an expression tree, and `hold`, which turns any argument into a node.
 #pragma once
 
-#include <tenfold/expr/lazy.hpp>
+#include <tenfold/expr/steps.hpp>
 
 #include <memory>
 #include <utility>
@@ -21,6 +21,10 @@ struct operand_node : lazy<operand_node<Element, Extents, Memory>, node_kind::op
 
     TENFOLD_INLINE constexpr const operand_node& elements() const { return *this; }
 };
+
+template <class N> inline constexpr bool is_operand_node = false;
+template <class Element, class Extents, class Memory>
+inline constexpr bool is_operand_node<operand_node<Element, Extents, Memory>> = true;
 
 /// The elements of a tensor or view, to be read.
 template <stored X> TENFOLD_INLINE constexpr auto elements_of(const X& x) {
@@ -75,8 +79,10 @@ struct index_node : lazy<index_node<Extents>, node_kind::index, index_t, Extents
 /// The node that keeps `x` in an expression. It refers only to what has a name.
 template <operand_like X> TENFOLD_INLINE constexpr auto hold(X&& x) {
     using plain = std::remove_cvref_t<X>;
-    if constexpr (node<X>) return plain(std::forward<X>(x));
-    else if constexpr (borrowed<X>) return elements_of(x);
+    if constexpr (node<X>) {
+        if constexpr (is_kept_whole<X, X>) return marked_t<X>(std::forward<X>(x));
+        else return sealer(x).keep<kept_t<X, X>>(std::forward<X>(x));
+    } else if constexpr (borrowed<X>) return elements_of(x);
     else if constexpr (stored<X>) return owner_node<plain>(std::forward<X>(x));
     else if constexpr (expression<X>) return x.as_node();
     else return scalar_node<plain>(std::forward<X>(x));

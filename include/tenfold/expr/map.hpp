@@ -12,6 +12,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 struct elementwise_op {
     /// Whether the op is worth computing once into a tile when its result is read several times.
     static constexpr bool costly = false;
+    /// Whether a costly op is still only an instruction or two, as a division is.
+    static constexpr bool is_instruction = false;
+    /// Whether its cost is unknown, so that its values are stored rather than computed again.
+    static constexpr bool is_opaque = false;
     /// Whether a C++ integer that does not fit the operands' type may wrap into it.
     static constexpr bool modular = false;
     /// Whether the op has a meaning for complex numbers.
@@ -31,6 +35,10 @@ struct modular_op : elementwise_op {
 struct floating_op : elementwise_op {
     static constexpr bool costly = true;
     template <class Promoted> using operand_type = floating_t<Promoted>;
+};
+
+struct floating_instruction : floating_op {
+    static constexpr bool is_instruction = true;
 };
 
 /// An op of either kind that needs the order of real numbers.
@@ -53,13 +61,29 @@ struct map_node : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F,
     template <node... Cs>
     TENFOLD_INLINE constexpr map_node(F f, Cs&&... operands)
         : map_node::lazy(joint_extents(operands...)), function(std::move(f)),
-          children{{std::forward<Cs>(operands)}...} {}
+          children{{Children(std::forward<Cs>(operands))}...} {}
+
+    template <class... Cs> using with = map_node<F, Cs...>;
 
   private:
+    template <node... Cs>
     static TENFOLD_INLINE constexpr extents_type
-    joint_extents([[maybe_unused]] const Children&... operands) {
+    joint_extents([[maybe_unused]] const Cs&... operands) {
         if constexpr ((extents_t<Children>::is_static && ...)) return {};
-        else
+        // Single numbers have no say, and usually leave one operand.
+        else if constexpr ((int{extents_t<Children>::static_size != 1} + ...) == 1 &&
+                           ((extents_t<Children>::static_size != 1 &&
+                             rank_v<Children> == extents_type::rank) ||
+                            ...)) {
+            extents_type result;
+            (
+                [&]() TENFOLD_ALWAYS_INLINE {
+                    if constexpr (extents_t<Children>::static_size != 1)
+                        result = extents_type(shape_of(operands));
+                }(),
+                ...);
+            return result;
+        } else
             return extents_type(
                 broadcast_shapes<extents_type::rank>(F::name, shape_of(operands)...));
     }
@@ -70,12 +94,19 @@ template <class... Extents> constexpr void require_broadcastable() {
                   "tenfold: the static shapes of the operands do not broadcast");
 }
 
-/// Applies `f` to nodes as they are.
+/// Applies `f` to nodes, each in its own type.
 template <class F, node... Children>
 TENFOLD_INLINE constexpr auto make_map(F f, Children&&... children) {
     require_broadcastable<extents_t<Children>...>();
-    return map_node<F, std::remove_cvref_t<Children>...>(std::move(f),
-                                                         std::forward<Children>(children)...);
+    if constexpr ((is_kept_whole<Children, Children...> && ...)) {
+        return map_node<F, marked_t<Children>...>(std::move(f),
+                                                  std::forward<Children>(children)...);
+    } else {
+        sealer of(children...);
+        return map_node<F, kept_t<Children, Children...>...>{
+            std::move(f),
+            of.keep<kept_t<Children, Children...>>(std::forward<Children>(children))...};
+    }
 }
 
 template <class To> struct cast_fn : elementwise_op {

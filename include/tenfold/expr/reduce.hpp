@@ -109,6 +109,20 @@ class reduce_node : public lazy<reduce_node<Reducer, Child, Extents, StaticAxes>
         : reduce_node::lazy(Extents(reduced_shape<Extents::rank>(shape_of(operand), reduced))),
           name(op), reducer(std::move(r)), child(std::move(operand)), axes_(reduced) {}
 
+    // Member by member, which g++ keeps in registers. It would copy a tree with padding as a block,
+    // and stall on loading what it has just stored in pieces.
+    TENFOLD_INLINE constexpr reduce_node(const reduce_node& x)
+        : reduce_node::lazy(x), name(x.name), reducer(x.reducer), child(x.child), axes_(x.axes_) {}
+    TENFOLD_INLINE constexpr reduce_node(reduce_node&& x) noexcept
+        : reduce_node::lazy(x), name(x.name), reducer(std::move(x.reducer)),
+          child(std::move(x.child)), axes_(x.axes_) {}
+    ~reduce_node() = default;
+
+    template <class... C> using with = reduce_node<Reducer, only_t<C...>, Extents, StaticAxes>;
+    template <node C> constexpr with<C> over(C other) const {
+        return {name, reducer, std::move(other), axes_};
+    }
+
     TENFOLD_INLINE constexpr axis_set axes() const {
         return StaticAxes == dynamic_axes ? axes_ : StaticAxes;
     }

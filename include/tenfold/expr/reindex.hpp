@@ -29,6 +29,18 @@ template <int Out, int In> struct index_map {
         return result;
     }
 
+    TENFOLD_INLINE constexpr dims<In> source_of(const dims<Out>& at) const {
+        dims<In> result = origin;
+        TENFOLD_UNROLL
+        for (int k = 0; k < In; ++k) {
+            TENFOLD_UNROLL
+            for (int out = 0; out < Out; ++out) result[k] += at[out] * step[out][k];
+        }
+        return result;
+    }
+
+    friend constexpr bool operator==(const index_map&, const index_map&) = default;
+
   private:
     static TENFOLD_INLINE constexpr index_t dot(const dims<In>& a, const dims<In>& b) {
         index_t total = 0;
@@ -44,8 +56,12 @@ struct reindex_node : lazy<reindex_node<Child, Extents>, node_kind::reindex, val
     Child child;
     index_map<Extents::rank, rank_v<Child>> map;
 
-    constexpr reindex_node(Child&& source, const index_map<Extents::rank, rank_v<Child>>& by)
+    TENFOLD_INLINE constexpr reindex_node(Child&& source,
+                                          const index_map<Extents::rank, rank_v<Child>>& by)
         : reindex_node::lazy(Extents(by.shape)), child(std::move(source)), map(by) {}
+
+    template <class... C> using with = reindex_node<only_t<C...>, Extents>;
+    template <node C> constexpr with<C> over(C other) const { return {std::move(other), map}; }
 };
 
 /// The same elements in row-major order under another shape, which is not affine in general.
@@ -70,6 +86,10 @@ TENFOLD_INLINE constexpr auto reindexed(X&& x, const index_map<Extents::rank, ra
         // An empty source may have no storage to point into.
         const index_t offset = x.empty() || product(map.shape) == 0 ? 0 : map.offset(strides);
         return result(data_of(x) + offset, Extents(map.shape), map.strides(strides));
+    } else if constexpr (is_operand_node<std::remove_cvref_t<X>>) {
+        const index_t offset = x.empty() || product(map.shape) == 0 ? 0 : map.offset(x.strides);
+        return operand_node<const value_t<X>, Extents, memory_t<X>>(
+            x.first + offset, Extents(map.shape), map.strides(x.strides));
     } else {
         return reindex_node<held_t<X>, Extents>(hold(std::forward<X>(x)), map);
     }

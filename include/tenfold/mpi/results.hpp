@@ -1,34 +1,11 @@
 // The reductions and scans that one call has computed, so that each is computed and sent once.
 #pragma once
 
+#include <tenfold/expr/same.hpp>
 #include <tenfold/mpi/collective.hpp>
-#include <tenfold/plan/describe.hpp>
-#include <tenfold/plan/share.hpp>
 #include <tenfold/tensor/tensor.hpp>
 
 namespace tenfold::detail::sharding::inline TENFOLD_ABI {
-
-/// A back end with nothing to run.
-struct comparing {
-    template <class T> static const element_info* element() {
-        static constexpr element_info info{sizeof(T), nullptr, nullptr};
-        return &info;
-    }
-    template <class Stage, bool> static const stage_info* stage() {
-        static constexpr stage_info info = info_of<Stage>();
-        return &info;
-    }
-};
-
-/// Whether the planner would share two stages.
-template <node X> bool same_stage(const X& a, const X& b) {
-    const auto first = lower_stage<minimal_cuts>(a), second = lower_stage<minimal_cuts>(b);
-    described<comparing, type_list<X, X>, decltype(first), decltype(second)> d;
-    describer<comparing> walk{d.g};
-    const int earlier = walk.add(a, first, shape_of(a)), later = walk.add(b, second, shape_of(b));
-    share_reductions(d.g);
-    return d.g[earlier].twin == d.g[later].twin;
-}
 
 class stored_results {
   public:
@@ -41,7 +18,7 @@ class stored_results {
         const auto result_of = [](const entry& e) {
             return static_cast<const value_t<N>*>(e.result);
         };
-        const void* const type = &tag<work_type>;
+        const void* const type = &type_tag<work_type>;
         for (const entry& e : entries_)
             if (e.node == &n && e.type == type) return result_of(e);
 
@@ -49,7 +26,7 @@ class stored_results {
         for (entry e : entries_) {
             // Operands that differ look the same where their shards are empty, so all must agree.
             if (e.type != type || e.is_split != is_split ||
-                !call.holds_on_all(same_stage(*static_cast<const work_type*>(e.work.get()), *work)))
+                !call.holds_on_all(same_tree(*static_cast<const work_type*>(e.work.get()), *work)))
                 continue;
             e.node = &n;
             return result_of(entries_.emplace_back(std::move(e)));
@@ -60,9 +37,6 @@ class stored_results {
     }
 
   private:
-    /// Its address names a type, without RTTI.
-    template <class T> static inline char tag = 0;
-
     struct entry {
         const void *node, *type;
         bool is_split;

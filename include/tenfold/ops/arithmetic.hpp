@@ -30,7 +30,7 @@ struct multiply_fn : modular_op {
     }
 };
 
-struct divide_fn : floating_op {
+struct divide_fn : floating_instruction {
     static constexpr const char* name = "divide";
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {

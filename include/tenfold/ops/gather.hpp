@@ -11,17 +11,17 @@ namespace detail::inline TENFOLD_ABI {
 
 /// The extent of an axis. Rank 0 counts as one element along its axis 0.
 template <index_t Rank>
-constexpr index_t extent_along(const array<index_t, Rank>& shape, int axis) {
-    return Rank == 0 ? 1 : shape[axis];
+TENFOLD_INLINE constexpr index_t extent_along(const array<index_t, Rank>& shape, int axis) {
+    return Rank == 0 ? 1 : shape[Rank == 1 ? 0 : axis];
 }
 
 template <index_t Rank>
-constexpr auto with_extent(array<index_t, Rank> shape, int axis, index_t extent) {
-    if (Rank > 0) shape[axis] = extent;
+TENFOLD_INLINE constexpr auto with_extent(array<index_t, Rank> shape, int axis, index_t extent) {
+    if (Rank > 0) shape[Rank == 1 ? 0 : axis] = extent;
     return shape;
 }
 
-template <expression I> constexpr auto hold_indices(I&& indices) {
+template <expression I> TENFOLD_INLINE constexpr auto hold_indices(I&& indices) {
     static_assert(is_true<integer<value_t<I>>>, "tenfold: indices must be integers");
     return hold_as<index_t>(std::forward<I>(indices));
 }
@@ -60,15 +60,16 @@ constexpr int checked_index_axis(const char* op, const X& x, const I& indices, A
 }
 
 template <class Extents, node Source, node Indices>
-constexpr auto make_gather(const char* op, Source source, Indices indices,
-                           const dims<Extents::rank>& shape, int axis) {
+TENFOLD_INLINE constexpr auto make_gather(const char* op, Source source, Indices indices,
+                                          const dims<Extents::rank>& shape, int axis) {
     const index_range range{op, extent_along(shape_of(source), axis)};
     if (range.extent == 0 && !indices.empty())
         fail<index_error>(op, ": axis ", axis, " of shape ", shape_of(source),
                           " is empty, so every index is out of range");
     index_map<Extents::rank, rank_v<Source>> map{shape};
-    for (int k = 0; k < least(Extents::rank, rank_v<Source>); ++k)
-        if (k != axis) map.step[k][k] = 1;
+    constexpr int shared_axes = least(Extents::rank, rank_v<Source>);
+    TENFOLD_UNROLL
+    for (int k = 0; k < shared_axes; ++k) map.step[k][k] = k != axis ? 1 : 0;
     return gather_node<Indices, Source, Extents>(std::move(indices), std::move(source), map, axis,
                                                  range);
 }
@@ -84,7 +85,7 @@ inline namespace TENFOLD_ABI {
 
 /// The slices of x along an axis that a vector of indices names: PyTorch's index_select.
 template <expression X, expression I, detail::axis_like Axis>
-constexpr auto take(X&& x, I&& indices, Axis axis) {
+TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
     using source = detail::extents_t<X>;
     constexpr int rank = source::rank;
     constexpr index_t static_count = detail::extents_t<I>::static_size;
@@ -107,7 +108,7 @@ constexpr auto take(X&& x, I&& indices, Axis axis) {
 
     detail::index_map<rank, detail::rank_v<I>> spread{
         detail::with_extent(detail::filled<rank>(1), along, count)};
-    if constexpr (rank > 0 && detail::rank_v<I> == 1) spread.step[along][0] = 1;
+    if constexpr (rank > 0 && detail::rank_v<I> == 1) spread.step[rank == 1 ? 0 : along][0] = 1;
     auto result = detail::make_gather<detail::extents_for<statics>>(
         "take", detail::hold(std::forward<X>(x)),
         detail::reindexed<detail::extents_for<index_statics>>(

@@ -10,14 +10,39 @@ template <class F> struct vectorized_fn {
     F function;
 };
 
+/// Tells the copies of one function from all others, where nothing else can.
+struct origin {
+    const std::uint64_t* counter = nullptr; ///< each shared library may have its own
+    std::uint64_t number = 0;
+
+    static constexpr origin fresh() { return std::is_constant_evaluated() ? origin{} : counted(); }
+    friend constexpr bool operator==(origin a, origin b) {
+        return a.counter != nullptr && a.counter == b.counter && a.number == b.number;
+    }
+
+  private:
+    static origin counted() {
+        static std::uint64_t count = 0;
+        return {&count, __atomic_add_fetch(&count, 1, __ATOMIC_RELAXED)};
+    }
+};
+struct no_origin {
+    static constexpr no_origin fresh() { return {}; }
+};
+
 /// A user's function, with its result converted to Result. With Batches it is given SIMD batches.
 template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
     static constexpr const char* name = "map";
+    static constexpr bool is_opaque = true;
     static constexpr bool costly = true; // for all we know
     template <class... Ts>
     static constexpr bool takes_packs = Batches && simd::batches_line_up<Result, Ts...>;
 
+    static constexpr bool is_comparable = std::is_empty_v<F> || std::equality_comparable<F>;
+    using origin_type = std::conditional_t<is_comparable, no_origin, origin>;
+
     F function;
+    [[no_unique_address]] origin_type made = origin_type::fresh();
 
     template <class... Ps>
     TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const Ps&... xs) const {
@@ -29,7 +54,7 @@ template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
                                      [[maybe_unused]] const user_fn& b) {
         if constexpr (std::is_empty_v<F>) return true;
         else if constexpr (std::equality_comparable<F>) return a.function == b.function;
-        else return false;
+        else return a.made == b.made;
     }
 };
 

@@ -15,21 +15,21 @@ struct square_fn : elementwise_op {
     }
 };
 
-struct sqrt_fn : floating_op {
+struct sqrt_fn : floating_instruction {
     static constexpr const char* name = "sqrt";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         return simd::sqrt(x);
     }
 };
 
-struct reciprocal_fn : floating_op {
+struct reciprocal_fn : floating_instruction {
     static constexpr const char* name = "reciprocal";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         return simd::splat<P>(1) / x;
     }
 };
 
-struct rsqrt_fn : floating_op {
+struct rsqrt_fn : floating_instruction {
     static constexpr const char* name = "rsqrt";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         return simd::splat<P>(1) / simd::sqrt(x);

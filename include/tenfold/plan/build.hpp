@@ -45,81 +45,115 @@ inline void reset(operand& o, source from, const element_info* element,
     clear_axes(o.stride);
 }
 
-[[gnu::noinline]] inline void set_operand(operand& o, source from, const element_info* element,
-                                          const void* data, shape_ref shape,
-                                          const index_t* strides) {
+template <class = void>
+[[gnu::noinline]] void set_operand(operand& o, source from, const element_info* element,
+                                   const void* data, shape_ref shape, const index_t* strides) {
     reset(o, from, element, data);
     for (int k = 0; k < shape.rank; ++k)
         o.stride[shape.rank - 1 - k] = shape.extents[k] == 1 ? 0 : strides[k];
 }
 
-/// Makes `o` read the whole result of a stage, under the given shape.
-[[gnu::noinline]] inline void set_stage_read(const graph& g, operand& o, int stage,
-                                             shape_ref shape) {
-    reset(o, source::stage, g[stage].output().element);
-    o.stage = stage;
-    o.part = g[stage].output().part;
-    set_dense_strides(o.stride, shape.from_last(), shape.rank);
+/// The output of a stage that has one part of its result.
+inline operand& output_for(const stage& s, int part) {
+    return s.outputs()[s.output().part == part ? 0 : 1];
 }
 
-/// Sets aside the operands of a stage with this many inputs.
-inline operand* open_stage(graph& g, int inputs, int outputs = 1) {
-    return g.operands + std::exchange(g.operand_count, g.operand_count + inputs + outputs + 1);
-}
-
-/// Adds a stage whose inputs are set, with a row-major result in scratch, and returns its number.
-inline int add_stage(graph& g, const stage_info* info, const void* code, std::span<operand> inputs,
-                     const element_info* result, int rank, const loop_dims& shape,
-                     axis_set reduced) {
-    stage& s = g[g.stage_count];
-    s.info = info;
-    s.code = code;
-    s.first = inputs.data();
-    s.input_count = static_cast<int>(inputs.size());
-    s.output_count = 1;
-    s.rank = rank;
-    clear_axes(s.shape);
-    clear_axes(s.tile);
-    s.reduced = reduced;
-    s.count = 1;
-    for (int k = 0; k < rank;
-         ++k) { // one by one, as they were just written: wider loads would stall
-        s.shape[k] = s.tile[k] = shape[k];
-        if (contains(reduced, k)) s.count *= shape[k];
+/// Makes `o` read a whole result, under the given shape.
+template <class = void>
+[[gnu::noinline]] void set_stage_read(const graph& g, operand& o, stage_result result,
+                                      shape_ref shape) {
+    reset(o, source::stage, output_for(g[result.stage], result.part).element);
+    o.stage = result.stage;
+    o.part = result.part;
+    for (index_t k = 0, step = 1; k < shape.rank; ++k) {
+        const index_t extent = shape.extents[shape.rank - 1 - k];
+        if (extent != 1) o.stride[k] = std::exchange(step, step * extent);
     }
+}
+
+/// A stage with room for its operands, which is not in the graph yet.
+template <class = void>
+[[gnu::noinline]] stage& open_stage(graph& g, stage_code what, int inputs, int outputs = 1) {
+    stage& s = *new (g.memory.take<planned_stage>()) planned_stage;
+    s.info = what.info;
+    s.code = what.code;
+    s.first = g.memory.take<operand>(inputs + outputs + 1);
+    s.first_number = std::exchange(g.operand_count, g.operand_count + inputs + outputs + 1);
+    s.input_count = inputs;
+    s.output_count = 1;
     s.joined = none;
     s.listed = {};
-    s.is_piece = s.is_result = s.is_late = false;
+    s.is_piece = s.is_result = false;
     s.readers = 0;
-    s.twin = g.stage_count;
-    s.group = s.leader = none;
-    s.carried = reduced;
-    s.pinned = false;
+    return s;
+}
 
+/// Adds a stage whose code and inputs are set, with a row-major result in scratch, and returns its
+/// number.
+template <class = void>
+[[gnu::noinline]] int add_stage(graph& g, stage& s, const element_info* result, int rank,
+                                const loop_dims& shape, axis_set reduced = 0) {
+    s.rank = rank;
+    clear_axes(s.shape);
+    s.reduced = reduced;
+    s.count = 1;
+    for (int k = 0; k < rank; ++k) { // singly, as they were just written: wider loads would stall
+        s.shape[k] = shape[k];
+        if (contains(reduced, k)) s.count *= shape[k];
+    }
     reset(s.output(), source::stage, result);
     s.output().stage = g.stage_count;
     set_dense_strides(s.output().stride, shape, rank, s.dropped());
     reset(s.position(), source::index, nullptr);
-    if (info->indexed) set_dense_strides(s.position().stride, shape, rank, ~reduced);
+    if (s.info->indexed) set_dense_strides(s.position().stride, shape, rank, ~reduced);
     // An empty reduction reads nothing, so the stages under it do not run.
     if (s.count == 0)
-        for (operand& o : inputs) reset(o, source::memory, o.element);
+        for (operand& o : s.inputs()) reset(o, source::memory, o.element);
+    make_room(g.memory, g.stages, g.stage_count);
+    g.stages[g.stage_count] = static_cast<planned_stage*>(&s);
     return g.stage_count++;
 }
 
-/// The same, with the shape and the reduced axes in the user's order.
-[[gnu::noinline]] inline int close_stage(graph& g, const stage_info* info, const void* code,
-                                         std::span<operand> inputs, const element_info* result,
-                                         shape_ref shape, axis_set reduced) {
-    axis_set from_last = 0;
-    for (int k = 0; k < shape.rank; ++k)
-        if (contains(reduced, k)) from_last |= axis_bit(shape.rank - 1 - k);
-    return add_stage(g, info, code, inputs, result, shape.rank, shape.from_last(), from_last);
+/// Opens a stage with the code and the inputs of an elementwise one.
+inline stage& open_like(graph& g, const stage& model) {
+    stage& s = open_stage(g, {model.info, model.code}, model.input_count);
+    std::copy_n(model.first, model.input_count, s.first);
+    return s;
+}
+
+/// Puts a second copy of an elementwise stage right after it, and renumbers the later stages.
+[[gnu::cold]] inline int duplicate(graph& g, int id) {
+    planned_stage& copy =
+        g[add_stage(g, open_like(g, g[id]), g[id].output().element, g[id].rank, g[id].shape)];
+    for (int s = g.last(); s > id + 1; --s) {
+        g.stages[s] = g.stages[s - 1];
+        for (operand& o : g[s].operands()) o.stage += o.stage > id ? 1 : 0;
+    }
+    g.stages[id + 1] = &copy;
+    return copy.output().stage = id + 1;
+}
+
+/// The graph of a copy of one stage, whose operands all have their data by now.
+inline graph isolate(const stage& s, arena& memory) {
+    graph alone{memory};
+    stage& copy = open_stage(alone, {s.info, s.code}, s.input_count, s.output_count);
+    operand* const operands = copy.first;
+    copy = s;
+    copy.first = operands;
+    copy.first_number = copy.last_reader = 0;
+    copy.readers = 1;
+    std::copy_n(s.first, s.operands().size(), operands);
+    for (operand& o : copy.operands()) {
+        if (o.from == source::stage) o.from = source::memory;
+        o.stage = none;
+    }
+    make_room(memory, alone.stages, alone.stage_count);
+    alone.stages[alone.stage_count++] = static_cast<planned_stage*>(&copy);
+    return alone;
 }
 
 /// Makes `o`, an input of a join, refer to a piece.
 inline void set_piece(const graph& g, operand& o, int piece) {
-    g[piece].is_piece = g[piece].pinned = true;
     const bool is_empty = g[piece].result_size(g[piece].shape) == 0;
     reset(o, is_empty ? source::memory : source::stage, g[piece].output().element);
     o.stage = piece;

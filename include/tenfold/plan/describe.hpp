@@ -1,8 +1,10 @@
-// Walks an expression beside its lowered program, and records shapes and strides in a graph.
+// Describing: from assignments to a graph of their distinct stages, with shapes and strides.
 #pragma once
 
-#include <tenfold/plan/detour.hpp>
+#include <tenfold/expr/known_parts.hpp>
+#include <tenfold/plan/indirection.hpp>
 #include <tenfold/plan/lower.hpp>
+#include <tenfold/plan/narrow.hpp>
 #include <tenfold/plan/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -10,53 +12,107 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// The stage_info of a lowered stage.
 template <class Stage> constexpr stage_info info_of() {
     if constexpr (Stage::kind == stage_kind::join)
-        return {Stage::kind, false, same_code<Stage>, pieces_read_from};
-    else return {Stage::kind, Stage::indexed, same_code<Stage>};
+        return {Stage::kind, false, false, same_code<Stage>, pieces_read_from};
+    else
+        return {Stage::kind, Stage::indexed, decltype(Stage::formula)::holds.opaque,
+                same_code<Stage>};
 }
 
-/// A bound on the detours that a tree needs: one for each node that may add one, above each
-/// operand.
-template <node N, int Above = 0, class Children = children_t<N>>
-inline constexpr int detours_of = 0;
-template <node N, int Above, class... Cs>
-inline constexpr int detours_of<N, Above, type_list<Cs...>> = [] {
-    constexpr bool adds =
-        N::tag == node_kind::reshape || N::tag == node_kind::roll || N::tag == node_kind::gather;
-    if constexpr (is_stage(N::tag) || sizeof...(Cs) == 0) return (Above + ... + detours_of<Cs>);
-    else return (detours_of<Cs, Above + (adds ? 1 : 0)> + ...);
-}();
+/// `destination = source`, with both checked.
+template <node Target, node X> struct assignment {
+    Target destination;
+    const X& source;
+};
 
-template <class Formula>
-concept reads_map_stage = decltype(Formula::stage)::kind == stage_kind::map;
+template <node Target, node X>
+TENFOLD_INLINE constexpr auto assignment_of(const Target& destination, const X& x) {
+    return assignment<Target, unmarked_t<X>>{destination, unmarked(x)};
+}
 
-/// Backend has `element<T>()` and `stage<Stage, Total>()`, which give its records for those types.
-template <class Backend> struct describer {
+/// A graph while it is described.
+struct description {
     graph& g;
+    known_parts<stage_result> known{g.memory};
+    bool has_views = false; ///< some shape op has been folded into strides
 
-    /// Adds the stage for node `n`, looping over `shape`, and the stages under it.
-    template <node N, class Stage>
-    int add(const N& n, const Stage& code, [[maybe_unused]] shape_ref shape) {
-        if constexpr (Stage::kind == stage_kind::join) {
-            return add_join(n, code);
+    template <class = void> [[gnu::noinline]] stage_result result_of(const sealed_body* body) {
+        return known.of_body(body, [&](const sealed_body& each) { return each.describe(*this); });
+    }
+};
+
+/// Backend has `element<T>()` and `stage<Stage, Cuts, Node>()`, which give its records for those
+/// types. The graph points into the nodes.
+template <class Backend> struct describer {
+    description& d;
+
+    /// The result of a node's stage, which is added with those under it unless it is there.
+    template <class Cuts, node N> stage_result result_of(const N& n) {
+        if constexpr (N::tag == node_kind::step) {
+            return result_of<Cuts>(n.child);
+        } else if constexpr (N::tag == node_kind::sealed) {
+            return d.result_of(n.body.get());
+        } else if constexpr (std::same_as<Cuts, step_cuts<true>>) {
+            return result_of<step_cuts<>>(n);
+        } else if constexpr (std::same_as<Cuts, step_cuts<>>) {
+            // Comparing a step with its other uses is much quicker than describing it again.
+            return d.known.of(n, [&] { return add<Cuts>(n, shape_of(n)); });
         } else {
-            constexpr int count = decltype(code.formula)::operands;
-            operand* const inputs = open_stage(g, count, Stage::outputs);
+            return add<Cuts>(n, shape_of(n));
+        }
+    }
+
+    /// Adds the stage of a node. An elementwise one loops over `shape`.
+    template <class Cuts, node N, class Stage = stage_t<Cuts, N>>
+    [[gnu::noinline]] stage_result add(const N& n, [[maybe_unused]] shape_ref shape) {
+        using inner = typename Cuts::template inside<N>;
+        if constexpr (N::tag == node_kind::join) {
+            return add_join<Cuts, typename inner::suspended>(n);
+        } else {
+            stage& s = open<inner, N>(Stage{lower_stage<Cuts>(n)});
             if constexpr (Stage::kind == stage_kind::map) {
-                fill(n, code.formula, inputs);
-                return close(code, {inputs, count}, shape);
+                fill<inner>(n, s.first);
+                return close<N>(s, shape);
             } else {
-                fill(n.child, code.formula, inputs);
-                g[g.stage_count].name = n.name;
-                if constexpr (Stage::reduces) {
-                    return close<N::is_total>(code, {inputs, count}, shape_of(n.child), n.axes());
-                } else {
-                    const int id = close<(rank_v<N> <= 1), value_t<N>>(code, {inputs, count},
-                                                                       shape_of(n), n.along);
-                    g[id].output().part = N::part;
-                    return id;
-                }
+                fill_child<inner>(n, n.child, s.first);
+                s.name = n.name;
+                if constexpr (Stage::reduces) return close<N>(s, shape_of(n.child), n.axes());
+                else return close<N>(s, shape_of(n), n.along, N::part);
             }
         }
+    }
+
+    /// Adds a stage that computes a node element by element, whatever kind it is.
+    template <class Cuts, bool Rare = false, node N>
+    [[gnu::noinline]] stage_result add_map(const N& n, bool is_piece = false) {
+        stage& s = open<Cuts, N>(lower_map_stage<Cuts, Rare>(n));
+        s.is_piece = is_piece;
+        fill<Cuts>(n, s.first);
+        return close<N>(s, shape_of(n));
+    }
+
+    /// An elementwise formula repeats itself to fill its destination, unless it is costly.
+    template <class Cuts, node Target, node X>
+    stage_result add_source(const assignment<Target, X>& a) {
+        if constexpr (X::tag == node_kind::sealed) return d.result_of(a.source.body.get());
+        else if (contents_of<X>.costly && a.source.size() < a.destination.size())
+            return add<Cuts>(a.source, shape_of(a.source));
+        else return add<Cuts>(a.source, shape_of(a.destination));
+    }
+
+    template <node Target>
+    [[gnu::noinline]] void write(stage_result result, shape_ref own, const Target& destination) {
+        using copy = map_stage<read<value_t<Target>>>;
+        static constexpr copy copy_code{};
+        operand output;
+        set_elements(output, destination);
+        set_destination(d.g, result, own, output, shape_of(destination),
+                        {Backend::template stage<copy, void, void>(), &copy_code});
+    }
+
+    /// Sealed trees come first, so that the stages of any other are numbered as its type has them.
+    template <node X> void add_sealed_parts(const X& x) {
+        for_each_node<node_kind::sealed>(x,
+                                         [&](const auto& part) { d.result_of(part.body.get()); });
     }
 
     template <node N> static void set_elements(operand& o, const N& elements) {
@@ -65,77 +121,100 @@ template <class Backend> struct describer {
     }
 
   private:
-    template <bool Total = false, class Result = void, class Stage>
-    int close(const Stage& code, std::span<operand> inputs, shape_ref shape, axis_set reduced = 0) {
-        using type = std::conditional_t<std::is_void_v<Result>, typename Stage::type, Result>;
-        return close_stage(g, Backend::template stage<Stage, Total>(), &code, inputs,
-                           Backend::template element<type>(), shape, reduced);
+    template <class Cuts, class N, class Stage> TENFOLD_INLINE stage& open(Stage code) {
+        int inputs = 0;
+        if constexpr (Stage::kind == stage_kind::join) inputs = Stage::piece_count;
+        else inputs = decltype(code.formula)::operands;
+        return open_stage(d.g,
+                          {Backend::template stage<Stage, Cuts, N>(),
+                           d.g.memory.template make<Stage>(std::move(code))},
+                          inputs, Stage::outputs);
     }
 
-    template <node N, class T, class... Pieces>
-    int add_join(const N& n, const join_stage<T, Pieces...>& code) {
-        constexpr int count = sizeof...(Pieces);
-        operand* const inputs = open_stage(g, count);
+    template <node N>
+    TENFOLD_INLINE stage_result close(stage& s, shape_ref shape, axis_set reduced = 0,
+                                      int part = 0) {
+        return close_stage(d.g, s, Backend::template element<value_t<N>>(), shape, reduced, part);
+    }
+
+    template <class Cuts, class PieceCuts, node N> stage_result add_join(const N& n) {
+        stage& join = open<Cuts, N>(lower_stage<Cuts>(n));
+        operand* to = join.first;
         if constexpr (requires { n.children; }) {
-            [&]<int... Is>(std::integer_sequence<int, Is...>) {
-                (set_piece(g, inputs[Is],
-                           add(slot<Is>(n.children), slot<Is>(code.pieces),
-                               shape_of(slot<Is>(n.children)))),
-                 ...);
-            }(std::make_integer_sequence<int, count>{});
-        } else {
-            operand* const listed = open_stage(g, 1);
-            reset(*listed, source::memory, Backend::template element<T>());
-            set_piece(g, *inputs, close(slot<0>(code.pieces), {listed, 1}, shape_of(n)));
+            n.children.unpack([&](const auto&... pieces) {
+                (set_piece(d.g, *to++, add_map<PieceCuts>(pieces, true).stage), ...);
+            });
+        } else { // one stage stands for all the pieces
+            stage& piece = open<void, void>(map_stage<read<value_t<N>>>{});
+            piece.is_piece = true;
+            reset(*piece.first, source::memory, Backend::template element<value_t<N>>());
+            set_piece(d.g, *to, close<N>(piece, shape_of(n)).stage);
+            join.listed = n.pieces;
         }
-        stage& join = g[close(code, {inputs, count}, shape_of(n))];
         join.name = n.name;
         join.joined = rank_v<N> - 1 - n.axis;
-        if constexpr (requires { n.pieces; }) join.listed = n.pieces;
-        return g.last();
+        return close<N>(join, shape_of(n));
     }
 
-    /// Sets the operands of a formula, with strides over the axes of its node.
-    template <node N, class Formula>
-    TENFOLD_INLINE void fill([[maybe_unused]] const N& n, [[maybe_unused]] const Formula& formula,
-                             [[maybe_unused]] operand* to) {
-        if constexpr (reads_map_stage<Formula> || is_stage(N::tag)) {
-            set_stage_read(g, *to, add(n, formula.stage, shape_of(n)), shape_of(n));
-        } else if constexpr (N::tag == node_kind::operand) {
-            set_elements(*to, n.elements());
-        } else if constexpr (N::tag == node_kind::index) {
-            set_operand(*to, source::index, Backend::template element<index_t>(), nullptr,
-                        shape_of(n), n.strides.begin());
-        } else if constexpr (N::tag == node_kind::map) {
-            fill_arguments(n, formula, to);
-        } else if constexpr (N::tag == node_kind::reindex) {
-            fill(n.child, formula, to);
-            push_map(n.map, {to, Formula::operands});
-        } else if constexpr (N::tag == node_kind::reshape) {
-            fill(n.child, formula, to);
-            push_reshape(g, {to, Formula::operands}, shape_of(n.child), shape_of(n));
-        } else if constexpr (N::tag == node_kind::roll) {
-            fill(n.child, formula, to);
-            push_roll(g, {to, Formula::operands}, shape_of(n), n.rotation);
-        } else if constexpr (N::tag == node_kind::gather) {
-            fill(n.indices(), formula.indices, to);
-            to->range = &n.range;
-            fill(n.source(), formula.formula, to + 1);
-            constexpr int rank = rank_v<decltype(n.source())>;
-            if constexpr (rank > 0) push_lookup(g, to, Formula::operands - 1, rank - 1 - n.axis);
-            push_map(n.map, {to + 1, Formula::operands - 1});
+    template <class Cuts, node N> TENFOLD_INLINE operand* fill_result(const N& n, operand* to) {
+        set_stage_read(d.g, *to, result_of<Cuts>(n), shape_of(n));
+        return to + 1;
+    }
+
+    template <class Cuts, node Parent, node Child>
+    TENFOLD_INLINE operand* fill_child([[maybe_unused]] const Parent& parent, const Child& child,
+                                       operand* to) {
+        if constexpr (Cuts::template cuts<Child, Parent>) {
+            return fill_result<Cuts>(child, to);
+        } else {
+            if constexpr (may_be_hoisted<Cuts, Parent, Child>()) {
+                if (child.size() < parent.size()) [[unlikely]] {
+                    constexpr int count = formula_t<Cuts, Child>::operands;
+                    set_stage_read(d.g, *to, add_map<Cuts, true>(child), shape_of(child));
+                    for (int k = 1; k < count; ++k) reset(to[k], source::memory, to->element);
+                    return to + count;
+                }
+            }
+            return fill<Cuts>(child, to);
         }
     }
 
-    template <node N, class T, class F, int... Is, class... Args>
-    TENFOLD_INLINE void
-    fill_arguments(const N& n,
-                   const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& formula,
-                   operand* to) {
-        using call_type = std::remove_cvref_t<decltype(formula)>;
-        (fill(slot<Is>(n.children), slot<Is>(formula.args),
-              to + call_type::template operands_before<Is>),
-         ...);
+    /// Sets the operands of a node's formula, with strides over the node's axes. Returns their end.
+    template <class Cuts, node N> TENFOLD_INLINE operand* fill(const N& n, operand* const to) {
+        using suspended = typename Cuts::suspended;
+        operand* end = to;
+        if constexpr (is_stage(N::tag)) {
+            end = fill_result<Cuts>(n, to);
+        } else if constexpr (N::tag == node_kind::operand) {
+            set_elements(*end++, n.elements());
+        } else if constexpr (N::tag == node_kind::index) {
+            set_operand(*end++, source::index, Backend::template element<index_t>(), nullptr,
+                        shape_of(n), n.strides.begin());
+        } else if constexpr (N::tag == node_kind::step) {
+            end = fill<Cuts>(n.child, to);
+        } else if constexpr (N::tag == node_kind::map) {
+            n.children.unpack([&](const auto&... children) TENFOLD_ALWAYS_INLINE {
+                ((end = fill_child<Cuts>(n, children, end)), ...);
+            });
+        } else if constexpr (N::tag == node_kind::gather) {
+            if constexpr (has_stored_indices<Cuts, N>) fill_child<suspended>(n, n.indices(), to);
+            else fill_result<Cuts>(n.indices(), to);
+            to->range = &n.range;
+            end = fill_child<suspended>(n, n.source(), to + 1);
+            constexpr int rank = rank_v<decltype(n.source())>;
+            if constexpr (rank > 0)
+                push_lookup(d.g, to, static_cast<int>(end - to) - 1,
+                            rank - 1 - static_cast<int>(n.axis));
+            push_map(n.map, {to + 1, end});
+        } else if constexpr (N::tag != node_kind::scalar) {
+            end = fill_child<suspended>(n, n.child, to);
+            d.has_views = d.has_views || N::tag != node_kind::roll;
+            if constexpr (N::tag == node_kind::reindex) push_map(n.map, {to, end});
+            else if constexpr (N::tag == node_kind::roll)
+                push_roll(d.g, {to, end}, shape_of(n), n.rotation);
+            else push_reshape(d.g, {to, end}, shape_of(n.child), shape_of(n));
+        }
+        return end;
     }
 
     template <int Out, int In>
@@ -150,47 +229,26 @@ template <class Backend> struct describer {
     }
 };
 
-/// `destination = source`, with both checked.
-template <node Target, node X> struct assignment {
-    Target destination;
-    const X& source;
-};
-
-/// Room for the graph of some assignments, whose sources Xs were lowered to Programs.
-template <class Backend, class Sources, class... Programs> class described;
-
-template <class Backend, node... Xs, class... Programs>
-class described<Backend, type_list<Xs...>, Programs...> {
-    // Copies may follow a program: one to repeat or share its result, one to avoid overlap, and in
-    // a tie one to hold the result back.
-    static constexpr int copies = sizeof...(Xs) == 1 ? 2 : 3 * int{sizeof...(Xs)};
-    static constexpr demand total =
-        (Programs::total + ...) + demand{copies, copies * (1 + stage_demand.operands)};
-
-    graph_storage<total.stages, total.operands, (detours_of<Xs> + ...)> storage_;
-
-  public:
-    static constexpr int most_stages = total.stages;
-    static constexpr int most_operands = total.operands;
-
-    graph g = storage_.empty_graph();
-
-    described() {} // NOLINT(modernize-use-equals-default): that could zero the storage
-    described(const described&) = delete;
-    described& operator=(const described&) = delete;
-    ~described() = default;
-
-    /// The graph points into `x` and `program`.
-    template <node Target, node X, class Program>
-    void add(const Target& destination, const X& x, const Program& program) {
-        using copy = map_stage<read<value_t<X>>>;
-        static constexpr copy copy_code{};
-        describer<Backend>{g}.add(x, program, shape_of(destination));
-        operand output;
-        describer<Backend>::set_elements(output, destination);
-        set_destination(g, output, shape_of(destination), shape_of(x),
-                        {Backend::template stage<copy, false>(), &copy_code});
-    }
-};
+/// Fills an empty graph, and leaves it ready for a back end to group its stages.
+template <class Backend, class Cuts, node... Targets, node... Xs>
+TENFOLD_INLINE void describe(graph& g, const assignment<Targets, Xs>&... all) {
+    constexpr bool is_tie = sizeof...(Xs) > 1;
+    description d{g};
+    describer<Backend> walk{d};
+    (walk.add_sealed_parts(all.source), ...);
+    const stage_result results[]{(is_tie && all.destination.empty()
+                                      ? stage_result{}
+                                      : walk.template add_source<Cuts>(all))...};
+    const stage_result* result = results;
+    (((is_tie && all.destination.empty()
+           ? void()
+           : walk.write(*result, shape_of(all.source), all.destination)),
+      ++result),
+     ...);
+    count_readers(g);
+    if constexpr (is_tie) hold_back_results(g);
+    if constexpr ((census_of<Xs> + ...).sealed > 0)
+        if (d.has_views) narrow_stages(g);
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

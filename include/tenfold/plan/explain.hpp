@@ -43,7 +43,7 @@ inline std::string box_text(const stage& s, const loop_dims& box) {
 /// Stages are numbered from 1, leaving out those that do not run.
 inline int stage_number(const graph& g, int id) {
     int number = 0;
-    for (int s = 0; s <= id; ++s) number += g[s].group != none ? 1 : 0;
+    for (int s = 0; s <= id; ++s) number += g[s].runs() ? 1 : 0;
     return number;
 }
 
@@ -56,7 +56,7 @@ inline bool reads_stage(const graph& g, const stage& s, int id) {
 
 /// What a stage computes: "stage 2: sum over axes (1) of (32, 1024), reading stage 1".
 inline std::string stage_heading(const graph& g, int id) {
-    const stage& s = g[id];
+    const planned_stage& s = g[id];
     std::string text = concatenate("stage ", stage_number(g, id), ": ");
     if (s.joins()) {
         text += concatenate(s.name, " along axis ", s.rank - 1 - s.joined, " into ");
@@ -90,7 +90,7 @@ inline std::string destination_text(const stage& s) {
 
 /// When a stage runs, and where its result goes.
 inline std::string stage_placement(const graph& g, int id) {
-    const stage& s = g[id];
+    const planned_stage& s = g[id];
     if (s.lives_in_tile)
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
                            counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
@@ -104,7 +104,7 @@ inline std::string stage_placement(const graph& g, int id) {
 }
 
 /// The loops within a tile, outermost first: "4 x 1024 (reduced)".
-inline std::string loops_text(const stage& s) {
+inline std::string loops_text(const planned_stage& s) {
     std::string text;
     for (int k = s.loops - 1; k >= 0; --k)
         if (s.extent[k] != 1)

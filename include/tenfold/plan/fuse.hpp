@@ -1,5 +1,5 @@
-// Decides, for each stage, whether it runs inside its reader's tiles or is hoisted, and how large
-// the tiles are.
+// Fusing: from a described graph to one in which each stage has its tiling. A stage runs inside the
+// tiles of its readers, or is hoisted.
 #pragma once
 
 #include <tenfold/plan/group.hpp>
@@ -17,6 +17,7 @@ struct tile_budget {
     index_t small_elements; ///< a stage up to this size needs no tiles to stay in cache
     index_t long_run;       ///< contiguous elements that stream from memory at full speed
     index_t short_run;      ///< and the fewest that are worth a kernel's call
+    int recomputed_stages;  ///< the most that run again to spare a buffer past `scratch_bytes`
 };
 
 /// Whether a stage reduces a tensor that is out of cache to a small one.
@@ -31,11 +32,8 @@ inline bool is_small(const graph& g, const tile_budget& budget) {
     double scratch = 0;
     for (int id = 0; id < g.stage_count; ++id) {
         const stage& s = g[id];
-        if (s.readers == 0 || s.twin != id) continue;
-        const index_t results = s.result_size(s.shape);
-        if (results > budget.small_elements ||
-            (s.reduces() && results * s.count > budget.small_elements))
-            return false;
+        if (s.readers == 0) continue;
+        if (s.elements() > budget.small_elements) return false;
         if (!s.is_result) scratch += s.result_bytes(s.shape);
     }
     return scratch <= budget.tile_bytes;
@@ -47,55 +45,55 @@ class tiler {
     tiler(const graph& whole, int root, const tile_budget& budget)
         : g_(whole), id_(root), root_(whole[root]), budget_(budget) {}
 
-    void run(bool is_one_tile) {
+    [[gnu::cold]] void run() {
         regather();
-        if (is_one_tile) return share_within_group(g_, id_);
-        for (int k = root_.rank - 1; k >= 0 && members_ > 0; --k)
+        for (int k = root_.rank - 1; k >= 0 && first() < id_; --k)
             if (root_.shape[root_.order[k]] > 1 && !cut_along(root_.order[k])) break;
         if (scratch() > budget_.scratch_bytes) hoist_reducing_readers();
         if (!is_cut_) hoist_summaries();
-        if (members_ == 0) assign_axes(root_.tile, root_.shape);
-        share_within_group(g_, id_);
+        if (first() == id_) assign_axes(root_.tile, root_.shape);
     }
 
   private:
     const graph& g_;
     int id_;
-    stage& root_;
+    planned_stage& root_;
     const tile_budget& budget_;
-    int members_ = 0;
     bool is_cut_ = false;
 
+    int first() const { return root_.first_member; }
     bool is_member(int s) const { return g_[s].group == id_ && is_fused(g_, s); }
 
-    void regather() {
+    [[gnu::cold]] void regather() {
+        const int before = first();
         gather_group(g_, id_);
         order_axes(root_, true);
-        members_ = 0;
-        for (int s = 0; s < id_; ++s) {
-            if (g_[s].group == id_) ++members_;
-            else if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
-        }
+        for (int s = before; s < id_; ++s)
+            if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
     }
 
     void set_tile(int axis, index_t extent) {
-        for (int s = 0; s <= id_; ++s)
-            if (g_[s].group == id_) g_[s].tile[g_[s].own_axis[axis]] = extent;
+        for_each_in_group(g_, id_, [&](int s) { g_[s].tile[g_[s].own_axis[axis]] = extent; });
     }
 
-    /// The bytes of the members' results for one tile.
-    double scratch() const {
-        double bytes = 0;
-        for (int s = 0; s < id_; ++s)
-            if (is_member(s) && (g_[s].twin == s || !is_member(g_[s].twin)))
-                bytes += g_[s].result_bytes(g_[s].tile);
-        return bytes;
+    /// The most bytes that the members' results for one tile take at any time.
+    [[gnu::cold]] double scratch() const {
+        double bytes = 0, peak = 0;
+        for_each_in_group(g_, id_, [&](int s) {
+            if (is_member(s)) peak = most(peak, bytes += g_[s].result_bytes(g_[s].tile));
+            for (const operand& o : g_[s].inputs())
+                if (o.from == source::stage && is_member(o.stage) && g_[o.stage].last_reader == s &&
+                    std::none_of(&o + 1, &std::as_const(g_[s].output()),
+                                 [&](const operand& later) { return later.stage == o.stage; }))
+                    bytes -= g_[o.stage].result_bytes(g_[o.stage].tile);
+        });
+        return peak;
     }
 
     /// The bytes of one tile that several stages read from memory, and that change along `axis`.
-    double reread(int axis) const {
+    [[gnu::cold]] double reread(int axis) const {
         double total = 0;
-        for (int s = 1; s <= id_; ++s) {
+        for (int s = first() + 1; s <= id_; ++s) {
             if (g_[s].group != id_) continue;
             for (const operand& o : g_[s].inputs()) {
                 if (o.from != source::memory || o.stride[g_[s].own_axis[axis]] == 0 ||
@@ -113,7 +111,7 @@ class tiler {
     /// Whether `o` is where a second stage first reads its tensor.
     bool is_second_read(int reader, const operand& o) const {
         int stages = 0;
-        for (int s = 0; s <= reader; ++s) {
+        for (int s = first(); s <= reader && stages < 2; ++s) {
             if (g_[s].group != id_) continue;
             for (const operand& other : g_[s].inputs()) {
                 if (other.data != o.data) continue;
@@ -126,8 +124,8 @@ class tiler {
     }
 
     /// Calls f for each member that all tiles along `axis` would read.
-    template <class F> void for_each_blocker(int axis, F f) const {
-        for (int s = 1; s <= id_; ++s)
+    template <class F> void for_each_obstacle(int axis, F f) const {
+        for (int s = first(); s <= id_; ++s)
             if (g_[s].group == id_ && g_[s].own_axis[axis] != none)
                 for (const operand& o : g_[s].inputs())
                     if (o.from == source::stage && is_member(o.stage) &&
@@ -136,14 +134,14 @@ class tiler {
     }
 
     bool some_reduction_follows(int axis) const {
-        for (int s = 0; s < id_; ++s)
+        for (int s = first(); s < id_; ++s)
             if (is_member(s) && g_[s].reduces() && g_[s].own_axis[axis] != none) return true;
         return false;
     }
 
     /// Whether some member runs its lanes along `axis`, so that a narrow tile would starve them.
     bool is_contiguous_somewhere(int axis) const {
-        for (int s = 0; s < id_; ++s) {
+        for (int s = first(); s < id_; ++s) {
             if (!is_member(s) || g_[s].count <= 1) continue;
             for (const operand& o : g_[s].inputs())
                 if (o.from == source::memory && magnitude(o.stride[g_[s].own_axis[axis]]) == 1)
@@ -153,9 +151,9 @@ class tiler {
     }
 
     /// Cuts the tile along one axis, or leaves the axis whole. Returns whether to go on inwards.
-    bool cut_along(int axis) {
+    [[gnu::cold]] bool cut_along(int axis) {
         double hoisted = 0;
-        for_each_blocker(axis, [&](const stage& s) { hoisted += s.result_bytes(s.shape); });
+        for_each_obstacle(axis, [&](const stage& s) { hoisted += s.result_bytes(s.shape); });
         if (hoisted > 0) {
             const double now = scratch();
             if (now <= budget_.scratch_bytes && (is_cut_ || !some_reduction_follows(axis)))
@@ -166,9 +164,9 @@ class tiler {
                 static_cast<double>(root_.shape[axis]) * static_cast<double>(budget_.long_run);
             if (hoisted > budget_.scratch_bytes && (strip < hoisted || (is_cut_ && now < hoisted)))
                 return true;
-            for_each_blocker(axis, [](stage& s) { s.pinned = true; });
+            for_each_obstacle(axis, [](planned_stage& s) { s.pinned = true; });
             regather();
-            if (members_ == 0) return false;
+            if (first() == id_) return false;
         }
 
         set_tile(axis, 1);
@@ -189,10 +187,20 @@ class tiler {
 
     /// The root's axes cannot make the tile small enough. A member that reduces the large results
     /// can, once it is a root itself.
-    void hoist_reducing_readers() {
-        for (int s = id_ - 1; s > 0; --s) {
+    [[gnu::cold]] void hoist_reducing_readers() {
+        // For each stage, the largest result of a member that it depends on.
+        const int base = first();
+        auto* const under = g_.memory.take<double>(id_ - base);
+        for (int s = base; s < id_; ++s) {
+            double& largest = under[s - base] = 0;
+            for (const operand& o : g_[s].inputs())
+                if (o.from == source::stage && is_member(o.stage))
+                    largest = most(most(largest, under[o.stage - base]),
+                                   g_[o.stage].result_bytes(g_[o.stage].tile));
+        }
+        for (int s = id_ - 1; s > first(); --s) {
             if (!is_member(s) || !g_[s].reduces() ||
-                g_[s].result_bytes(g_[s].shape) >= scratch_under(s))
+                g_[s].result_bytes(g_[s].shape) >= under[s - base])
                 continue;
             g_[s].pinned = true;
             regather();
@@ -200,72 +208,100 @@ class tiler {
     }
 
     /// In a single tile they would each make a pass over memory. Hoisted, they can share one.
-    void hoist_summaries() {
+    [[gnu::cold]] void hoist_summaries() {
         bool found = false;
-        for (int s = 0; s < id_; ++s)
+        for (int s = first(); s < id_; ++s)
             if (is_member(s) && is_summary(g_[s], budget_)) found = g_[s].pinned = true;
         if (found) regather();
     }
-
-    /// The largest result, for one tile, of a member that stage `s` depends on.
-    double scratch_under(int s) const {
-        double largest = 0;
-        for (const operand& o : g_[s].inputs())
-            if (o.from == source::stage && is_member(o.stage))
-                largest = most(largest, most(g_[o.stage].result_bytes(g_[o.stage].tile),
-                                             scratch_under(o.stage)));
-        return largest;
-    }
 };
 
-inline bool read_same_tensor(const stage& a, const stage& b) {
+/// Whether two stages read one tensor, or the result of one elementwise stage, in like order.
+inline bool read_alike(const graph& g, const stage& a, const stage& b) {
     for (const operand& x : a.inputs())
         for (const operand& y : b.inputs())
-            if (x.from == source::memory && x.data == y.data && x.stride[0] == y.stride[0])
+            if (x.data == y.data && x.stage == y.stage && x.stride[0] == y.stride[0] &&
+                (x.from == source::memory || (x.from == source::stage && g[x.stage].is_map())))
                 return true;
     return false;
 }
 
-/// Whether all readers of a stage are in groups already, so that it is certain to be hoisted.
-inline bool is_left_over(const graph& g, int id) {
-    for (int s = id + 1; s < g.stage_count; ++s)
-        for (const operand& o : g[s].inputs())
-            if (o.from == source::stage && o.stage == id && g[s].readers > 0 && g[s].group == none)
-                return false;
-    return true;
-}
-
 /// Has `root` lead the stages that can share its pass over memory: other results of its shape, or,
 /// if it is hoisted, other reductions of a large tensor into a small one.
-inline void find_siblings(const graph& g, int root, const tile_budget& budget) {
-    stage& leader = g[root];
-    if (leader.joins() || leader.count == 0) return;
+[[gnu::cold]] inline void find_companions(const graph& g, int root, const tile_budget& budget) {
+    planned_stage& leader = g[root];
+    if (leader.joins() || leader.count == 0 || !(leader.is_result || leader.reduces())) return;
     for (int id = root - 1; id >= 0; --id) {
-        stage& s = g[id];
-        if (s.is_result != leader.is_result || s.readers == 0 || s.group != none || s.joins() ||
-            s.rank != leader.rank ||
-            (s.reduced != leader.carried && s.reduced != 0 && leader.carried != 0))
-            continue;
-        bool fits = true;
-        for (int k = 0; k < s.rank; ++k) fits = fits && s.shape[k] == leader.shape[k];
-        if (fits && !s.is_result)
-            fits = is_summary(s, budget) && leader.reduces() && read_same_tensor(s, leader) &&
-                   is_left_over(g, id);
+        planned_stage& s = g[id];
+        bool fits = s.is_result == leader.is_result && s.runs() && s.group == none && !s.joins() &&
+                    s.rank == leader.rank &&
+                    (s.reduced == leader.carried || s.reduced == 0 || leader.carried == 0);
+        for (int k = 0; fits && k < s.rank; ++k) fits = s.shape[k] == leader.shape[k];
+        if (fits && !s.is_result) {
+            fits = s.reduces() && (s.pinned || is_summary(s, budget)) && read_alike(g, s, leader);
+            // With all its readers in groups already, it is certain to be hoisted.
+            for_each_read(g, id, [&](const planned_stage& reader, const operand&) {
+                fits = fits && reader.group != none;
+            });
+        }
         if (!fits) continue;
         s.leader = root;
         leader.carried |= s.reduced;
+        leader.first_member = id;
     }
 }
 
-/// Sets the group and the tile of every stage that runs. Equal stages have been found.
-inline void fuse(const graph& g, const tile_budget& budget) {
-    const bool is_one_tile = g.stage_count > 1 && is_small(g, budget);
-    for (int s = g.last(); s >= 0; --s) {
-        if (g[s].readers == 0 || g[s].group != none || g[s].is_piece) continue;
-        if (s == 0) return gather_group(g, 0); // it reads no stage, so it needs no tiles
-        find_siblings(g, s, budget);
-        tiler(g, s, budget).run(is_one_tile);
+/// The elementwise stages that stage `id` stands on, itself included, counted up to `limit`.
+inline int depth_of_work(const graph& g, int id, int limit) {
+    int count = 1;
+    for (const operand& o : g[id].inputs())
+        if (count <= limit && o.from == source::stage && g[o.stage].is_map() &&
+            !g[o.stage].info->opaque)
+            count += depth_of_work(g, o.stage, limit - count);
+    return count;
+}
+
+/// Finds a large hoisted stage that is cheaper to compute again than to store, such as the exp of
+/// a softmax over a long axis, and gives its first readers a copy of their own.
+[[gnu::cold]] inline bool split_shared_stage(graph& g, const tile_budget& budget) {
+    for (int id = g.last(); id >= 0; --id) {
+        const planned_stage& s = g[id];
+        if (s.group != id || !s.is_map() || s.is_result || s.info->opaque ||
+            s.result_bytes(s.shape) <= budget.scratch_bytes ||
+            depth_of_work(g, id, budget.recomputed_stages) > budget.recomputed_stages)
+            continue;
+        const planned_stage* first = nullptr;
+        bool could_fuse = true, is_one_group = true;
+        for_each_read(g, id, [&](const planned_stage& reader, const operand& o) {
+            axis_numbers match;
+            if (first == nullptr) first = &reader;
+            is_one_group = is_one_group && reader.group == first->group;
+            could_fuse = could_fuse && reader.runs() && reader.elements() == s.elements() &&
+                         match_axes(reader, o, s, match);
+        });
+        if (!could_fuse || first == &g[s.last_reader]) continue;
+        const int copy = duplicate(g, id);
+        for (int later = copy + 1; later < g.stage_count; ++later)
+            if (is_one_group ? &g[later] == first : g[later].group == first->group)
+                for (operand& o : g[later].inputs())
+                    if (o.stage == id) o.stage = copy;
+        count_readers(g);
+        return true;
     }
+    return false;
+}
+
+inline void fuse(graph& g, const tile_budget& budget) {
+    const bool is_one_tile = g.stage_count == 1 || is_small(g, budget);
+    do {
+        for (int s = 0; s < g.stage_count; ++s) ungroup(g, s);
+        for (int s = g.last(); s >= 0; --s) {
+            if (!g[s].runs() || g[s].group != none) continue;
+            if (g[s].is_result || !is_one_tile) find_companions(g, s, budget);
+            if (is_one_tile) gather_group(g, s);
+            else tiler(g, s, budget).run();
+        }
+    } while (!is_one_tile && split_shared_stage(g, budget));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

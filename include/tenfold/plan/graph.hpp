@@ -4,6 +4,7 @@
 // Axes are numbered from the last one here: that way broadcasting moves nothing.
 #pragma once
 
+#include <tenfold/core/arena.hpp>
 #include <tenfold/expr/gather.hpp>
 #include <tenfold/expr/join.hpp>
 
@@ -47,14 +48,15 @@ enum class stage_kind { map, reduce, scan, join };
 struct stage_info {
     stage_kind kind;
     bool indexed;
+    bool opaque; ///< it calls a user's function
     bool (*same)(const void* code, const void* other_code);
     /// Of a join. Programs without one then compile none of its code.
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
                              const operand& output) = nullptr;
 };
 
-/// The stage that copies its one input.
-struct copy_stage {
+/// A lowered stage, with its type erased.
+struct stage_code {
     const stage_info* info;
     const void* code;
 };
@@ -62,11 +64,11 @@ struct copy_stage {
 /// A step from one position to the next, for what strides cannot express. An unravel splits the
 /// position into digits by `shape`, rotates each, and weighs them by `stride`. A lookup adds
 /// `stride[0]` times the value, below `shape[0]`, of an earlier input of the same stage.
-struct detour {
+struct indirection {
     int rank = 0;
     loop_dims shape{}, stride{}, rotation{};
     index_t offset = 0;
-    const detour* next = nullptr;
+    const indirection* next = nullptr;
     int indices_before = 0; ///< how many inputs earlier a lookup's indices are
 
     bool is_lookup() const { return indices_before > 0; }
@@ -78,7 +80,7 @@ enum class source {
     stage, ///< a stage's result, in scratch
 };
 
-/// The element at index i has position offset + i . stride, before any detours.
+/// The element at index i has position offset + i . stride, before any indirections.
 /// An axis of extent 1 has stride 0.
 struct operand {
     source from;
@@ -86,7 +88,7 @@ struct operand {
     int part; ///< which of that stage's results
     const element_info* element;
     const void* data;
-    const detour* through;
+    const indirection* through;
     const index_range* range; ///< set if the values are the indices of lookups
     index_t offset;
     loop_dims stride;
@@ -95,17 +97,19 @@ struct operand {
     bool is_affine() const { return from != source::index && through == nullptr; }
     /// Whether its positions depend on the values of another input.
     bool is_looked_up() const {
-        const detour* d = through;
+        const indirection* d = through;
         while (d != nullptr && !d->is_lookup()) d = d->next;
         return d != nullptr;
     }
 };
 
+/// What a stage is. describe.hpp sets it.
 struct stage {
     const stage_info* info;
     const void* code; ///< the lowered stage
     const char* name; ///< of the op, unless the stage is elementwise
     operand* first;   ///< the inputs, the outputs, then the position among the reduced elements
+    int first_number; ///< of that operand, among all in the graph
     int input_count, output_count;
     int rank;
     loop_dims shape;
@@ -114,41 +118,18 @@ struct stage {
 
     // For results: see results.hpp.
     bool is_result;               ///< it writes a destination
-    array<copy_stage, 2> copiers; ///< for each part, should it have to go through scratch
+    array<stage_code, 2> copiers; ///< for each part, should it have to go through scratch
 
     // For joins: see pieces.hpp.
     int joined; ///< the axis
     std::span<const listed_piece> listed;
     bool is_piece;
 
-    // Set by share.hpp.
-    int readers; ///< 0 if the stage does not run
-    int twin;    ///< the first stage with the same result
+    int readers; ///< a destination counts as one; 0 if the stage does not run
+    int last_reader;
 
-    // Set by fuse.hpp.
-    int group;   ///< the stage in whose tiles this one runs; itself if it is hoisted
-    bool pinned; ///< it has to be hoisted
-    int leader;  ///< or none: a stage of the same shape whose tiles this one shares, though hoisted
-    axis_set carried; ///< the axes along which it, or a stage that it leads, carries a state
-    bool is_late;     ///< its group writes a destination, and so runs after those that do not
-    int readers_in_group;
-    axis_numbers
-        own_axis;   ///< for each axis of the group, the axis here that moves with it, or none
-    loop_dims tile; ///< the shape of one tile
-
-    // Set by nest.hpp, which also renumbers the operands' strides by loop.
-    axis_numbers order; ///< the axes, innermost first
-    int loops;          ///< within a tile, innermost first; the group's tile loops follow them
-    loop_dims extent;
-    axis_set reduced_loops;
-    int split_loop;      ///< the loop that is shorter in the last tile, or none
-    index_t last_extent; ///< and its extent there
-    int tile_loops;
-    int split_tile_loop; ///< the loop over tiles whose last step is that tile
-    axis_set carried_tile_loops;
-    bool lives_in_tile; ///< its result is overwritten by the next tile
-    dims<2> result_at;  ///< where each part of the result is in scratch, in bytes
-
+    /// A piece runs only as a part of its join.
+    bool runs() const { return readers > 0 && !is_piece; }
     bool reduces() const { return info->kind == stage_kind::reduce; }
     bool scans() const { return info->kind == stage_kind::scan; }
     bool joins() const { return info->kind == stage_kind::join; }
@@ -158,12 +139,14 @@ struct stage {
     /// The axes that its result does not have.
     axis_set dropped() const { return reduces() ? reduced : 0; }
 
-    int port_count() const { return input_count + output_count; }
+    int inputs_and_outputs() const { return input_count + output_count; }
     std::span<operand> inputs() const { return {first, first + input_count}; }
-    std::span<operand> outputs() const { return {first + input_count, first + port_count()}; }
-    std::span<operand> operands() const { return {first, first + port_count() + 1}; }
+    std::span<operand> outputs() const {
+        return {first + input_count, first + inputs_and_outputs()};
+    }
+    std::span<operand> operands() const { return {first, first + inputs_and_outputs() + 1}; }
     operand& output() const { return first[input_count]; }
-    operand& position() const { return first[port_count()]; }
+    operand& position() const { return first[inputs_and_outputs()]; }
 
     /// The results in a box of the given shape.
     index_t result_size(const loop_dims& box) const {
@@ -172,6 +155,8 @@ struct stage {
             if (!contains(dropped(), k)) size *= box[k];
         return size;
     }
+    /// The elements that it visits.
+    index_t elements() const { return result_size(shape) * (reduces() ? count : 1); }
     /// A double, which cannot overflow.
     double result_bytes(const loop_dims& box) const {
         index_t size = 0;
@@ -180,54 +165,100 @@ struct stage {
     }
 };
 
+/// In whose tiles a stage runs. A back end's grouping sets it: see group.hpp.
+struct tiling {
+    int group;        ///< the stage in whose tiles this one runs; itself if it is hoisted
+    int first_member; ///< of the group that it is the root of
+    bool pinned;      ///< it has to be hoisted
+    int leader; ///< or none: a stage of the same shape whose tiles this one takes, though hoisted
+    axis_set carried; ///< the axes along which it, or a stage that it leads, carries a state
+    bool is_late;     ///< its group writes a destination, and so runs after those that do not
+    int readers_in_group;
+    axis_numbers
+        own_axis;   ///< for each axis of the group, the axis here that moves with it, or none
+    loop_dims tile; ///< the shape of one tile
+};
+
+/// A stage's loops, and where its result is. nest.hpp sets it, and renumbers the strides by loop.
+struct loop_nest {
+    axis_numbers order; ///< the axes, innermost first
+    int loops;          ///< within a tile, innermost first; the group's tile loops follow them
+    loop_dims extent;
+    axis_set reduced_loops;
+    int split_loop;      ///< the loop that is shorter in the last tile, or none
+    index_t last_extent; ///< and its extent there
+    int tile_loops;
+    int split_tile_loop; ///< the loop over tiles whose last step is that tile
+    axis_set carried_tile_loops;
+    bool lives_in_tile;   ///< its result is overwritten by the next tile
+    index_t needed_until; ///< a moment: see `period`
+    dims<2> result_at;    ///< where each part of the result is in scratch, in bytes
+};
+
+/// A stage with what was decided for it. Code that needs no decision takes a `stage`.
+struct planned_stage : stage, tiling, loop_nest {};
+
+/// One part of a stage's result.
+struct stage_result {
+    int stage, part;
+};
+
 /// Each thread has its own local scratch.
 enum class pool { local, shared };
+
+/// The moments, in the order of running, between which a buffer is in use.
+struct period {
+    index_t from, until;
+};
 
 /// A part of the scratch memory.
 struct buffer {
     pool within;
     const element_info* element;
-    index_t at, count;
+    index_t at, count, used_until;
 };
 
 /// Every stage comes after those that it reads.
 struct graph {
-    stage* stages;
-    operand* operands;
-    detour* detours;
-    buffer* buffers;
-    int stage_count = 0, operand_count = 0, detour_count = 0, buffer_count = 0;
+    arena& memory;
+    planned_stage** stages = nullptr;
+    buffer* buffers = nullptr;
+    int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     bool copies_for_overlap = false;
 
-    stage& operator[](int k) const { return stages[k]; }
+    planned_stage& operator[](int k) const { return *stages[k]; }
     int last() const { return stage_count - 1; }
     bool lives_in_tile(const operand& o) const {
-        return o.from == source::stage && stages[o.stage].lives_in_tile;
+        return o.from == source::stage && stages[o.stage]->lives_in_tile;
     }
 
-    /// Sets scratch aside, and returns where.
-    index_t reserve(const element_info* element, index_t count, pool within = pool::local) {
+    /// The moment at which stage `id` runs, and the period of its whole group.
+    index_t moment_of(int id) const { return period_of((*this)[id].group).from + id; }
+    period period_of(int root) const {
+        const index_t start = (index_t{(*this)[root].is_late} << 30 | root) << 30;
+        return {start, start + root};
+    }
+
+    /// Sets scratch aside, or takes some that is no longer in use, and returns where.
+    [[gnu::noinline]] index_t reserve(const element_info* element, index_t count, period use,
+                                      pool within = pool::local) {
+        for (buffer* b = buffers; b != buffers + buffer_count; ++b) {
+            if (b->used_until >= use.from || b->element != element || b->within != within ||
+                b->count < count || b->count / 2 > count)
+                continue;
+            b->used_until = use.until;
+            return b->at;
+        }
         constexpr index_t too_much = INT64_MAX / 4;
         index_t& used = within == pool::local ? scratch_bytes : shared_bytes;
         index_t bytes = count;
         if (!multiply_checked(bytes, element->size) || bytes > too_much - used)
             fail<shape_error>("an intermediate result of ", count,
                               " elements is too large to store");
-        buffers[buffer_count++] = {within, element, used, count};
+        make_room(memory, buffers, buffer_count);
+        buffers[buffer_count++] = {within, element, used, count, use.until};
         return std::exchange(used, used + round_up(bytes, storage_alignment));
-    }
-};
-
-/// Room for a graph, left uninitialised. An operand has at most two buffers: a result and a tile.
-template <int Stages, int Operands, int Detours> struct graph_storage {
-    array<stage, Stages> stages;
-    array<operand, Operands> operands;
-    array<detour, Detours> detours;
-    array<buffer, 2 * Operands> buffers;
-
-    graph empty_graph() {
-        return {stages.begin(), operands.begin(), detours.begin(), buffers.begin()};
     }
 };
 

@@ -9,11 +9,12 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// Gives stage `id` its scratch. A result that lives for one tile is laid out in the order in which
 /// it is computed, and its readers' strides follow.
 inline void place_result(graph& g, int id) {
-    stage& s = g[id];
+    planned_stage& s = g[id];
     operand& output = s.output();
     s.lives_in_tile = false;
     if (output.from != source::stage) return;
     const bool per_tile = is_fused(g, id);
+    if (!per_tile) s.needed_until = most(s.needed_until, g.period_of(s.group).until);
     for (int k = 0; per_tile && k < g[s.group].rank; ++k)
         s.lives_in_tile = s.lives_in_tile || g[s.group].tile[k] != g[s.group].shape[k];
 
@@ -27,12 +28,14 @@ inline void place_result(graph& g, int id) {
         stride[axis] = size;
         size *= extent;
     }
+    // A reduction may run early, beside another, and a root writes during all its tiles.
+    const index_t start = per_tile && !s.reduces() ? g.moment_of(id) : g.period_of(s.group).from;
     for (const operand& o : s.outputs())
-        s.result_at[o.part] =
-            g.reserve(o.element, size, s.lives_in_tile ? pool::local : pool::shared);
-    if (!per_tile) return;
+        s.result_at[o.part] = g.reserve(o.element, size, {start, s.needed_until},
+                                        s.lives_in_tile ? pool::local : pool::shared);
+    if (!per_tile || std::equal(&stride[0], &stride[s.rank], output.stride.begin())) return;
 
-    for (int reader = id + 1; reader <= s.group; ++reader) {
+    for (int reader = id + 1; reader <= s.last_reader; ++reader) {
         if (g[reader].group != s.group) continue;
         for (operand& o : g[reader].inputs()) {
             if (o.from != source::stage || o.stage != id) continue;
@@ -48,7 +51,7 @@ inline void place_result(graph& g, int id) {
 
 /// The root's tiled axes, in the order of the loops over tiles, innermost first. Reduced axes come
 /// first, so that one tile's worth of states is all that is carried.
-inline int tiled_axes(const stage& root, axis_numbers& axes) {
+inline int tiled_axes(const planned_stage& root, axis_numbers& axes) {
     int count = 0;
     for (const bool reduced : {true, false})
         for (int k = 0; k < root.rank; ++k) {
@@ -60,8 +63,8 @@ inline int tiled_axes(const stage& root, axis_numbers& axes) {
 }
 
 /// Sets the loops of `s`: at least two, and for a reduction at least one of each kind.
-inline void build_nest(const graph& g, stage& s) {
-    const stage& root = g[s.group];
+inline void build_nest(const graph& g, planned_stage& s) {
+    const planned_stage& root = g[s.group];
     array<int, max_loops> axis_of; // the axis that gives each loop its strides, or none
     s.loops = 0;
     s.reduced_loops = 0;
@@ -122,6 +125,18 @@ inline void build_nest(const graph& g, stage& s) {
 
 /// Lays out the results in scratch, and gives every stage that runs its loops.
 inline void build_nests(graph& g) {
+    for (int s = g.last(); s > 0; --s) {
+        const planned_stage& reader = g[s];
+        if (reader.readers == 0) continue;
+        for (const operand& o : reader.inputs()) {
+            if (o.from != source::stage) continue;
+            const index_t moment = reader.is_piece ? reader.needed_until
+                                   : g[o.stage].group == reader.group
+                                       ? g.moment_of(s)
+                                       : g.period_of(reader.group).until;
+            g[o.stage].needed_until = most(g[o.stage].needed_until, moment);
+        }
+    }
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group == none) continue;
         order_axes(g[s], !is_fused(g, s));

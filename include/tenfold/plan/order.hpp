@@ -8,7 +8,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// Sorts the axes into `s.order`, innermost first. Between two axes the first operand that moves
 /// along both decides, and an elementwise stage asks its output first if that is laid out already.
 /// Where none does, as in pairwise distances, a result in scratch runs along its longer axis.
-inline void order_axes(stage& s, bool output_is_fixed) {
+inline void order_axes(planned_stage& s, bool output_is_fixed) {
     // Positive if axis a belongs outside axis b, 0 if nothing decides.
     const auto compare = [&](int a, int b) {
         const auto vote = [&](const operand& o) {
@@ -37,7 +37,7 @@ inline void order_axes(stage& s, bool output_is_fixed) {
 }
 
 /// The innermost axis that is longer than 1, or none.
-inline int innermost_axis(const stage& s) {
+inline int innermost_axis(const planned_stage& s) {
     for (int k = 0; k < s.rank; ++k)
         if (s.shape[s.order[k]] > 1) return s.order[k];
     return none;

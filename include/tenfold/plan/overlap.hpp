@@ -1,6 +1,7 @@
 // Makes an assignment act as if its right side were evaluated first.
 #pragma once
 
+#include <tenfold/plan/group.hpp>
 #include <tenfold/plan/pieces.hpp>
 #include <tenfold/plan/results.hpp>
 
@@ -29,7 +30,7 @@ struct byte_range {
     };
     start_at(o.offset);
     extend(s.rank, s.shape, o.stride);
-    for (const detour* d = o.through; d != nullptr; d = d->next) {
+    for (const indirection* d = o.through; d != nullptr; d = d->next) {
         if (!d->is_lookup()) start_at(d->offset);
         extend(d->is_lookup() ? 1 : d->rank, d->shape, d->stride);
     }
@@ -55,8 +56,8 @@ struct byte_range {
 }
 
 /// Whether `input` of a stage in the root's group reads each element before the root overwrites it.
-inline bool reads_in_time(const stage& root, const operand& output, const stage& reader,
-                          const operand& input) {
+inline bool reads_in_time(const planned_stage& root, const operand& output,
+                          const planned_stage& reader, const operand& input) {
     const bool is_root = &reader == &root;
     // The root's own reads must match its writes along every axis; a member's, along the tiled
     // ones.
@@ -104,11 +105,26 @@ inline bool pieces_read_from(const graph& g, const stage& join, const stage& wri
     return found;
 }
 
-/// Only the groups that write destinations are at risk, as all others finish before them.
-inline bool has_hazard(const graph& g, int id, const operand& output) {
-    const stage& writer = g[id];
-    for (int s = 0; s < g.stage_count; ++s) {
-        const stage& reader = g[s];
+/// Holds back the results of a tie that another stage reads, or whose destination a later one
+/// reads. The copies come last, and where they take that stage's tiles only a tile is held.
+template <class = void> [[gnu::noinline]] void hold_back_results(graph& g) {
+    const int count = g.stage_count;
+    for (int s = 0; s < count; ++s) {
+        bool is_read = g[s].is_result && g[s].readers > 1;
+        for (int later = s + 1; later < count && g[s].is_result && g[s].is_map(); ++later)
+            is_read = is_read || (g[later].readers > 0 && !g[later].is_piece &&
+                                  reads_from(g, g[later], g[s], g[s].output()));
+        if (is_read) divert(g, s);
+    }
+    count_readers(g);
+}
+
+/// Whether one of the first `grouped` stages may read too late what stage `id` overwrites. Only
+/// the groups that write destinations are at risk, as all others finish before them.
+inline bool has_hazard(const graph& g, int id, const operand& output, int grouped) {
+    const planned_stage& writer = g[id];
+    for (int s = 0; s < grouped; ++s) {
+        const planned_stage& reader = g[s];
         if (reader.group < writer.group || !g[reader.group].is_late ||
             !reads_from(g, reader, writer, output))
             continue;
@@ -127,8 +143,9 @@ inline void avoid_overlap(graph& g) {
         if (g[s].is_result) g[g[s].group].is_late = true;
     for (int s = 0; s < count; ++s)
         for (const operand& output : g[s].outputs())
-            if (g[s].is_result && has_hazard(g, s, output)) divert(g, s);
+            if (g[s].is_result && has_hazard(g, s, output, count)) divert(g, s);
     for (int s = count; s < g.stage_count; ++s) {
+        ungroup(g, s);
         g.copies_for_overlap = g[s].is_late = true;
         g[s].group = s;
     }

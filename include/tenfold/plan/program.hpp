@@ -4,22 +4,11 @@
 
 #include <tenfold/expr/map.hpp>
 #include <tenfold/expr/reduce.hpp>
+#include <tenfold/expr/same.hpp>
 #include <tenfold/expr/scan.hpp>
 #include <tenfold/plan/graph.hpp>
 
-#include <cstring>
-
 namespace tenfold::detail::inline TENFOLD_ABI {
-
-/// Whether two parameters of a formula are certain to act alike.
-template <class T> bool interchangeable([[maybe_unused]] const T& a, [[maybe_unused]] const T& b) {
-    if constexpr (std::is_empty_v<T>) return true;
-    else if constexpr (std::derived_from<T, elementwise_op>) return a == b;
-    // Bits, since 0.0 == -0.0, and a user's == may ignore part of a number.
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding only prevents sharing
-    else if constexpr (std::is_trivially_copyable_v<T>) return std::memcmp(&a, &b, sizeof(T)) == 0;
-    else return false;
-}
 
 /// `same_as` for two stages, or two formulas, whose type has been erased.
 template <class Code> bool same_code(const void* a, const void* b) {
@@ -33,19 +22,6 @@ struct demand {
 
     friend constexpr demand operator+(demand a, demand b) {
         return {a.stages + b.stages, a.operands + b.operands};
-    }
-};
-
-/// What a subtree holds, down to its stages but not inside them.
-struct contents {
-    bool reads_elements = false;
-    bool reduces = false;
-    bool computes = false;
-    bool costly = false;
-
-    friend constexpr contents operator|(contents a, contents b) {
-        return {a.reads_elements || b.reads_elements, a.reduces || b.reduces,
-                a.computes || b.computes, a.costly || b.costly};
     }
 };
 
@@ -67,19 +43,39 @@ template <class T> struct read {
     bool same_as(const read&) const { return true; }
 };
 
-/// The next operand, which is the result of a stage.
-template <class Stage, class T = typename Stage::type> struct stage_read : read<T> {
-    static constexpr demand total = demand{0, 1} + Stage::total;
-    static constexpr contents holds{.reads_elements = Stage::is_full_size,
-                                    .reduces = Stage::reduces};
+/// The next operand, which is a statistic. That is usually constant along a row, which a back end
+/// may specialise for.
+template <class T> struct read_statistic : read<T> {
+    static constexpr contents holds{.reduces = true};
 
-    Stage stage;
-
-    /// A statistic is usually constant along a row, which a back end may specialise for.
     TENFOLD_CALLS_EITHER_SIDE
     template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
-        constexpr bool is_statistic = !holds.reads_elements;
-        return lanes.template load<T, First, is_statistic>();
+        return lanes.template load<T, First, true>();
+    }
+};
+
+/// Either of those, with the stage that gives it, for a kernel that runs the stages under it too.
+template <class Stage, class Read = read_statistic<typename Stage::type>> struct stage_read : Read {
+    static constexpr demand total = demand{0, 1} + Stage::total;
+
+    Stage stage;
+};
+
+/// Marks a slow argument that may prove to be broadcast. If so, it has a stage of its own, whose
+/// result takes the place of its first operand.
+struct hoistable_fn : elementwise_op {
+    bool is_hoisted;
+
+    template <class P> TENFOLD_FUSED P operator()(const P& x) const { return x; }
+    friend bool operator==(hoistable_fn a, hoistable_fn b) { return a.is_hoisted == b.is_hoisted; }
+};
+
+/// Makes one formula of those of a tie, so that they share what they repeat.
+struct tuple_fn : elementwise_op {
+    static constexpr const char* name = "tie";
+    template <class... Ts>
+    TENFOLD_HD TENFOLD_FUSED tuple<Ts...> operator()(const Ts&... values) const {
+        return {{values}...};
     }
 };
 
@@ -106,8 +102,7 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
     using type = T;
     static constexpr int operands = (Args::operands + ...);
     static constexpr demand total = (Args::total + ...);
-    static constexpr contents holds =
-        (contents{.computes = true, .costly = F::costly} | ... | Args::holds);
+    static constexpr contents holds = (contents::of_call<F>() | ... | Args::holds);
     static constexpr simd::type_range types = (simd::range_of<T> | ... | Args::types);
     /// The operands that come before those of argument K.
     template <int K> static constexpr int operands_before = ((Is < K ? Args::operands : 0) + ...);
@@ -122,6 +117,9 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
 
     TENFOLD_CALLS_EITHER_SIDE
     template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
+        if constexpr (std::same_as<F, hoistable_fn>)
+            if (function.is_hoisted) [[unlikely]]
+                return lanes.template load<T, First>();
         return lanes.call(function,
                           slot<Is>(args).template run<First + operands_before<Is>>(lanes)...);
     }
@@ -164,15 +162,14 @@ template <stage_kind Kind, class T> struct stage_base {
     using type = T;
     static constexpr stage_kind kind = Kind;
     static constexpr bool reduces = Kind == stage_kind::reduce;
-    /// Whether its result is as large as the tensors that it reads, rather than a statistic.
-    static constexpr bool is_full_size = !reduces;
     static constexpr bool indexed = false;
     static constexpr int outputs = 1;
 };
 
-/// Stores a formula's values.
-template <class Formula> struct map_stage : stage_base<stage_kind::map, typename Formula::type> {
-    static constexpr bool is_full_size = Formula::holds.reads_elements;
+/// Stores a formula's values. One that is Rare has a small kernel rather than the fastest.
+template <class Formula, bool Rare = false>
+struct map_stage : stage_base<stage_kind::map, typename Formula::type> {
+    static constexpr bool is_rare = Rare;
     static constexpr demand total = stage_demand + Formula::total;
     static constexpr simd::type_range types = Formula::types;
 
@@ -180,17 +177,6 @@ template <class Formula> struct map_stage : stage_base<stage_kind::map, typename
 
     bool same_as(const map_stage& other) const { return formula.same_as(other.formula); }
 };
-
-/// Compares two reducers, or two scanners.
-template <class Accumulator>
-bool same_parameters([[maybe_unused]] const Accumulator& a, [[maybe_unused]] const Accumulator& b) {
-    if constexpr (std::is_empty_v<Accumulator>) return true;
-    else
-        return a.parameters().unpack([&](const auto&... ours) {
-            return b.parameters().unpack(
-                [&](const auto&... theirs) { return (interchangeable(ours, theirs) && ...); });
-        });
-}
 
 /// What a reducer or a scanner says about the lane count. A wide result costs no registers in the
 /// loop, so only its narrowness counts.
@@ -238,11 +224,8 @@ struct scan_stage : stage_base<stage_kind::scan, typename Scanner::result_type> 
 /// Lays the results of elementwise stages end to end.
 template <class T, class... Pieces> struct join_stage : stage_base<stage_kind::join, T> {
     static constexpr demand total = (stage_demand + ... + (demand{0, 1} + Pieces::total));
-    static constexpr int most_inputs = [] {
-        int count = 0;
-        ((count = most(count, decltype(Pieces::formula)::operands)), ...);
-        return count;
-    }();
+
+    static constexpr int piece_count = sizeof...(Pieces);
 
     tuple<Pieces...> pieces;
 

@@ -1,104 +1,86 @@
-// Finds the stages that compute the same thing, and those that nobody reads.
+// Makes one stage of those that compute the same thing, and finds those that nobody reads.
 #pragma once
 
 #include <tenfold/plan/build.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-inline bool same_detours(const detour* a, const detour* b) {
+inline bool same_indirections(const indirection* a, const indirection* b) {
     for (; a != nullptr && b != nullptr; a = a->next, b = b->next)
         if (a->offset != b->offset || a->indices_before != b->indices_before ||
-            a->shape != b->shape || a->stride != b->stride || a->rotation != b->rotation)
+            std::memcmp(&a->shape, &b->shape, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->stride, &b->stride, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->rotation, &b->rotation, sizeof(loop_dims)) != 0)
             return false;
     return a == b;
 }
 
 /// Whether two inputs read the same elements along their first `rank` strides.
-inline bool same_elements(const graph& g, const operand& x, const operand& y, int rank) {
-    if (x.from != y.from || x.data != y.data || x.offset != y.offset || x.part != y.part ||
-        !same_detours(x.through, y.through))
+inline bool same_elements(const operand& x, const operand& y, int rank) {
+    if (x.data != y.data || x.stage != y.stage || x.from != y.from || x.offset != y.offset ||
+        x.part != y.part || !same_indirections(x.through, y.through))
         return false;
     if (x.range != nullptr && x.range->extent != y.range->extent) return false;
-    if (x.from == source::stage && g[x.stage].twin != g[y.stage].twin) return false;
     for (int k = 0; k < rank; ++k)
         if (x.stride[k] != y.stride[k]) return false;
     return true;
 }
 
-inline bool same_result(const graph& g, const stage& a, const stage& b) {
+inline bool same_result(const stage& a, const stage& b) {
     if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced || a.joined != b.joined ||
-        a.listed.data() != b.listed.data())
+        a.is_piece != b.is_piece || a.listed.data() != b.listed.data())
         return false;
     for (int k = 0; k < a.rank; ++k)
         if (a.shape[k] != b.shape[k]) return false;
     for (int i = 0; i < a.input_count; ++i)
-        if (!same_elements(g, a.first[i], b.first[i], a.rank)) return false;
+        if (!same_elements(a.first[i], b.first[i], a.rank)) return false;
     return a.info->same(a.code, b.code);
 }
 
-/// Counts each stage's readers. A destination counts as one.
-inline void count_readers(const graph& g) {
-    for (int s = 0; s < g.stage_count; ++s) g[s].readers = g[s].is_result ? 1 : 0;
-    for (int s = g.last(); s > 0; --s)
-        if (g[s].readers > 0)
-            for (const operand& o : g[s].inputs())
-                if (o.from == source::stage) ++g[o.stage].readers;
-}
+/// Adds a stage, given its shape and reduced axes in the user's order. Returns its result, or that
+/// of an equal stage before it, in which case nothing will read the new one.
+template <class = void>
+[[gnu::noinline]] stage_result close_stage(graph& g, stage& s, const element_info* element,
+                                           shape_ref shape, axis_set reduced, int part) {
+    axis_set from_last = 0;
+    for (int k = 0; k < shape.rank; ++k)
+        if (contains(reduced, k)) from_last |= axis_bit(shape.rank - 1 - k);
+    const int id = add_stage(g, s, element, shape.rank, shape.from_last(), from_last);
+    s.output().part = part;
 
-/// Has a stage write the part of its result that `reader` wants, beside the one that it does.
-inline void require_part(stage& s, const operand& reader) {
-    if (s.output_count == 2 || s.output().part == reader.part) return;
-    const operand position = s.position();
-    s.output_count = 2;
-    s.position() = position;
-    operand& added = s.outputs()[1];
-    reset(added, source::stage, reader.element);
-    added.stage = s.twin;
-    added.part = reader.part;
-    set_dense_strides(added.stride, s.shape, s.rank);
-}
-
-/// Has all readers of equal reductions and scans read the first of them. Other equal stages are
-/// only marked: they are as large as their input, so they are shared within a tile or not at all.
-inline void share_reductions(const graph& g) {
-    for (int s = 1; s < g.stage_count; ++s) {
-        for (operand& o : g[s].inputs()) {
-            if (o.from != source::stage || !g[o.stage].accumulates()) continue;
-            o.stage = g[o.stage].twin;
-            require_part(g[o.stage], o);
-        }
-        for (int earlier = 0; earlier < s && g[s].twin == s; ++earlier)
-            if (same_result(g, g[earlier], g[s])) g[s].twin = earlier;
+    int equal = 0; // which comes after all that this one reads
+    for (const operand& o : s.inputs()) equal = most(equal, o.stage + 1);
+    while (equal < id && !same_result(g[equal], s)) ++equal;
+    if (stage& first = g[equal]; first.output_count == 1 && first.output().part != part) {
+        const operand position = first.position();
+        first.output_count = 2;
+        first.position() = position;
+        (first.outputs()[1] = s.output()).stage = equal;
     }
-    count_readers(g);
+    return {equal, part};
 }
 
-/// Has the readers of equal elementwise stages that run on the same tiles read the first of them.
-inline void share_within_group(const graph& g, int root) {
-    const auto same_tiles = [&](const stage& a, const stage& b) {
-        for (int k = 0; k < g[root].rank; ++k)
-            if (g[root].tile[k] != g[root].shape[k] && a.own_axis[k] != b.own_axis[k]) return false;
-        return true;
-    };
-    bool changed = false;
-    for (int s = 1; s <= root; ++s) {
-        if (g[s].group != root) continue;
-        for (operand& o : g[s].inputs()) {
-            if (o.from != source::stage || g[o.stage].group != root) continue;
-            const stage& read = g[o.stage];
-            for (int other = read.twin; other < o.stage; ++other) {
-                if (g[other].twin != read.twin || g[other].group != root ||
-                    g[other].leader != none || !same_tiles(g[other], read))
-                    continue;
-                o.stage = other;
-                changed = true;
-            }
+template <class = void> [[gnu::noinline]] void count_readers(const graph& g) {
+    for (int s = 0; s < g.stage_count; ++s) {
+        g[s].readers = g[s].is_result ? 1 : 0;
+        g[s].last_reader = s;
+    }
+    for (int s = g.last(); s > 0; --s) {
+        if (g[s].readers == 0) continue;
+        for (const operand& o : g[s].inputs()) {
+            if (o.from != source::stage) continue;
+            ++g[o.stage].readers;
+            g[o.stage].last_reader = most(g[o.stage].last_reader, s);
         }
     }
-    if (!changed) return;
-    count_readers(g);
-    for (int s = 0; s < root; ++s)
-        if (g[s].readers == 0) g[s].group = none;
+}
+
+/// Calls f(reader, input) for each read of a stage's result.
+template <std::invocable<planned_stage&, operand&> F>
+void for_each_read(const graph& g, int id, F f) {
+    for (int s = id + 1; s <= g[id].last_reader; ++s)
+        for (operand& o : g[s].inputs())
+            if (o.from == source::stage && o.stage == id && g[s].readers > 0) f(g[s], o);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

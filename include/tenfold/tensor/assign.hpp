@@ -100,7 +100,7 @@ template <execution_policy Policy, node Target, node X>
 TENFOLD_INLINE constexpr void store([[maybe_unused]] const Policy& policy,
                                     const Target& destination, const X& x) {
     if (!check_store<Policy>(destination, x)) return;
-    if constexpr (may_write<Target, X>) policy.evaluate(destination, x);
+    if constexpr (may_write<Target, X>) policy.evaluate(assignment_of(destination, x));
 }
 
 template <execution_policy Policy, node Target, node X>
@@ -108,7 +108,7 @@ explanation explain_store([[maybe_unused]] const Policy& policy, const Target& d
                           const X& x) {
     [[maybe_unused]] const bool writes = check_store<Policy>(destination, x);
     if constexpr (may_write<Target, X>)
-        if (writes) return policy.explain(destination, x);
+        if (writes) return policy.explain(assignment_of(destination, x));
     return {.text = concatenate("0 stages: the result, of shape ", shape_of(destination),
                                 ", is empty\n")};
 }
@@ -133,6 +133,45 @@ TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
     return result;
 }
 
+/// Gives a tensor new storage if its shape is to change. The old may be an operand, so it is freed
+/// last. Only the test for that is compiled at each assignment.
+template <stored Tensor> class resizer {
+  public:
+    TENFOLD_INLINE constexpr resizer(Tensor& destination, const extents_t<Tensor>& extents)
+        : destination_(destination), written_(&destination) {
+        if (extents.shape() != shape_of(destination)) [[unlikely]]
+            written_ = make(&fresh_, extents);
+    }
+    resizer(const resizer&) = delete;
+    resizer& operator=(const resizer&) = delete;
+    TENFOLD_INLINE constexpr ~resizer() {
+        if (written_ != &destination_) [[unlikely]]
+            finish(&fresh_, is_done_ ? &destination_ : nullptr);
+    }
+
+    TENFOLD_INLINE constexpr auto target(const extents_t<Tensor>& extents) const {
+        return operand_node<value_t<Tensor>, extents_t<Tensor>, memory_t<Tensor>>(
+            data_of(*written_), extents, extents.strides());
+    }
+    TENFOLD_INLINE constexpr void commit() { is_done_ = true; }
+
+  private:
+    Tensor& destination_;
+    Tensor* written_;
+    bool is_done_ = false;
+    union {
+        Tensor fresh_;
+    };
+
+    [[gnu::noinline]] static constexpr Tensor* make(Tensor* at, extents_t<Tensor> extents) {
+        return std::construct_at(at, uninitialized_t{}, extents);
+    }
+    [[gnu::noinline]] static constexpr void finish(Tensor* fresh, Tensor* into) noexcept {
+        if (into != nullptr) *into = std::move(*fresh);
+        std::destroy_at(fresh);
+    }
+};
+
 template <class X>
 concept destination = stored<X> || requires(X& x) { x.viewed(); };
 
@@ -156,11 +195,9 @@ TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destina
         } else if constexpr (plain::extents_type::is_static) {
             detail::store(policy, detail::target_of(destination), source);
         } else {
-            // The old storage may be an operand, so it is freed last.
-            const bool resizes = extents.shape() != shape_of(destination);
-            plain fresh = resizes ? plain(detail::uninitialized_t{}, extents) : plain();
-            detail::store(policy, detail::target_of(resizes ? fresh : destination), source);
-            if (resizes) destination = std::move(fresh);
+            detail::resizer<plain> storage(destination, extents);
+            detail::store(policy, storage.target(extents), source);
+            storage.commit();
         }
     } else {
         detail::store(policy, detail::target_of(destination), source);
@@ -188,7 +225,7 @@ explanation explain(const Policy& policy, const X& x) {
         policy,
         detail::unallocated<detail::value_t<X>, typename Policy::memory_type>(
             detail::extents_of(x)),
-        detail::hold(x));
+        detail::pass_as<detail::value_t<X>>(x));
 }
 template <expression X> explanation explain(const X& x) {
     return tenfold::explain(detail::default_policy<detail::memory_t<X>>, x);

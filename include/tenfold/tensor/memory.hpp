@@ -1,7 +1,7 @@
 // What tensors need of the memory that they live in. cuda/ has the same for device memory.
 #pragma once
 
-#include <tenfold/cpu/evaluate.hpp>
+#include <tenfold/cpu/seq.hpp>
 
 #include <algorithm>
 #include <memory>

@@ -43,7 +43,7 @@ template <class Destination, node X> class pending {
             else return target_of(destination_);
         }();
         check_store<Policy>(target, source_);
-        return assignment<std::remove_const_t<decltype(target)>, X>{target, source_};
+        return assignment_of(target, source_);
     }
 
     constexpr void commit() {
@@ -100,7 +100,7 @@ constexpr void assign(const Policy& policy, tied<Destinations...> to, const Xs&.
     const auto run = [&](auto... all) {
         detail::with_writers(
             [&](const auto&... writers) {
-                if constexpr (sizeof...(writers) > 0) policy.evaluate_together(writers...);
+                if constexpr (sizeof...(writers) > 0) policy.evaluate(writers...);
             },
             all.template checked<Policy>()...);
         (all.commit(), ...);
@@ -159,7 +159,7 @@ explanation explain(const Policy& policy, tied<Destinations...> to, const Xs&...
     const auto narrate = [&](auto... all) {
         return detail::with_writers(
             [&](const auto&... writers) {
-                if constexpr (sizeof...(writers) > 0) return policy.explain_together(writers...);
+                if constexpr (sizeof...(writers) > 0) return policy.explain(writers...);
                 else return explanation{.text = "0 stages: every result is empty\n"};
             },
             all.template checked<Policy>()...);

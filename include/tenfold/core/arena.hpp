@@ -1,0 +1,97 @@
+// The memory of one evaluation: its graph, its plan and its scratch.
+#pragma once
+
+#include <tenfold/core/aggregates.hpp>
+
+#include <algorithm>
+#include <memory>
+#include <new>
+
+namespace tenfold::detail {
+
+/// Hands out a buffer, and then blocks from the heap. It frees nothing until it ends.
+class arena {
+  public:
+    arena() = default;
+    arena(std::byte* first, index_t bytes) : next_(first), end_(first + bytes) {}
+    arena(const arena&) = delete;
+    arena& operator=(const arena&) = delete;
+    ~arena() {
+        if (duties_ != nullptr) end_all(duties_);
+    }
+
+    std::byte* allocate(index_t bytes, index_t alignment = storage_alignment) {
+        const index_t padding = -address_of(next_) & (alignment - 1);
+        if (bytes > end_ - next_ - padding) [[unlikely]]
+            return from_heap(bytes);
+        return std::exchange(next_, next_ + padding + bytes) + padding;
+    }
+
+    /// Uninitialised.
+    template <class T> T* take(index_t count = 1) {
+        static_assert(alignof(T) <= storage_alignment);
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer
+        return reinterpret_cast<T*>(allocate(count * index_t{sizeof(T)}, alignof(T)));
+    }
+
+    /// An object that lives as long as the arena.
+    template <class T, class... Args> T* make(Args&&... args) {
+        if constexpr (std::is_trivially_destructible_v<T>) {
+            return new (take<T>()) T{std::forward<Args>(args)...};
+        } else {
+            duty* const added = take<duty>();
+            T* const made = new (take<T>()) T{std::forward<Args>(args)...};
+            duties_ = new (added) duty{duties_, made, [](void* x) { static_cast<T*>(x)->~T(); }};
+            return made;
+        }
+    }
+
+  private:
+    struct duty {
+        const duty* earlier;
+        void* object;
+        void (*end)(void* object);
+    };
+
+    std::byte *next_ = nullptr, *end_ = nullptr;
+    const duty* duties_ = nullptr;
+
+    [[gnu::noinline]] static void end_all(const duty* last) noexcept {
+        while (last != nullptr) {
+            const duty now = *last; // it may free itself
+            now.end(now.object);
+            last = now.earlier;
+        }
+    }
+
+    [[gnu::noinline]] std::byte* from_heap(index_t bytes) {
+        constexpr index_t header = storage_alignment, least_bytes = 32 << 10;
+        constexpr std::align_val_t aligned{storage_alignment};
+        const index_t size = header + most(bytes, least_bytes);
+        auto* const block =
+            static_cast<std::byte*>(::operator new(static_cast<std::size_t>(size), aligned));
+        duties_ = new (block) duty{duties_, block, [](void* x) { ::operator delete(x, aligned); }};
+        if (bytes < least_bytes) {
+            next_ = block + header + bytes;
+            end_ = block + size;
+        }
+        return block + header;
+    }
+};
+
+template <index_t Bytes> class stack_arena : public arena {
+  public:
+    stack_arena() : arena(room_, Bytes) {}
+
+  private:
+    alignas(storage_alignment) std::byte room_[std::size_t{Bytes}];
+};
+
+/// Makes room for one more item in a list in an arena. Its capacity is implied by its length.
+template <class T> void make_room(arena& memory, T*& items, int count) {
+    if (count == 0) items = memory.take<T>(16);
+    else if (count >= 16 && (count & (count - 1)) == 0)
+        items = std::copy_n(items, count, memory.take<T>(2 * index_t{count})) - count;
+}
+
+} // namespace tenfold::detail

@@ -1,0 +1,132 @@
+// How a kernel walks a block.
+#pragma once
+
+#include <tenfold/cpu/kernels/lanes.hpp>
+#include <tenfold/cpu/kernels/repeats.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// On integers, because the step after the last of a strided row may leave the tensor.
+TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
+    return reinterpret_cast<const void*>(address_of(pointer) + bytes); // NOLINT(*-no-int-to-ptr)
+}
+
+/// Room to repeat the value of each operand over a wide step. It is apart from the kernel_frame,
+/// which could not stay in registers with it.
+template <class Stage> struct spread_values {
+    static constexpr int lanes = simd::widths<Stage>::wide::lanes;
+    static constexpr index_t bytes = lanes == 1 ? 0 : round_up(lanes * Stage::types.widest, 64);
+    alignas(64) array<array<std::byte, bytes>, decltype(Stage::formula)::operands> of;
+};
+
+/// A back end that computes nothing, and points each input at a row instead.
+template <class Stage> struct row_opener {
+    const stream* streams;
+    open_stream* opened;
+    spread_values<Stage>& spread;
+    index_t row;
+
+    template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED int load() const {
+        const T* first =
+            static_cast<const T*>(streams[Operand].data) + row * streams[Operand].pitch;
+        if constexpr (spread_values<Stage>::lanes > 1 && !UsuallyConstant)
+            if (streams[Operand].step == 0) [[unlikely]]
+                first =
+                    simd::repeat<spread_values<Stage>::lanes>(spread.of[Operand].begin(), first);
+        opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0};
+        if constexpr (UsuallyConstant && simd::one_of<T, float, double>)
+            if (streams[Operand].step == 0)
+                opened[Operand].reciprocal = simd::reciprocal_for_division(*first);
+        return 0;
+    }
+    static TENFOLD_FUSED int splat(const auto&) { return 0; }
+    static TENFOLD_FUSED int call(const auto&...) { return 0; }
+};
+
+/// A kernel's own copy of what it was given. Stores through the output cannot alias it, so the
+/// compiler keeps pointers and scalars in registers. Here and in all code on packs, local
+/// aggregates are not const: g++ 12 would leave them in memory.
+template <class Stage> struct kernel_frame : block {
+    using formula_type = decltype(Stage::formula);
+    static constexpr int operands = formula_type::operands;
+    using widths = simd::widths<Stage>;
+    using wide = typename widths::wide;
+    using narrow = typename widths::narrow;
+
+    std::conditional_t<std::is_trivially_copyable_v<Stage>, Stage, const Stage&> stage;
+
+    TENFOLD_FUSED explicit kernel_frame(const block& given)
+        : block(given), stage(*static_cast<const Stage*>(given.code)),
+          repeats_(static_cast<const Stage*>(given.code)->formula, given.inputs) {
+        TENFOLD_UNROLL
+        for (int k = 0; k < operands; ++k) streams_[k] = given.inputs[k];
+    }
+
+    template <class Width, bool Partial> TENFOLD_FUSED auto at(index_t row, index_t column) const {
+        return lanes_at<Width, Partial>{streams_.begin(), row, column,
+                                        live<Width, Partial>(column)};
+    }
+
+    TENFOLD_FUSED bool next_in_batch() {
+        if (more_blocks-- == 0) return false;
+        TENFOLD_UNROLL
+        for (int k = 0; k < operands; ++k) streams_[k].data = advanced(streams_[k].data, leaps[k]);
+        output = static_cast<std::byte*>(output) + leaps[operands];
+        return true;
+    }
+
+    /// Prepares a loop along a row. An operand that is constant there is read from copies of its
+    /// value, so that the loop has no branch for it.
+    TENFOLD_FUSED void open_row(index_t row, spread_values<Stage>& spread) {
+        stage.formula.template run<0>(
+            row_opener<Stage>{streams_.begin(), opened_.begin(), spread, row});
+    }
+    template <class Width, bool Partial>
+    TENFOLD_FUSED auto in_row(index_t row, index_t column) const {
+        return lanes_at<Width, Partial, true>{opened_.begin(), row, column,
+                                              live<Width, Partial>(column)};
+    }
+
+    /// The formula's values. In an open row, each call moves on to the next lanes.
+    template <class Width, bool Partial, bool InRow>
+    TENFOLD_FUSED auto values(const lanes_at<Width, Partial, InRow>& lanes) {
+        if constexpr (std::same_as<Width, wide> && Stage::kind != stage_kind::scan)
+            prefetch<Width>();
+        auto result = values_of(repeats_.run(stage.formula, lanes));
+        if constexpr (InRow) {
+            TENFOLD_UNROLL
+            for (int k = 0; k < operands; ++k)
+                opened_[k].data = advanced(opened_[k].data, opened_[k].step * lanes.live);
+        }
+        return result;
+    }
+
+    template <class Width> TENFOLD_FUSED void prefetch() {
+        if (Width::lanes == 1 || ahead.address == 0) [[likely]]
+            return;
+        simd::prefetch(ahead.address, Width::lanes * ahead.step);
+        ahead.address += Width::lanes * ahead.step;
+    }
+
+    /// Calls f<Width, Partial>(column) across a row: wide steps first, then narrow ones, of which
+    /// the last may be partial.
+    template <class F> TENFOLD_FUSED void across_row(F f) const {
+        index_t column = 0;
+        if constexpr (wide::lanes > narrow::lanes)
+            for (; column + wide::lanes <= columns; column += wide::lanes)
+                f.template operator()<wide, false>(column);
+        for (; column < columns; column += narrow::lanes)
+            f.template operator()<narrow, (narrow::lanes > 1)>(column);
+    }
+
+  private:
+    array<stream, operands> streams_;
+    array<open_stream, operands> opened_{};
+    repeats<formula_type> repeats_;
+
+    template <class Width, bool Partial> TENFOLD_FUSED int live(index_t column) const {
+        return Partial ? static_cast<int>(least(columns - column, Width::lanes)) : Width::lanes;
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,106 @@
+// How a kernel reads a block: the back end that a formula runs on.
+#pragma once
+
+#include <tenfold/cpu/block.hpp>
+#include <tenfold/expr/reduce.hpp>
+#include <tenfold/ops/arithmetic.hpp>
+#include <tenfold/simd/simd.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narrow;
+
+/// An input at a column of an open row, with its step in bytes.
+struct open_stream : stream {
+    double reciprocal; ///< of a statistic that is constant along the row, or 0
+};
+
+/// A statistic's lanes, with what a division by them needs.
+template <class P> struct statistic {
+    P values;
+    simd::element_t<P> reciprocal;
+};
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the expression
+template <class P> TENFOLD_FUSED const P& values_of(const P& lanes) { return lanes; }
+template <class P> TENFOLD_FUSED const P& values_of(const statistic<P>& lanes) {
+    return lanes.values;
+}
+
+/// The lanes at one column of a row. With Partial, only the first `live` exist. With InRow, the
+/// inputs point at the column already: see `open_row`.
+template <class Width, bool Partial, bool InRow = false> struct lanes_at {
+    const std::conditional_t<InRow, open_stream, stream>* inputs;
+    index_t row, column;
+    int live = Width::lanes;
+
+    template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED auto load() const {
+        using P = typename Width::template of<T>;
+        if constexpr (UsuallyConstant && InRow && !Partial && std::floating_point<T> &&
+                      simd::fuses<P>)
+            return statistic<P>{read<T, Operand, true>(),
+                                static_cast<T>(inputs[Operand].reciprocal)};
+        else return read<T, Operand, UsuallyConstant>();
+    }
+
+    template <class T, int Operand, bool UsuallyConstant> TENFOLD_FUSED auto read() const {
+        const stream& from = inputs[Operand];
+        const T* first = static_cast<const T*>(from.data) + (InRow ? 0 : row * from.pitch);
+        if constexpr (Width::lanes == 1) {
+            return first[InRow ? 0 : column * from.step];
+        } else {
+            if constexpr (!InRow || UsuallyConstant)
+                if (__builtin_expect(from.step == 0, UsuallyConstant)) return splat(*first);
+            if constexpr (!InRow) first += column;
+            if constexpr (Partial) return Width::load(first, live);
+            else return Width::load(first);
+        }
+    }
+
+    template <class T> static TENFOLD_FUSED auto splat(const T& value) {
+        return typename Width::template of<T>(value);
+    }
+
+    template <class F, class... Ps> TENFOLD_FUSED auto call(const F& f, const Ps&... args) const {
+        if constexpr (Width::lanes == 1 ||
+                      F::template takes_packs<
+                          simd::element_t<std::remove_cvref_t<decltype(values_of(args))>>...>)
+            return f(values_of(args)...);
+        else return simd::call_lanewise<Width>(f, live, values_of(args)...);
+    }
+    template <class P>
+    TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) const {
+        return simd::divide_with(a, by.values, by.reciprocal);
+    }
+
+    template <class T, class P> TENFOLD_FUSED void store(T* row_start, const P& value) const {
+        if constexpr (Partial) Width::store(row_start + column, value, live);
+        else Width::store(row_start + column, value);
+    }
+
+    /// A reducer's states are stored as a record for each lane.
+    template <class T, class S>
+        requires(S::has_fields && Width::lanes > 1)
+    void store(T* row_start, const S& states) const {
+        const auto fields = for_fields(
+            []<class P>(const P& field) {
+                array<simd::element_t<P>, Width::lanes> lanes;
+                Width::store(lanes.begin(), field);
+                return lanes;
+            },
+            states);
+        for (int k = 0; k < live; ++k)
+            row_start[column + k] = for_fields([k](const auto& lanes) { return lanes[k]; }, fields);
+    }
+
+    /// A plain store, but past the cache if that is wanted and the lanes are whole, aligned
+    /// registers.
+    template <class T, class P>
+    TENFOLD_FUSED void store(T* row_start, const P& value, [[maybe_unused]] bool streams) const {
+        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && !std::same_as<T, bool>)
+            if (streams && live == Width::lanes && simd::is_register_aligned(row_start + column))
+                return simd::store_streaming(row_start + column, value);
+        store(row_start, value);
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,89 @@
+// The kernels of elementwise stages. Like all kernels, they know neither rank nor layout.
+#pragma once
+
+#include <tenfold/cpu/kernels/frame.hpp>
+#include <tenfold/cpu/tuning.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+template <class T> TENFOLD_INLINE index_t elements_before_line(const T* first) {
+    return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
+}
+
+/// output[r, c] = formula[r, c]
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const block& given) {
+    using T = typename Stage::type;
+    using wide = typename kernel_frame<Stage>::wide;
+    using narrow = typename kernel_frame<Stage>::narrow;
+    constexpr bool can_stream =
+        simd::has_streaming_stores && wide::lanes > 1 && !std::same_as<T, bool>;
+    kernel_frame<Stage> b(given);
+    spread_values<Stage> spread;
+    for (index_t row = 0; row < b.rows; ++row) {
+        T* const output = static_cast<T*>(b.output) + row * b.output_pitch;
+        b.open_row(row, spread);
+        // Stores are fastest within a cache line, and streaming needs whole ones, so narrow steps
+        // lead up to the first as well as end the row.
+        index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
+        if (wide::lanes > 1 && (b.streams_output || b.columns >= aligned_columns))
+            stop = least(elements_before_line(output), b.columns);
+        for (;; stop = b.columns) {
+            for (; column < stop; column += narrow::lanes) {
+                auto lanes = b.template in_row<narrow, (narrow::lanes > 1)>(row, column);
+                lanes.live = static_cast<int>(least(stop - column, narrow::lanes));
+                lanes.store(output, b.values(lanes));
+            }
+            if (stop == b.columns) break;
+            for (column = stop; column + wide::lanes <= b.columns; column += wide::lanes) {
+                auto lanes = b.template in_row<wide, false>(row, column);
+                auto result = b.values(lanes);
+                if constexpr (can_stream) {
+                    if (b.streams_output) {
+                        simd::store_streaming(output + column, result);
+                        continue;
+                    }
+                }
+                lanes.store(output, result);
+            }
+        }
+    }
+}
+
+/// The same in less code, for a stage that seldom runs.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void small_map_kernel(const block& given) {
+    using narrow = narrow_width_t<Stage>;
+    kernel_frame<Stage> b(given);
+    for (index_t row = 0; row < b.rows; ++row) {
+        for (index_t column = 0; column < b.columns; column += narrow::lanes) {
+            auto lanes = b.template at<narrow, (narrow::lanes > 1)>(row, column);
+            lanes.store(static_cast<typename Stage::type*>(b.output) + row * b.output_pitch,
+                        b.values(lanes));
+        }
+    }
+}
+
+template <class... Formulas> using tie_stage = map_stage<call<bool, tuple_fn, Formulas...>>;
+
+/// outputs[k][r, c] = formula k [r, c]. The streams of the outputs follow those of the inputs.
+/// Each step loads all that it needs before it stores.
+template <class... Formulas> [[gnu::noinline]] TENFOLD_FLAT void tie_kernel(const block& given) {
+    using stage_type = tie_stage<Formulas...>;
+    kernel_frame<stage_type> b(given);
+    spread_values<stage_type> spread;
+    [&]<int... Is>(std::integer_sequence<int, Is...>) TENFOLD_FUSED_LAMBDA {
+        const stream* const outputs = b.inputs + b.operands;
+        for (index_t row = 0; row < b.rows; ++row) {
+            tuple<typename Formulas::type*...> starts{
+                {static_cast<typename Formulas::type*>(const_cast<void*>(outputs[Is].data)) +
+                 row * outputs[Is].pitch}...};
+            b.open_row(row, spread);
+            b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+                auto lanes = b.template in_row<Width, Partial>(row, column);
+                auto results = b.values(lanes);
+                (lanes.store(slot<Is>(starts), slot<Is>(results)), ...);
+            });
+        }
+    }(std::make_integer_sequence<int, sizeof...(Formulas)>{});
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

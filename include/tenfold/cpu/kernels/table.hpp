@@ -1,0 +1,63 @@
+// The kernels that each type of stage is compiled to.
+#pragma once
+
+#include <tenfold/cpu/kernels/map.hpp>
+#include <tenfold/cpu/kernels/scan.hpp>
+#include <tenfold/cpu/kernels/siblings.hpp>
+#include <tenfold/cpu/runtime/join.hpp>
+#include <tenfold/plan/describe.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// With Total, the stage keeps no axis for lanes to run across.
+template <class Stage, bool Total, class Joint>
+inline constexpr stage_kernels kernels = [] {
+    stage_kernels result{};
+    static_cast<stage_info&>(result) = info_of<Stage>();
+    if constexpr (Stage::kind == stage_kind::join) {
+        result.join = run_join<std::void_t<Stage>>;
+    } else {
+        using narrow = narrow_width_t<Stage>;
+        result.lanes = narrow::lanes;
+        result.is_busy = decltype(Stage::formula)::holds.costly;
+        if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
+        if constexpr (Stage::kind == stage_kind::reduce) {
+            result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
+            result.along = reduce_along_kernel<Stage>;
+            result.merge_along = merge_along<Stage>;
+            result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;
+            if constexpr (!Total) {
+                result.across = reduce_across_kernel<Stage>;
+                result.merge_across = merge_across<Stage>;
+                result.across_state = &lifetime<state_t<Stage, narrow>>;
+            }
+        } else if constexpr (Stage::kind == stage_kind::scan) {
+            result.along = scan_along_kernel<Stage>;
+            result.along_state = &lifetime<scan_state_t<Stage, simd::one_lane>>;
+            if constexpr (!Total) {
+                result.across = scan_across_kernel<Stage>;
+                result.across_state = &lifetime<scan_state_t<Stage, narrow>>;
+            }
+        } else if constexpr (Stage::is_rare) {
+            result.along = small_map_kernel<Stage>;
+        } else {
+            result.along = map_kernel<Stage>;
+        }
+    }
+    return result;
+}();
+
+struct backend {
+    template <class T> static const element_info* element() { return &routines<movable_t<T>>; }
+    template <class Stage, class Cuts, class N> static const stage_info* stage() {
+        constexpr bool is_total = [] {
+            if constexpr (Stage::reduces) return N::is_total;
+            else if constexpr (Stage::kind == stage_kind::scan) return rank_v<N> <= 1;
+            else return false;
+        }();
+        return &kernels<Stage, is_total,
+                        typename joint_kernel<decltype(siblings_of<Stage, Cuts, N>())>::type>;
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,64 @@
+// What the CMake target tenfold::precompiled builds once: the planner, the packing routines, and
+// the kernels that only read stored numbers. That is why some functions are templates of nothing.
+//
+// It is included with TENFOLD_ONCE as `extern template` by the users of that target, and then as
+// `template` by its one source file.
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+TENFOLD_ONCE void set_operand<>(operand&, source, const element_info*, const void*, shape_ref,
+                                const index_t*);
+TENFOLD_ONCE void set_stage_read<>(const graph&, operand&, stage_result, shape_ref);
+TENFOLD_ONCE stage& open_stage<>(graph&, stage_code, int, int);
+TENFOLD_ONCE stage_result close_stage<>(graph&, stage&, const element_info*, shape_ref, axis_set,
+                                        int);
+TENFOLD_ONCE void set_destination<>(graph&, stage_result, shape_ref, const operand&, shape_ref,
+                                    stage_code);
+TENFOLD_ONCE void push_reshape<>(graph&, std::span<operand>, shape_ref, shape_ref);
+TENFOLD_ONCE void push_roll<>(graph&, std::span<operand>, shape_ref, shape_ref);
+TENFOLD_ONCE void push_lookup<>(graph&, operand*, int, int);
+TENFOLD_ONCE void count_readers<>(const graph&);
+TENFOLD_ONCE void hold_back_results<>(graph&);
+TENFOLD_ONCE void narrow_stages<>(graph&);
+
+namespace cpu {
+
+TENFOLD_ONCE void plan_and_run<>(graph&);
+TENFOLD_ONCE schedule plan<>(graph&);
+TENFOLD_ONCE explanation explain_graph<>(graph&, int);
+TENFOLD_ONCE void run_join<>(const workplace&, int, const index_t*, portion);
+TENFOLD_ONCE void join_siblings<>(const graph&, blocking*, const binding*, int);
+
+#define TENFOLD_PACKING(size)                                                                      \
+    TENFOLD_ONCE void pack<raw_bytes<size>>(void*, const void*, const rectangle&);                 \
+    TENFOLD_ONCE void unpack<raw_bytes<size>>(void*, const void*, const rectangle&);               \
+    TENFOLD_ONCE void gather<raw_bytes<size>>(void*, const void*, const scattered_run&)
+TENFOLD_PACKING(1);
+TENFOLD_PACKING(2);
+TENFOLD_PACKING(4);
+TENFOLD_PACKING(8);
+
+#define TENFOLD_REDUCTION(T, ...)                                                                  \
+    TENFOLD_ONCE void reduce_along_kernel<reduce_stage<__VA_ARGS__, read<T>>>(const block&);       \
+    TENFOLD_ONCE void reduce_across_kernel<reduce_stage<__VA_ARGS__, read<T>>>(const block&);      \
+    TENFOLD_ONCE void merge_along<reduce_stage<__VA_ARGS__, read<T>>>(const merger&);              \
+    TENFOLD_ONCE void merge_across<reduce_stage<__VA_ARGS__, read<T>>>(const merger&)
+#define TENFOLD_KERNELS(T)                                                                         \
+    TENFOLD_REDUCTION(T, sum_reducer<T>);                                                          \
+    TENFOLD_REDUCTION(T, sum_reducer<T, true>);                                                    \
+    TENFOLD_REDUCTION(T, fold_reducer<T, maximum_fn>);                                             \
+    TENFOLD_REDUCTION(T, fold_reducer<T, minimum_fn>);                                             \
+    TENFOLD_REDUCTION(T, arg_reducer<T, true>);                                                    \
+    TENFOLD_REDUCTION(T, arg_reducer<T, false>);                                                   \
+    TENFOLD_ONCE void map_kernel<map_stage<read<T>>>(const block&)
+TENFOLD_KERNELS(float);
+TENFOLD_KERNELS(double);
+TENFOLD_ONCE void map_kernel<map_stage<read<index_t>>>(const block&);
+
+} // namespace cpu
+} // namespace tenfold::detail::inline TENFOLD_ABI
+
+#undef TENFOLD_KERNELS
+#undef TENFOLD_REDUCTION
+#undef TENFOLD_PACKING
+#undef TENFOLD_ONCE

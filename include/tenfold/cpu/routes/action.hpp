@@ -1,0 +1,32 @@
+// What is done on the route that assignments take: running them, or explaining them. It is a value,
+// so a formula's routes are compiled once for both, and for every policy.
+#pragma once
+
+#include <tenfold/cpu/runtime/explain.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+struct team_size {
+    int most_threads = 1; ///< or 0 for OpenMP's default
+    index_t grain = INT64_MAX;
+
+    constexpr bool is_one(index_t elements) const { return elements / 2 < grain; }
+};
+
+struct action {
+    void (*planned)(const action& self, graph& g);
+    team_size team{};
+
+    // To explain.
+    explanation* into = nullptr;
+    void (*note_call)(explanation& to, const block& given, const call_note& note) = nullptr;
+
+    /// On the direct route.
+    TENFOLD_INLINE void call(kernel run, const block& given, const call_note& note) const {
+        if (into == nullptr) [[likely]]
+            run(given);
+        else note_call(*into, given, note);
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,227 @@
+// Chooses the two loops of a stage that its kernel runs, and which operands must be packed for it.
+#pragma once
+
+#include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/cpu/runtime/hints.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// The states of the results of one block.
+struct block_states {
+    const element_info* state;
+    index_t count;
+};
+inline block_states states_of_block(const planned_stage& s, const blocking& b) {
+    const stage_kernels& kernels = kernels_of(s);
+    if (b.is_across) return {kernels.across_state, divide_up(b.columns, kernels.lanes)};
+    return {kernels.along_state, b.rows};
+}
+
+class block_cutter {
+  public:
+    block_cutter(graph& whole, int id, blocking& into, binding* bindings)
+        : g_(whole), s_(whole[id]), b_(into), bindings_(bindings), lanes_(kernels_of(s_).lanes),
+          use_(s_.tile_loops > 0 || s_.reduces() ? g_.period_of(s_.group)
+                                                 : period{g_.moment_of(id), g_.moment_of(id)}) {}
+
+    void run() {
+        b_.is_flat = b_.is_across = b_.has_packed_output = false;
+        b_.is_cached = s_.reduces() && s_.elements() <= budget.small_elements;
+        if (s_.accumulates()) choose_reduction_loops();
+        else choose_map_loops();
+        // A block of results is finished before the next is begun.
+        int next = 0;
+        for (const bool reduced : {true, false})
+            for (int k = 0; k < s_.loops; ++k)
+                if (is_reduced(k) == reduced) b_.visit[next++] = k;
+        choose_sizes();
+        reserve_tiles();
+        reserve_states();
+        choose_cache_hints(g_, s_, bindings_, b_);
+        choose_steps();
+    }
+
+  private:
+    graph& g_;
+    const planned_stage& s_;
+    blocking& b_;
+    binding* bindings_;
+    index_t lanes_;
+    period use_; ///< of its packed operands and its states
+
+    bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
+    index_t short_row() const { return cpu::short_row(lanes_); }
+
+    /// The innermost loop that is long enough to run lanes along, or else the longest.
+    template <class F> int first_long_loop(F is_long) const {
+        int longest = 0;
+        for (int k = 0; k < s_.loops; ++k) {
+            if (is_long(k)) return k;
+            if (s_.extent[k] > s_.extent[longest]) longest = k;
+        }
+        return longest;
+    }
+
+    void choose_map_loops() {
+        const operand& output = s_.output();
+        const index_t plane = s_.extent[0] * s_.extent[1];
+        const bool dense = output.stride[0] == 1 && output.stride[1] == s_.extent[0];
+        b_.column_loop = 0;
+        b_.row_loop = 1;
+        if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
+            (plane >= short_row() || s_.loops == 2)) {
+            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && (dense || s_.extent[0] < lanes_);
+            if (b_.is_flat) return;
+        } else if (s_.extent[0] < lanes_) {
+            b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
+            if (b_.column_loop != 0) b_.row_loop = 0;
+            return;
+        }
+        // An operand that runs across the rows is packed along the loop in which it is contiguous.
+        for (const operand& o : s_.inputs())
+            for (int k = 2; k < s_.loops && magnitude(o.stride[0]) > 1; ++k)
+                if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
+    }
+
+    void choose_reduction_loops() {
+        b_.column_loop = first_long_loop(
+            [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
+        if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
+        b_.is_across = !is_reduced(b_.column_loop);
+        b_.row_loop = 0;
+        while (is_reduced(b_.row_loop) != b_.is_across) ++b_.row_loop;
+    }
+
+    bool needs_packing(const operand& o) const {
+        const index_t step = o.stride[b_.column_loop], pitch = o.stride[b_.row_loop];
+        const bool is_output = &o >= &s_.output();
+        if (!o.is_affine()) return true;
+        if (b_.is_flat)
+            return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
+        if (s_.extent[b_.column_loop] <= 1) return false;
+        return is_output ? step != 0 && step != 1 : lanes_ > 1 && step != 0 && step != 1;
+    }
+
+    /// The first input that reads the same elements as input k.
+    int first_alike(int k) const {
+        const operand& o = s_.first[k];
+        for (int j = 0; j < k && o.is_affine(); ++j) {
+            const operand& other = s_.first[j];
+            if (other.is_affine() && other.data == o.data && other.stage == o.stage &&
+                other.part == o.part && other.offset == o.offset && other.element == o.element &&
+                std::equal(o.stride.begin(), o.stride.begin() + s_.loops + s_.tile_loops,
+                           other.stride.begin()))
+                return j;
+        }
+        return k;
+    }
+
+    /// Whole packs, so that a scan groups its elements alike however its rows are cut.
+    index_t columns_near(index_t wanted) const {
+        const index_t unit = most(lanes_, 32);
+        return least(b_.columns, most(wanted & -unit, unit));
+    }
+
+    void choose_sizes() {
+        b_.columns = most(s_.extent[b_.column_loop], 1);
+        b_.rows = most(s_.extent[b_.row_loop], 1);
+        index_t bytes = 0;
+        bool transposes = false, is_distant = false;
+        for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
+            const operand& o = s_.first[k];
+            binding& p = bindings_[k];
+            const bool is_input = k < s_.input_count;
+            p.is_packed = needs_packing(o);
+            p.is_streamed = !is_input && !p.is_packed && streams_from_tile(g_, s_, b_, o);
+            p.first_alike = p.is_packed && is_input ? first_alike(k) : k;
+            p.is_packed = p.is_packed || p.is_streamed;
+            b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
+            // Whether a reduction streams must not change its blocks, on which its bits depend.
+            if (p.is_packed && p.first_alike == k && !(p.is_streamed && s_.reduces()))
+                bytes += o.element->size;
+            const index_t pitch = magnitude(o.stride[b_.row_loop]);
+            if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
+            transposes = true;
+            is_distant = is_distant || (!b_.is_flat && b_.rows >= distant_rows &&
+                                        spans(s_, o, prefetching_bytes));
+        }
+        if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
+        if (bytes == 0 && !transposes) return;
+        if (is_distant) {
+            b_.rows = least(b_.rows, distant_rows);
+            b_.columns = columns_near(distant_bytes / distant_rows / most(bytes, 4));
+            return;
+        }
+
+        // In 32 bits, which some processors divide several times as fast.
+        const int elements = int{packed_bytes} / (bytes <= 4 ? 4 : 8) * (transposes ? 2 : 1);
+        const auto fewest_rows = static_cast<int>(
+            transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
+        if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);
+        const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
+        if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
+    }
+
+    /// Small blocks cost as much to aim at as to run, so most are reached by steps.
+    void choose_steps() {
+        int k = 0;
+        while (k < s_.loops && b_.step_of(b_.visit[k]) >= s_.extent[b_.visit[k]]) ++k;
+        b_.is_one_block = k == s_.loops;
+        const int loop = b_.is_one_block ? s_.loops : b_.visit[k];
+        b_.stepped_loop = none;
+        b_.runs_batches = false;
+        if (loop == s_.loops + s_.tile_loops || is_reduced(loop) || b_.states_step != 0) return;
+        for (int i = 0; i < s_.inputs_and_outputs(); ++i) {
+            const operand& o = s_.first[i];
+            if (!o.is_affine() || o.range != nullptr) return;
+            binding& p = bindings_[i];
+            p.step_bytes = o.stride[loop] * b_.step_of(loop) * o.element->size;
+            p.repacks = i < s_.input_count && p.first_alike == i &&
+                        (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
+        }
+        b_.stepped_loop = loop;
+        b_.runs_batches =
+            b_.is_across && s_.reduces() && !b_.has_packed_output && b_.prefetched == none &&
+            s_.inputs_and_outputs() <= most_batched_operands &&
+            std::none_of(bindings_, bindings_ + s_.input_count,
+                         [](const binding& p) { return p.is_packed && p.step_bytes != 0; });
+    }
+
+    void reserve_tiles() {
+        // Rows a large power of two apart would compete for the same sets of the cache.
+        b_.tile_pitch = b_.columns + (!b_.is_flat && b_.columns % 256 == 0 ? 16 : 0);
+        for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
+            if (!bindings_[k].is_packed) continue;
+            const operand& o = s_.first[k];
+            const index_t rows = b_.repeats_row(o) ? 1 : b_.rows;
+            bindings_[k].tile_at =
+                bindings_[k].first_alike != k
+                    ? bindings_[bindings_[k].first_alike].tile_at
+                    : g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun, use_);
+            bindings_[k].held_rows = 0;
+        }
+    }
+
+    void reserve_states() {
+        b_.states_at = none;
+        b_.states_step = 0;
+        if (!s_.accumulates()) return;
+        const bool spans_tiles = s_.reduced_loops >= axis_bit(s_.loops);
+        // The across kernel keeps states between its own bands of rows too.
+        bool carries = spans_tiles || (b_.is_across && (s_.scans() || s_.count > rows_in_flight));
+        for (int k = 0; k < s_.loops; ++k)
+            carries = carries || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
+        if (!carries) return;
+
+        if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
+        auto [state, count] = states_of_block(s_, b_);
+        if (spans_tiles) {
+            b_.states_step = count * state->size;
+            for (int k = 0; k < s_.loops; ++k)
+                if (!is_reduced(k)) count *= divide_up(s_.extent[k], b_.step_of(k));
+        }
+        b_.states_at = g_.reserve(state, count, use_);
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

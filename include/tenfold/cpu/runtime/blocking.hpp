@@ -1,0 +1,94 @@
+// What the CPU adds to a stage: its kernels, and how its loops are cut into blocks for them.
+#pragma once
+
+#include <tenfold/cpu/block.hpp>
+#include <tenfold/cpu/tuning.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+struct blocking;
+struct binding;
+struct portion;
+struct workplace;
+
+/// See siblings.hpp.
+struct sibling_kernel {
+    void (*run)(const block* const* blocks);
+    int count;
+    array<int, most_siblings> operands; ///< by which their reader reads them
+    void (*plan)(const graph& g, blocking* blockings, const binding* bindings, int reader);
+};
+
+struct stage_kernels : stage_info {
+    int lanes;
+    bool is_busy;  ///< it computes for longer than its loads take
+    kernel along;  ///< the elementwise kernel, or the one that accumulates along its rows
+    kernel across; ///< null if the stage is elementwise or keeps no axis
+    const element_info* along_state;
+    const element_info* across_state; ///< of `lanes` results
+    void (*merge_along)(const merger&);
+    void (*merge_across)(const merger&);
+    void (*join)(const workplace& w, int id, const index_t* tile, portion range);
+    const sibling_kernel* siblings; ///< for the reductions that it reads, or null
+};
+
+inline const stage_kernels& kernels_of(const stage& s) {
+    return *static_cast<const stage_kernels*>(s.info);
+}
+
+/// How a kernel reaches one operand.
+struct binding {
+    bool is_packed;
+    bool is_streamed;   ///< a packed output that goes to memory past the cache
+    int first_alike;    ///< the first input with the same elements, whose tile it shares
+    index_t tile_at;    ///< in scratch
+    std::byte* address; ///< of its part of the current block, if it is affine
+    index_t step_bytes; ///< along the stepped loop
+    bool repacks;       ///< at each such step
+    /// What the tile holds, so that an operand that is the same in every block is packed once.
+    index_t held_position, held_rows, held_columns;
+};
+
+/// Where a stage's cursor is.
+struct cursor_state {
+    block given;           ///< to the kernel
+    index_t rows, columns; ///< before they are joined
+};
+
+struct blocking {
+    int column_loop, row_loop;
+    index_t columns, rows; ///< of a full block
+    index_t tile_pitch;    ///< between the rows of a packed operand
+    bool is_flat;          ///< the kernel sees the block as a single row
+    bool is_across;
+    bool is_cached;
+    bool is_one_block; ///< a block covers a whole tile
+    bool has_packed_output;
+    bool runs_batches;   ///< the kernel takes the steps itself
+    bool streams_output; ///< the kernel itself stores past the cache
+    int stepped_loop;    ///< the first loop with several blocks, if only pointers move along it
+    int runs_with;       ///< the first of the siblings that run in one loop, or none
+    int siblings_of;     ///< for that first one, their reader
+    int prefetched;      ///< the input that the kernel prefetches, or none
+    index_t prefetch_distance, prefetch_step; ///< in elements
+    array<int, max_loops> visit;              ///< the loops, innermost first
+    index_t states_at;                        ///< in scratch, or none
+    index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
+
+    // For a long reduction: see choose_parts.
+    int part_loop; ///< or none
+    index_t part_length;
+    index_t totals_at; ///< in shared scratch
+
+    /// Whether one packed row of `o` serves the whole block.
+    bool repeats_row(const operand& o) const {
+        return !is_flat && o.stride[row_loop] == 0 && !o.is_looked_up();
+    }
+
+    /// How far one block reaches along a loop.
+    index_t step_of(int loop) const {
+        return loop == column_loop ? columns : loop == row_loop ? rows : 1;
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

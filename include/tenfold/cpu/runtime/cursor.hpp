@@ -1,0 +1,151 @@
+// The block that a stage is at. Aiming at one takes its whole position; stepping to the next along
+// a loop only moves pointers.
+#pragma once
+
+#include <tenfold/cpu/runtime/indirection.hpp>
+#include <tenfold/cpu/runtime/scratch.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+class cursor {
+  public:
+    cursor(const workplace& place, int id)
+        : w_(place), s_(place.g[id]), b_(place.blockings[id]), bindings_(place.bindings_of(s_)),
+          streams_(place.streams + s_.first_number), now_(place.blocks[id]) {}
+
+    /// Goes to the block that starts at a point of the loops, and packs its inputs. The caller sets
+    /// what concerns states.
+    [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns) const {
+        now_.rows = rows;
+        now_.columns = columns;
+        block& b = *new (&now_.given) block{s_.code, streams_, b_.is_flat ? 1 : rows,
+                                            b_.is_flat ? rows * columns : columns};
+        b.streams_output = b_.streams_output;
+        for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
+            const operand& o = s_.first[k];
+            binding& p = bindings_[k];
+            const index_t position = position_of(o, at);
+            p.address = o.is_affine() ? w_.base_of(o) + position * o.element->size : nullptr;
+            if (k >= s_.input_count) {
+                (o.part == 0 ? b.output : b.indices) = p.is_packed ? tile_of(k) : p.address;
+                (o.part == 0 ? b.output_pitch : b.indices_pitch) =
+                    p.is_packed ? b_.tile_pitch : o.stride[b_.row_loop];
+            } else if (p.is_packed) {
+                pack_input(k, position);
+            } else {
+                streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop]};
+            }
+            if (o.range != nullptr) check_indices(*o.range, streams_[k], rows, columns);
+        }
+        if (b_.prefetched != none) {
+            const index_t size = s_.first[b_.prefetched].element->size;
+            b.ahead = {address_of(bindings_[b_.prefetched].address) + b_.prefetch_distance * size,
+                       b_.prefetch_step * size};
+        }
+        if (s_.accumulates()) {
+            b.full_columns = b_.columns;
+            b.is_cached = b_.is_cached;
+            b.positions = {s_.count, position_of(s_.position(), at),
+                           s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
+        }
+        return b;
+    }
+
+    /// Goes to the next block along the stepped loop, which must have the same size.
+    void step() const {
+        const int inputs = s_.input_count, count = s_.inputs_and_outputs();
+        for (int k = 0; k < count; ++k) {
+            binding& p = bindings_[k];
+            std::byte* const address = p.address += p.step_bytes;
+            if (p.is_packed) {
+                if (p.repacks) repack(k);
+            } else if (k < inputs) {
+                streams_[k].data = address;
+            } else {
+                (s_.first[k].part == 0 ? now_.given.output : now_.given.indices) = address;
+            }
+        }
+        if (b_.prefetched != none) now_.given.ahead.address += bindings_[b_.prefetched].step_bytes;
+    }
+
+    /// Runs the kernel, and puts packed results in their places.
+    void launch() const {
+        (b_.is_across ? kernels_of(s_).across : kernels_of(s_).along)(now_.given);
+        if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
+    }
+
+    /// The same for this block and the next `more` along the stepped loop, with one call.
+    void launch_batch(index_t more) const {
+        array<index_t, most_batched_operands> leaps;
+        for (int k = 0; k < s_.inputs_and_outputs(); ++k)
+            leaps[k] = bindings_[k].is_packed ? 0 : bindings_[k].step_bytes;
+        block batch = now_.given;
+        batch.more_blocks = more;
+        batch.leaps = leaps.begin();
+        kernels_of(s_).across(batch);
+    }
+
+    /// Turns the merged states of all parts of a reduction into results, by reducing nothing more.
+    void finish(std::byte* totals) const {
+        block& b = now_.given; // that of the last part, which has all the results
+        (b_.is_across ? b.rows : b.columns) = 0;
+        b.states = totals;
+        b.is_first = false;
+        b.is_last = true;
+        launch();
+    }
+
+  private:
+    const workplace& w_;
+    const planned_stage& s_;
+    const blocking& b_;
+    binding* bindings_;
+    stream* streams_;
+    cursor_state& now_;
+
+    std::byte* tile_of(int k) const { return w_.local + bindings_[k].tile_at; }
+
+    index_t position_of(const operand& o, const loop_dims& at) const {
+        index_t position = o.offset + at[0] * o.stride[0] + at[1] * o.stride[1];
+        for (int k = 2; k < s_.loops + s_.tile_loops; ++k) position += at[k] * o.stride[k];
+        return position;
+    }
+
+    rectangle area_of(const operand& o) const {
+        return {b_.repeats_row(o) ? 1 : now_.rows, now_.columns, o.stride[b_.row_loop],
+                o.stride[b_.column_loop], b_.tile_pitch};
+    }
+
+    [[gnu::noinline]] void pack_input(int k, index_t position) const {
+        const operand& o = s_.first[k];
+        binding& p = bindings_[k];
+        const rectangle area = area_of(o);
+        streams_[k] = {tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
+        if (p.first_alike != k) return;
+        if (area.rows <= p.held_rows && position == p.held_position &&
+            area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))
+            return;
+        if (o.is_affine()) routines_of(o).pack(tile_of(k), p.address, area);
+        else pack_indirect(tile_of(k), o, w_.base_of(o), position, area, streams_ + k);
+        p.held_position = position;
+        p.held_rows = area.rows;
+        p.held_columns = area.columns;
+    }
+
+    [[gnu::noinline]] void repack(int k) const {
+        routines_of(s_.first[k]).pack(tile_of(k), bindings_[k].address, area_of(s_.first[k]));
+        bindings_[k].held_rows = 0;
+    }
+
+    [[gnu::noinline]] void unpack_outputs() const {
+        for (int k = s_.input_count; k < s_.inputs_and_outputs(); ++k) {
+            const operand& o = s_.first[k];
+            if (!bindings_[k].is_packed) continue;
+            if (bindings_[k].is_streamed)
+                unpack_streaming(bindings_[k].address, tile_of(k), area_of(o), o.element->size);
+            else routines_of(o).unpack(bindings_[k].address, tile_of(k), area_of(o));
+        }
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,102 @@
+// Prefetching and streaming stores, for operands that are out of cache. They change no result.
+#pragma once
+
+#include <tenfold/cpu/runtime/blocking.hpp>
+#include <tenfold/simd/simd.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Whether an operand is in memory, and has at least this many bytes over the whole stage.
+inline bool spans(const planned_stage& s, const operand& o, index_t bytes) {
+    if (o.from != source::memory) return false;
+    auto total = static_cast<double>(o.element->size);
+    for (int k = 0; k < s.loops + s.tile_loops; ++k)
+        if (o.stride[k] != 0) total *= static_cast<double>(s.extent[k]);
+    return total >= static_cast<double>(bytes);
+}
+
+inline bool reads(const planned_stage& s, const void* data) {
+    for (const operand& o : s.inputs())
+        if (o.data == data) return true;
+    return false;
+}
+
+inline bool is_read_earlier_in_tile(const graph& g, const planned_stage& s, const void* data) {
+    for (int earlier = g[s.group].first_member; &g[earlier] != &s; ++earlier)
+        if (g[earlier].group == s.group && reads(g[earlier], data)) return true;
+    return false;
+}
+
+/// Whether a block of an operand is one run that has something on each cache line.
+inline bool is_in_order(const blocking& b, const operand& o) {
+    const index_t step = o.stride[b.column_loop];
+    return step > 0 && step * o.element->size <= simd::cache_line &&
+           (b.rows == 1 || o.stride[b.row_loop] == b.columns * step);
+}
+
+/// How many elements ahead a kernel should prefetch an input, or 0. The hardware follows a linear
+/// read by itself, unless a busy kernel fills the out-of-order window. It cannot follow many short
+/// rows at once, nor know to fetch more while a tile or a packed block is being worked on.
+inline index_t prefetch_distance(const graph& g, const planned_stage& s, const blocking& b,
+                                 const operand& o, bool is_packed, bool is_busy) {
+    const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];
+    const bool by_rows = is_in_order(b, o), by_columns = pitch == 1 && step == b.rows;
+    if ((!by_rows && !by_columns) || o.through != nullptr || !spans(s, o, prefetching_bytes))
+        return 0;
+
+    const bool is_tiled = s.tile_loops > 0;
+    if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
+        return o.stride[s.loops];
+    if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
+        return b.rows * b.columns * (by_rows ? step : 1);
+    if (!by_rows) return 0;
+    if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
+    return b.is_across && pitch * o.element->size < page_bytes ? rows_in_flight * pitch : 0;
+}
+
+inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
+                            blocking& b, bool is_busy) {
+    b.prefetched = none;
+    for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
+        b.prefetch_distance =
+            prefetch_distance(g, s, b, s.first[k], bindings[k].is_packed, is_busy);
+        if (b.prefetch_distance == 0) continue;
+        b.prefetched = k;
+        b.prefetch_step = is_in_order(b, s.first[k]) ? s.first[k].stride[b.column_loop] : 1;
+    }
+}
+
+/// Whether a destination is too large to stay in cache, and is not read on the way.
+inline bool is_worth_streaming(const graph& g, const planned_stage& s, const operand& output) {
+    return simd::has_streaming_stores && kernels_of(s).lanes > 1 &&
+           spans(s, output, streaming_bytes) && !reads(s, output.data) &&
+           !is_read_earlier_in_tile(g, s, output.data);
+}
+
+/// Whether a kernel can store past the cache, which needs whole lines. Only the elementwise one can
+/// start a row anywhere. The others write a tile that is streamed after them.
+inline bool can_stream_itself(const planned_stage& s, const blocking& b, const operand& output) {
+    if (!s.scans() || s.info->indexed) return s.is_map();
+    index_t multiples = 0;
+    for (int k = 0; k < s.loops + s.tile_loops; ++k)
+        if (k != b.column_loop) multiples |= output.stride[k];
+    return (address_of(output.data) | multiples * output.element->size) % simd::cache_line == 0;
+}
+
+inline bool streams_from_tile(const graph& g, const planned_stage& s, const blocking& b,
+                              const operand& output) {
+    return !can_stream_itself(s, b, output) && output.stride[b.column_loop] == 1 &&
+           s.extent[b.column_loop] * output.element->size >= shortest_streamed_run &&
+           is_worth_streaming(g, s, output);
+}
+
+inline void choose_cache_hints(const graph& g, const planned_stage& s, const binding* bindings,
+                               blocking& b) {
+    const operand& output = s.output();
+    const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
+    b.streams_output = can_stream_itself(s, b, output) && !bindings[s.input_count].is_packed &&
+                       run_bytes >= shortest_streamed_run && is_worth_streaming(g, s, output);
+    choose_prefetch(g, s, bindings, b, kernels_of(s).is_busy);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

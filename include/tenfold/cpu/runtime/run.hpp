@@ -1,0 +1,114 @@
+// Runs the tasks of a schedule, or portions of them, on the calling thread.
+#pragma once
+
+#include <tenfold/cpu/runtime/in_turn.hpp>
+#include <tenfold/cpu/runtime/tile_runner.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Runs a stage on a tile. If `follows`, the last tile was the one before it along the innermost
+/// loop over tiles, and had the same size.
+inline void run_stage(const workplace& w, int id, const index_t* tile, portion range,
+                      bool follows) {
+    const planned_stage& s = w.g[id];
+    const blocking& b = w.blockings[id];
+    if (s.joins()) return kernels_of(s).join(w, id, tile, range);
+    if (!b.is_one_block) return tile_runner(w, id, tile, range).run();
+    const auto go_to_tile = [&](int member) {
+        if (follows && w.blockings[member].stepped_loop != none) cursor(w, member).step();
+        else tile_runner(w, member, tile, range).aim();
+    };
+    if (b.runs_with == none) {
+        go_to_tile(id);
+        cursor(w, id).launch();
+    } else if (b.runs_with == id) {
+        const planned_stage& reader = w.g[b.siblings_of];
+        const sibling_kernel& joint = *kernels_of(reader).siblings;
+        array<const block*, most_siblings> blocks;
+        for (int member = id; member < b.siblings_of; ++member)
+            if (w.blockings[member].runs_with == id) go_to_tile(member);
+        for (int k = 0; k < joint.count; ++k)
+            blocks[k] = &w.blocks[reader.first[joint.operands[k]].stage].given;
+        joint.run(blocks.begin());
+    }
+}
+
+/// Runs a task, or a portion of it. The portion's loop is numbered as in the task's last stage.
+[[gnu::noinline]] inline void run_task(const workplace& w, int task, portion range = {}) {
+    const planned_stage& root = w.g[task];
+    const int cut_loop = range.loop == none ? none : range.loop - root.loops;
+    const auto begin_of = [&](int t) { return t == cut_loop ? range.begin : 0; };
+    dims<max_rank> tile;
+    for (int t = 0; t < root.tile_loops; ++t) tile[t] = begin_of(t);
+    for (bool follows = false;;) {
+        for (int id = root.tile_loops > 0 ? root.first_member : task; id <= task; ++id) {
+            const planned_stage& s = w.g[id];
+            if (s.group != root.group) continue;
+            portion own = range;
+            if (own.loop != none) own.loop = s.loops + cut_loop;
+            run_stage(w, id, tile.begin(), own, follows);
+        }
+        int t = 0;
+        for (; t < root.tile_loops; ++t) {
+            if (++tile[t] < (t == cut_loop ? range.end : root.extent[root.loops + t])) break;
+            tile[t] = begin_of(t);
+        }
+        if (t == root.tile_loops) return;
+        follows =
+            t == 0 && (root.split_tile_loop != root.loops || tile[0] + 1 < root.extent[root.loops]);
+    }
+}
+
+inline index_t part_count(const schedule& p, int task) {
+    const blocking& b = p.blockings[task];
+    return divide_up(p.g[task].extent[b.part_loop], b.part_length);
+}
+
+inline void run_part(const workplace& w, int task, index_t part) {
+    const blocking& b = w.blockings[task];
+    const index_t begin = part * b.part_length;
+    run_task(w, task,
+             {b.part_loop, begin, least(begin + b.part_length, w.g[task].extent[b.part_loop])});
+}
+
+/// Takes the part that this thread has just run into the totals. Parts must come in order.
+[[gnu::cold]] inline void merge_part(const workplace& w, int task, index_t part) {
+    for (int id = w.g[task].first_member; id <= task; ++id) {
+        if (!reduces_in_task(w.g, id, task)) continue;
+        const blocking& b = w.blockings[id];
+        const stage_kernels& kernels = kernels_of(w.g[id]);
+        (b.is_across ? kernels.merge_across : kernels.merge_along)(
+            {w.g[id].code, w.shared + b.totals_at, w.local + b.states_at,
+             b.is_across ? b.columns : b.rows, part == 0});
+        if (part + 1 == part_count(w, task)) cursor(w, id).finish(w.shared + b.totals_at);
+    }
+}
+
+/// Makes a thread's streaming stores visible, as ordinary ones are.
+inline void finish_stores(const schedule& p) {
+    for (int s = 0; s < p.g.stage_count; ++s)
+        if (p.g[s].is_result && !p.g[s].joins() &&
+            (p.blockings[s].streams_output || p.blockings[s].has_packed_output))
+            return simd::finish_streaming();
+}
+
+template <class = void> [[gnu::noinline]] void run(const schedule& p) {
+    const workplace w(p, make_pool(p.g, pool::shared, p.g.memory), p.g.memory);
+    for_each_task(p.g, [&](int task) {
+        if (p.blockings[task].part_loop == none) return run_task(w, task);
+        for (index_t part = 0; part < part_count(p, task); ++part) {
+            run_part(w, task, part);
+            merge_part(w, task, part);
+        }
+    });
+    finish_stores(p);
+}
+
+template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
+    if (!runs_in_turn(g)) return run(plan(g));
+    for_each_in_turn(
+        g, true, [&](int id, const block& b) { kernels_of(g[id]).along(b); },
+        [](int, graph& alone) { run(plan(alone)); });
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

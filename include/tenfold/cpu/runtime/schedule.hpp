@@ -1,0 +1,97 @@
+// The planner: from a described graph to a schedule, which says how the CPU runs it.
+#pragma once
+
+#include <tenfold/cpu/runtime/block_cutter.hpp>
+#include <tenfold/plan/nest.hpp>
+#include <tenfold/plan/overlap.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// A graph, and the blocking of each stage and the binding of each operand.
+struct schedule {
+    graph& g;
+    blocking* blockings;
+    binding* bindings;
+
+    binding* bindings_of(const stage& s) const { return bindings + s.first_number; }
+};
+
+/// Calls f for each task, in order. A task is a group that has tiles, or one stage of a group that
+/// has none. It is named by its last stage.
+template <std::invocable<int> F> TENFOLD_INLINE void for_each_task(const graph& g, F f) {
+    for (int pass = 0; pass < 2 * g.stage_count; ++pass) {
+        const bool is_late = pass >= g.stage_count;
+        const int root = pass - (is_late ? g.stage_count : 0);
+        if (g[root].group != root || g[root].is_late != is_late) continue;
+        for (int s = g[root].tile_loops > 0 ? root : g[root].first_member; s <= root; ++s)
+            if (g[s].group == root) f(s);
+    }
+}
+
+/// Whether stage `s` reduces in a task, and keeps its result past the task's tiles.
+inline bool reduces_in_task(const graph& g, int s, int task) {
+    return g[s].reduces() &&
+           (s == task || (g[task].tile_loops > 0 && g[s].group == task && g[s].leader != none));
+}
+
+/// Cuts a long reduction with few results into parts that threads can take. One thread takes the
+/// same parts, and their states are merged in order, so the bits do not depend on who ran them.
+[[gnu::cold]] inline void choose_parts(const schedule& p, int task) {
+    graph& g = p.g;
+    const planned_stage& s = g[task];
+    int loop = s.loops + s.tile_loops - 1;
+    while (loop > 0 && s.extent[loop] == 1) --loop;
+    if (!contains(s.reduced_loops, loop)) return;
+    for (int member = s.first_member; member < task; ++member)
+        if (g[member].leader == task && g[member].scans()) return;
+
+    index_t results = 0;
+    for (int member = s.first_member; member <= task; ++member) {
+        if (!reduces_in_task(g, member, task)) continue;
+        for (int k = 0; k < g[member].loops; ++k)
+            if (!contains(g[member].reduced_loops, k) &&
+                g[member].extent[k] > p.blockings[member].step_of(k))
+                return; // more than one block of results: threads can take those instead
+        results = most(results, g[member].result_size(g[member].shape));
+    }
+
+    blocking& b = p.blockings[task];
+    const index_t length = divide_up(most(part_elements, results * elements_per_merge),
+                                     most(s.elements() / s.extent[loop], 1));
+    if (2 * length > s.extent[loop]) return;
+    b.part_loop = loop;
+    b.part_length = loop == b.column_loop || loop == b.row_loop ? round_up(length, 64) : length;
+    for (int member = s.first_member; member <= task; ++member) {
+        if (!reduces_in_task(g, member, task)) continue;
+        blocking& own = p.blockings[member];
+        const auto [state, count] = states_of_block(g[member], own);
+        if (own.states_at == none) own.states_at = g.reserve(state, count, g.period_of(s.group));
+        own.totals_at = g.reserve(state, count, g.period_of(s.group), pool::shared);
+    }
+}
+
+/// The stages have their tilings.
+[[gnu::noinline]] inline schedule plan_loops(graph& g) {
+    const schedule p{g, g.memory.take<blocking>(g.stage_count),
+                     g.memory.take<binding>(g.operand_count)};
+    build_nests(g);
+    for (int s = 0; s < g.stage_count; ++s) {
+        p.blockings[s].part_loop = p.blockings[s].runs_with = none;
+        if (g[s].group == none || g[s].joins()) continue;
+        block_cutter(g, s, p.blockings[s], p.bindings_of(g[s])).run();
+        if (g[s].reduces() && g[s].count > 1 && g[s].elements() >= 2 * part_elements &&
+            (g[s].group == s || g[s].tile_loops == 0))
+            choose_parts(p, s);
+        if (const sibling_kernel* const joint = kernels_of(g[s]).siblings)
+            joint->plan(g, p.blockings, p.bindings, s);
+    }
+    return p;
+}
+
+template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
+    fuse(g, budget);
+    avoid_overlap(g);
+    return plan_loops(g);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

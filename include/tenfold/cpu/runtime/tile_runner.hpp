@@ -1,0 +1,81 @@
+// Runs one stage on one tile, block by block.
+#pragma once
+
+#include <tenfold/cpu/runtime/cursor.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// A range of one loop of a stage. That of a reduced loop leaves its states unfinished.
+struct portion {
+    int loop = none;
+    index_t begin = 0, end = 0;
+};
+
+class tile_runner {
+  public:
+    tile_runner(const workplace& place, int id, const index_t* tile, portion range)
+        : s_(place.g[id]), b_(place.blockings[id]), cursor_(place, id), portion_(range),
+          states_(b_.states_at == none ? nullptr : place.local + b_.states_at) {
+        for (int k = 0; k < s_.loops; ++k) at_[k] = begin_of(k);
+        for (int t = 0; t < s_.tile_loops; ++t) at_[s_.loops + t] = tile[t];
+        if (s_.split_loop != none && at_[s_.split_tile_loop] == s_.extent[s_.split_tile_loop] - 1)
+            short_loop_ = s_.split_loop;
+    }
+
+    /// Has the stage's cursor go to the block that is due.
+    [[gnu::noinline]] void aim() const {
+        block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
+                               least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
+        b.states = states_;
+        for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
+            const int loop = std::countr_zero(rest);
+            b.is_first = b.is_first && at_[loop] == begin_of(loop);
+            b.is_last =
+                b.is_last && loop != portion_.loop && at_[loop] + b_.step_of(loop) >= end_of(loop);
+        }
+    }
+
+    void run() {
+        for (;;) {
+            aim();
+            index_t more = 0;
+            if (const int loop = b_.stepped_loop; loop != none) {
+                more = most((end_of(loop) - at_[loop]) / b_.step_of(loop) - 1, 0);
+                at_[loop] += more * b_.step_of(loop);
+            }
+            if (b_.runs_batches) cursor_.launch_batch(more);
+            else
+                for (cursor_.launch(); more > 0; --more) {
+                    cursor_.step();
+                    cursor_.launch();
+                }
+            int k = 0;
+            for (; k < s_.loops; ++k) {
+                const int loop = b_.visit[k];
+                at_[loop] += b_.step_of(loop);
+                if (at_[loop] < end_of(loop)) break;
+                at_[loop] = begin_of(loop);
+            }
+            if (k == s_.loops) return;
+            if (!contains(s_.reduced_loops, b_.visit[k])) states_ += b_.states_step;
+        }
+    }
+
+  private:
+    const planned_stage& s_;
+    const blocking& b_;
+    cursor cursor_;
+    portion portion_;
+    std::byte* states_;
+    loop_dims at_;
+    int short_loop_ = none;
+
+    index_t begin_of(int loop) const { return loop == portion_.loop ? portion_.begin : 0; }
+    index_t end_of(int loop) const {
+        return loop == portion_.loop ? portion_.end
+               : loop == short_loop_ ? s_.last_extent
+                                     : s_.extent[loop];
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

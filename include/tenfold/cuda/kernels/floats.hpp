@@ -1,0 +1,112 @@
+// The forms that var and cumsum of floats take in a kernel. The CPU takes every element through
+// double, which most GPUs run at 1/64 of the rate. Here the elements of a step stay in float, and
+// only what passes from step to step is wider.
+#pragma once
+
+#include <tenfold/cuda/kernels/values.hpp>
+#include <tenfold/ops/scanners.hpp>
+#include <tenfold/plan/lower.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+/// A step is in registers, so it can take two passes: the second measures from the mean that the
+/// first found. States keep their pivot, so that a merge needs no division.
+template <bool Root, class Result> struct stepwise_variance : reducer_base<float, Result> {
+    struct state : pivoted_sums<double> {
+        index_t count;
+    };
+
+    variance_reducer<float, Root, Result> whole;
+
+    TENFOLD_HD state start(float) const { return {}; }
+    TENFOLD_HD state widen(const state& a, coverage) const { return a; }
+
+    /// The state of the first `count` values.
+    template <index_t N> TENFOLD_DEVICE state of_step(const array<float, N>& x, int count) const {
+        using std::fabs, std::fma, std::fmax;
+        // A power of two brings the values near 1, so that no square leaves the range of float.
+        float largest = 0;
+        TENFOLD_UNROLL
+        for (int k = 0; k < N; ++k) largest = fmax(largest, fabs(x[k]));
+        const int exponent = least(most(with_bits_of<int>(largest) >> 23, 1), 253) - 127;
+        const float scale = power_of_two(-exponent), unscale = power_of_two(exponent);
+
+        // Measured from an element, the mean of equal values is exact.
+        float pivot = x[0] * scale, sum = 0, squares = 0;
+        TENFOLD_UNROLL
+        for (int k = 1; k < N; ++k) sum += k < count ? fma(x[k], scale, -pivot) : 0;
+        pivot += sum / static_cast<float>(count);
+        sum = 0;
+        TENFOLD_UNROLL
+        for (int k = 0; k < N; ++k) {
+            const float distance = k < count ? fma(x[k], scale, -pivot) : 0;
+            sum += distance;
+            squares = fma(distance, distance, squares);
+        }
+        const auto unscale_twice = with_bits_of<double>(std::int64_t{1023 + 2 * exponent} << 52);
+        return {{pivot * unscale, sum * unscale, squares * unscale_twice}, count};
+    }
+
+    TENFOLD_HD state merge(const state& a, const state& b) const {
+        if (a.count == 0) return b;
+        const double gap = b.pivot - a.pivot, moved = b.sum + gap * static_cast<double>(b.count);
+        return {{a.pivot, a.sum + moved, a.squares + (b.squares + gap * (moved + b.sum))},
+                a.count + b.count};
+    }
+
+    TENFOLD_HD Result finish(const state& a, index_t count) const {
+        return whole.finish(whole.widen(a, coverage{count}), count);
+    }
+
+    auto parameters() const { return whole.parameters(); }
+
+  private:
+    TENFOLD_HD static float power_of_two(int exponent) {
+        return with_bits_of<float>((127 + exponent) << 23);
+    }
+};
+
+/// Carries a running sum as a float and its rounding error (Knuth's two-sum). That is 48 bits, in
+/// the range of float.
+struct stepwise_cumsum : scanner_base<float, float> {
+    /// It starts as the sum of nothing.
+    struct state {
+        float high = -0.f, low = -0.f;
+    };
+
+    /// The scanner for the elements of one step.
+    using within_step = fold_scanner<float, add_fn>;
+
+    TENFOLD_HD state start(float x, index_t) const { return {x}; }
+    TENFOLD_HD state combine(const state& a, const state& b) const {
+        const float sum = a.high + b.high, of_b = sum - a.high;
+        const float error = ((a.high - (sum - of_b)) + (b.high - of_b)) + (a.low + b.low);
+        const float high = sum + error;
+        // An infinite sum has no error to speak of.
+        return simd::abs(high) < simd::highest<float> ? state{high, error - (high - sum)}
+                                                      : state{sum};
+    }
+    TENFOLD_HD float finish(const state& a) const { return a.high; }
+
+    /// The result for a sum within a step, which follows `earlier` in it and `carry` before it.
+    TENFOLD_HD float finish(const state& carry, float earlier, float sum) const {
+        return carry.high + ((carry.low + earlier) + sum);
+    }
+};
+
+/// Lowers for a GPU. No elementwise work gets a stage of its own: see repeats.hpp for what is
+/// shared.
+struct device_lowering {
+    static constexpr bool nests = true;
+    template <node, node> static constexpr bool cuts = false;
+    template <node> using inside = device_lowering;
+    using suspended = device_lowering;
+
+    template <bool Root, class Result>
+    static stepwise_variance<Root, Result> form_of(const variance_reducer<float, Root, Result>& r) {
+        return {{}, r};
+    }
+    static stepwise_cumsum form_of(const fold_scanner<float, add_fn, double, float>&) { return {}; }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -1,0 +1,81 @@
+// Rows that are one short loop. Finding such a row anew, or masking the lanes of a step, would cost
+// more than its elements. So a thread moves a pointer for each operand, and takes one element at a
+// time.
+#pragma once
+
+#include <tenfold/cuda/kernels/line.hpp>
+#include <tenfold/cuda/kernels/values.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+/// A stage's Count operands at the start of a thread's row. Their offsets and strides are in bytes,
+/// and the second stride leads to the thread's next row.
+template <int Count> class short_row {
+  public:
+    const device_stage& stage;
+    const device_operand<>* operands;
+    fault_record* faults;
+    const repeat* repeats;
+
+    template <class Arguments>
+    TENFOLD_DEVICE short_row(const Arguments& args, int id, int first_operand, std::byte* shared,
+                             const place& at)
+        : stage(args.stages[id]), operands(&args.operands[first_operand]),
+          faults(args.shape.faults), repeats(args.repeats.begin() + id * Arguments::calls),
+          shared_(shared) {
+        TENFOLD_UNROLL
+        for (int k = 0; k < Count; ++k) {
+            const device_operand<>& o = operands[k];
+            first_[k] =
+                o.shared_at != none
+                    ? shared + (o.shared_at + at.row_in_batch * static_cast<int>(o.row_stride))
+                    : static_cast<std::byte*>(o.data) + (o.offset + at.row * o.row_stride);
+        }
+    }
+
+    TENFOLD_DEVICE void advance() {
+        TENFOLD_UNROLL
+        for (int k = 0; k < Count; ++k) first_[k] += operands[k].stride[1];
+    }
+
+    template <class T, int Operand> TENFOLD_DEVICE T& first() const {
+        return *reinterpret_cast<T*>(first_[Operand]);
+    }
+    template <class T, int Operand> TENFOLD_DEVICE T& element(int column) const {
+        const auto stride = static_cast<int>(operands[Operand].stride[0]);
+        std::byte* at = first_[Operand];
+#ifdef __CUDA_ARCH__
+        // Or nvcc steps a second pointer, and copies it for each element.
+        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(at) : "r"(column), "r"(stride));
+#else
+        at += index_t{column} * stride;
+#endif
+        return *reinterpret_cast<T*>(at);
+    }
+    TENFOLD_DEVICE std::byte* shared() const { return shared_; }
+
+  private:
+    std::byte* shared_;
+    array<std::byte*, Count> first_;
+};
+
+template <class Row> class single_lane : public calling_lanes {
+  public:
+    TENFOLD_DEVICE single_lane(const Row& row, int column)
+        : calling_lanes(row.faults), row_(row), column_(column) {}
+
+    static TENFOLD_DEVICE bool is_live(int) { return true; }
+
+    template <class T, int Operand, bool = false> TENFOLD_DEVICE array<T, 1> load() const {
+        return {row_.template element<T, Operand>(column_)};
+    }
+    template <int Operand, class T> TENFOLD_DEVICE void store(const array<T, 1>& result) const {
+        row_.template element<T, Operand>(column_) = result[0];
+    }
+
+  private:
+    const Row& row_;
+    int column_;
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -1,0 +1,117 @@
+// The values that one thread has in flight, and the calls on them. An array of one stands for a
+// value that all lanes share, so what depends on such values alone is computed once.
+#pragma once
+
+#include <tenfold/cuda/runtime/faults.hpp>
+#include <tenfold/ops/arithmetic.hpp>
+
+#include <cstring>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+/// A kernel cannot call std::bit_cast.
+template <class To, class From> TENFOLD_HD To with_bits_of(const From& from) {
+    static_assert(sizeof(To) == sizeof(From));
+    To to;
+    memcpy(&to, &from, sizeof(To));
+    return to;
+}
+
+template <class T> TENFOLD_HD constexpr void require_device_type() {
+    static_assert(!is_complex<T>, "tenfold: std::complex does not work on the device");
+}
+
+/// nvcc lets an op reach host-only arithmetic, but refuses a call from device code proper.
+template <class T> TENFOLD_DEVICE void require_device_value([[maybe_unused]] const T& value) {
+    require_device_type<T>();
+    if constexpr (custom_number<T> && !is_complex<T>) static_cast<void>(value * value + value);
+}
+
+/// Calls a user's function from device code proper, so that nvcc refuses a host-only one.
+template <class F, class... Ts> TENFOLD_DEVICE auto call_on_device(const F& f, const Ts&... args) {
+    if constexpr (requires { f.function; })
+        return static_cast<decltype(f(args...))>(f.function(args...));
+    else return f(args...);
+}
+
+template <class T, index_t N> TENFOLD_DEVICE const T& in_lane(const array<T, N>& values, int lane) {
+    return values[N == 1 ? 0 : lane];
+}
+
+template <int Lanes, class T, index_t N>
+TENFOLD_DEVICE array<T, Lanes> in_all_lanes(const array<T, N>& values) {
+    array<T, Lanes> result;
+    TENFOLD_UNROLL
+    for (int lane = 0; lane < Lanes; ++lane) result[lane] = in_lane(values, lane);
+    return result;
+}
+
+/// As `simd::divide_with`: the divider's bits, in a third of its instructions and with one branch.
+template <std::floating_point T, index_t N>
+TENFOLD_DEVICE array<T, N> divided(array<T, N> x, T divisor, T reciprocal) {
+    using std::fabs, std::fma, std::fmax, std::fmin;
+    T smallest = fabs(x[0]), largest = smallest;
+    TENFOLD_UNROLL
+    for (int lane = 1; lane < N; ++lane) {
+        smallest = fmin(smallest, fabs(x[lane]));
+        largest = fmax(largest, fabs(x[lane]));
+    }
+    if (reciprocal != 0 && smallest > T{0x1p-63} && largest < T{0x1p63}) {
+        TENFOLD_UNROLL
+        for (int lane = 0; lane < N; ++lane) {
+            const T estimate = x[lane] * reciprocal;
+            x[lane] = fma(fma(estimate, -divisor, x[lane]), reciprocal, estimate);
+        }
+    } else {
+        TENFOLD_UNROLL
+        for (int lane = 0; lane < N; ++lane) x[lane] /= divisor;
+    }
+    return x;
+}
+
+/// What a formula asks of its back end, apart from loading.
+class calling_lanes {
+  public:
+    template <class T> static TENFOLD_DEVICE array<T, 1> splat(const T& value) {
+        require_device_value(value);
+        return {value};
+    }
+
+    template <class F, class... Ts, index_t... Ns>
+    TENFOLD_DEVICE auto call(const F& f, const array<Ts, Ns>&... args) const {
+        using type = decltype(f(args[0]...));
+        constexpr index_t lanes = (0 | ... | (Ns - 1)) + 1;
+        require_device_type<type>();
+        array<type, lanes> result;
+        [[maybe_unused]] bool is_faulty = false;
+        TENFOLD_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+            if constexpr (requires { f.is_undefined(args[0]...); }) {
+                const bool is_undefined = f.is_undefined(in_lane(args, lane)...);
+                is_faulty = is_faulty || is_undefined;
+                result[lane] = is_undefined ? type{} : f(in_lane(args, lane)...);
+            } else {
+                result[lane] = call_on_device(f, in_lane(args, lane)...);
+            }
+        }
+        if (is_faulty) publish(faults_->divided_by_zero, 1);
+        return result;
+    }
+
+    template <simd::one_of<float, double> T, index_t N>
+        requires(N > 1)
+    TENFOLD_DEVICE auto call(const divide_fn&, const array<T, N>& x, const array<T, 1>& by) const {
+        return divided(x, by[0], simd::reciprocal_for_division(by[0]));
+    }
+    template <simd::one_of<float, double> T, bool Whole, index_t N>
+    TENFOLD_DEVICE auto call(const divide_by_fn<T, Whole>& by, const array<T, N>& x) const {
+        return divided(x, by.divisor, by.reciprocal);
+    }
+
+  protected:
+    fault_record* faults_;
+
+    TENFOLD_DEVICE explicit calling_lanes(fault_record* faults) : faults_(faults) {}
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -1,0 +1,67 @@
+// Matrix products by cuBLAS.
+#pragma once
+
+#include <tenfold/cuda/algorithm/matmul.hpp>
+#include <tenfold/cuda/runtime/runtime.hpp>
+
+#include <cublas_v2.h>
+
+#include <map>
+
+namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+inline void check_cublas(cublasStatus_t status, const char* doing) {
+    if (status != CUBLAS_STATUS_SUCCESS)
+        fail<cuda_error>(doing, ": ", cublasGetStatusString(status), " (",
+                         cublasGetStatusName(status), ")");
+}
+
+/// A handle is slow to make, belongs to one device, and holds a stream, so each thread keeps its
+/// own. One from before a reset can be neither used nor destroyed.
+class blas_handle {
+  public:
+    static cublasHandle_t current() {
+        thread_local std::map<device_context*, blas_handle> of_device;
+        device_context& context = device_context::current();
+        blas_handle& kept = of_device.try_emplace(&context, context).first->second;
+        if (const int now = context.generation(); kept.generation_ != now) {
+            check_cublas(cublasCreate(&kept.handle_), "starting cuBLAS");
+            kept.generation_ = now;
+        }
+        return kept.handle_;
+    }
+
+    explicit blas_handle(device_context& context) : context_(context) {}
+    blas_handle(const blas_handle&) = delete;
+    ~blas_handle() {
+        if (context_.is_still(generation_)) cublasDestroy(handle_);
+    }
+
+  private:
+    device_context& context_;
+    cublasHandle_t handle_ = nullptr;
+    int generation_ = none;
+};
+
+/// With a workspace of its own, cuBLAS picks the same routine whatever other streams are doing.
+inline constexpr index_t blas_workspace_bytes = 4 << 20;
+
+template <simd::one_of<float, double> T>
+void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
+    constexpr auto routine = [] {
+        if constexpr (std::same_as<T, float>) return cublasSgemmStridedBatched_64;
+        else return cublasDgemmStridedBatched_64;
+    }();
+    const auto& [a, b, out, m, n, k, count] = call;
+    const T one = 1, zero = 0;
+    const cublasHandle_t handle = blas_handle::current();
+    const auto workspace = runtime.allocate(blas_workspace_bytes);
+    check_cublas(cublasSetStream(handle, runtime.stream), "matmul"); // this forgets the workspace
+    check_cublas(cublasSetWorkspace(handle, workspace.get(), blas_workspace_bytes), "matmul");
+    check_cublas(routine(handle, a.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N,
+                         b.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &one, a.data,
+                         a.leading, a.step, b.data, b.leading, b.step, &zero, out, m, m * n, count),
+                 "matmul");
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::gpu

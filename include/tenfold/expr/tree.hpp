@@ -1,0 +1,108 @@
+// What the type of a tree shows, and a walk over its leaves.
+#pragma once
+
+#include <tenfold/expr/lazy.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// What a subtree holds, down to its stages but not inside them.
+struct contents {
+    bool reads_elements = false;
+    bool reduces = false;
+    bool computes = false;
+    bool costly = false;
+    bool slow = false;   ///< costly, and not just an instruction or two
+    bool opaque = false; ///< calls a user's function
+
+    template <class F> static constexpr contents of_call() {
+        return {.computes = true,
+                .costly = F::costly,
+                .slow = F::costly && !F::is_instruction,
+                .opaque = F::is_opaque};
+    }
+    friend constexpr contents operator|(contents a, contents b) {
+        return {a.reads_elements || b.reads_elements,
+                a.reduces || b.reduces,
+                a.computes || b.computes,
+                a.costly || b.costly,
+                a.slow || b.slow,
+                a.opaque || b.opaque};
+    }
+};
+
+/// Where some shape is not static.
+inline constexpr index_t unbounded = INT64_MAX;
+
+/// What a whole tree holds.
+struct census {
+    int nodes = 0; ///< the marks of steps aside
+    int sealed = 0;
+    unsigned kinds = 0;
+    int rank = 0;         ///< the highest
+    index_t largest = 0;  ///< the most elements of any node, or `unbounded`
+    bool is_plain = true; ///< every element type is trivially copyable
+    bool is_total = true; ///< no reduction keeps an axis
+    bool is_slow = false; ///< some op is: see `contents`
+    index_t widest = 0;   ///< the bytes of the largest element type
+
+    constexpr bool has(node_kind kind) const { return (kinds >> static_cast<int>(kind) & 1U) != 0; }
+    template <std::same_as<node_kind>... Kinds> constexpr bool has_only(Kinds... allowed) const {
+        return (kinds & ~((1U << static_cast<int>(allowed)) | ...)) == 0;
+    }
+    friend constexpr census operator+(census a, census b) {
+        return {a.nodes + b.nodes,        a.sealed + b.sealed,        a.kinds | b.kinds,
+                most(a.rank, b.rank),     most(a.largest, b.largest), a.is_plain && b.is_plain,
+                a.is_total && b.is_total, a.is_slow || b.is_slow,     most(a.widest, b.widest)};
+    }
+};
+
+template <class N> struct children_of : std::type_identity<type_list<>> {};
+template <class N>
+    requires requires { &N::child; }
+struct children_of<N> : std::type_identity<type_list<decltype(N::child)>> {};
+template <class N>
+    requires requires { &N::children; }
+struct children_of<N> : std::type_identity<typename decltype(N::children)::types> {};
+template <node N> using children_t = typename children_of<N>::type;
+
+template <class N, class... Cs> constexpr contents find_contents(type_list<Cs...>);
+template <class N, class... Cs> constexpr census find_census(type_list<Cs...>);
+template <node N> inline constexpr contents contents_of = find_contents<N>(children_t<N>{});
+template <node N> inline constexpr census census_of = find_census<N>(children_t<N>{});
+
+template <class N, class... Cs> constexpr contents find_contents(type_list<Cs...>) {
+    if constexpr (is_stage(N::tag))
+        return {.reads_elements = N::tag != node_kind::reduce,
+                .reduces = N::tag == node_kind::reduce};
+    else if constexpr (N::tag == node_kind::map)
+        return (contents::of_call<decltype(N::function)>() | ... | contents_of<Cs>);
+    else
+        return (contents{.reads_elements = N::tag == node_kind::operand ||
+                                           N::tag == node_kind::index ||
+                                           N::tag == node_kind::gather} |
+                ... | contents_of<Cs>);
+}
+
+template <class N, class... Cs> constexpr census find_census(type_list<Cs...>) {
+    using shape = extents_t<N>;
+    return (census{N::tag == node_kind::step ? 0 : 1, N::tag == node_kind::sealed ? 1 : 0,
+                   1U << static_cast<int>(N::tag), shape::rank,
+                   shape::is_static ? shape::static_size : unbounded,
+                   std::is_trivially_copyable_v<value_t<N>>,
+                   N::tag != node_kind::reduce || shape::static_size == 1, contents_of<N>.slow,
+                   sizeof(value_t<N>)} +
+            ... + census_of<Cs>);
+}
+
+/// Calls f for each node of one kind, from left to right, and looks no further under it.
+template <node_kind Kind, node N, class F>
+TENFOLD_INLINE constexpr void for_each_node([[maybe_unused]] const N& n, [[maybe_unused]] F&& f) {
+    if constexpr (N::tag == Kind) f(n);
+    else if constexpr (!census_of<N>.has(Kind)) return;
+    else if constexpr (requires { n.child; }) for_each_node<Kind>(n.child, f);
+    else
+        n.children.unpack([&](const auto&... children)
+                              TENFOLD_ALWAYS_INLINE { (for_each_node<Kind>(children, f), ...); });
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

@@ -1,0 +1,89 @@
+// Which elementwise subtrees get a stage of their own. A set of rules has
+//
+//     cuts<Child, Parent>   whether Child does
+//     inside<N>             the rules within the stage for node N
+//     suspended             those under a shape op, where a stage might compute what nobody reads
+//     nests                 whether a formula holds the stages under it, for its kernel to run
+#pragma once
+
+#include <tenfold/expr/map.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// How often the type Part occurs in a tree: everywhere if Deep, else outside its stages.
+template <class Part, bool Deep, class N, class Children = typename children_of<N>::type>
+inline constexpr int occurrences = 0;
+template <class Part, bool Deep, class N, class... Cs>
+inline constexpr int occurrences<Part, Deep, N, type_list<Cs...>> =
+    std::same_as<Part, N>       ? 1
+    : !Deep && is_stage(N::tag) ? 0
+                                : (occurrences<Part, Deep, Cs> + ... + 0);
+
+/// Stands for several expressions as one, so that a subtree is cut alike in all of them.
+template <node... Xs>
+struct forest : lazy<forest<Xs...>, node_kind::map, bool, extents<>, any_memory> {
+    tuple<Xs...> children;
+};
+
+/// Whether the types show that Child would be computed again along some axis of Parent.
+template <node Child, node Parent> constexpr bool is_repeated() {
+    constexpr contents child = contents_of<Child>;
+    if (!child.computes) return false;
+    // Work on statistics alone, such as sqrt(mean + eps), leaves the loop over the elements.
+    if (child.reduces && !child.reads_elements && contents_of<Parent>.reads_elements) return true;
+    for (int k = 0; k < rank_v<Parent> && child.costly && Parent::tag == node_kind::map; ++k)
+        if (padded_extent(extents_t<Child>::statics, rank_v<Parent>, k) == 1 &&
+            extents_t<Parent>::statics[k] != 1)
+            return true;
+    return false;
+}
+
+/// Cuts nothing until the next stage, where Cuts holds again.
+template <class Cuts> struct suspended_cuts {
+    static constexpr bool nests = false;
+    template <node, node> static constexpr bool cuts = false;
+    template <node N> using inside = typename Cuts::template inside<N>;
+    using suspended = suspended_cuts;
+};
+
+/// For a tree that the types show whole. The stage being lowered has the formula Top, and occurs
+/// Copies times in Root. A costly subtree that other stages hold too is cut, as a softmax's exp is.
+template <node Root, node Top = Root, int Copies = 1> struct sharing_cuts {
+    template <node Part> static constexpr bool is_held_elsewhere() {
+        if constexpr (!contents_of<Part>.costly) return false;
+        else return occurrences<Part, true, Root> > Copies * occurrences<Part, false, Top>;
+    }
+    template <node N> static constexpr auto enter() {
+        constexpr int copies = most(occurrences<N, true, Root>, 1);
+        if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan)
+            return sharing_cuts<Root, decltype(N::child), copies>{};
+        else return sharing_cuts<Root, N, copies>{};
+    }
+
+    static constexpr bool nests = false;
+    template <node Child, node Parent>
+    static constexpr bool cuts =
+        is_repeated<Child, Parent>() || is_held_elsewhere<unmarked_t<Child>>();
+    template <node N> using inside = decltype(enter<N>());
+    using suspended = suspended_cuts<sharing_cuts>;
+};
+
+/// For a tree with sealed parts, which may hold any of its steps too. Every step is cut, so that
+/// it has the same stage wherever it is used. narrow.hpp deals with shape ops above them.
+template <bool Suspended = false> struct step_cuts {
+    static constexpr bool nests = false;
+    template <node Child, node Parent>
+    static constexpr bool cuts =
+        Child::tag == node_kind::step || (!Suspended && is_repeated<Child, Parent>());
+    template <node> using inside = step_cuts<>;
+    using suspended = step_cuts<true>;
+};
+
+template <node... Xs> struct root_of : std::type_identity<forest<Xs...>> {};
+template <node X> struct root_of<X> : std::type_identity<X> {};
+
+template <node... Xs>
+using cuts_for = std::conditional_t<(census_of<Xs> + ...).sealed != 0, step_cuts<>,
+                                    sharing_cuts<typename root_of<Xs...>::type>>;
+
+} // namespace tenfold::detail::inline TENFOLD_ABI
