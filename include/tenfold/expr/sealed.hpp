@@ -116,7 +116,7 @@ class sealed_pointer {
 }
 
 // These need a back end, so a later layer defines them.
-template <class Memory, node X> [[gnu::noinline]] constexpr sealed_pointer seal(X&& x);
+template <class Memory, node X> constexpr sealed_pointer seal(X&& x);
 template <class T, class Extents, class Memory, class X> constexpr auto sealed_as(X&& x);
 
 template <class T, class Extents, class Memory>

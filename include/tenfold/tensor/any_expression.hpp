@@ -25,6 +25,10 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
     }
     constexpr ~sealed_tree() override {} // NOLINT(modernize-use-equals-default): for g++ 12
 
+    template <node From> [[gnu::noinline]] static constexpr sealed_pointer make(From&& x) {
+        return {new sealed_tree(std::in_place, std::forward<From>(x)), true};
+    }
+
     stage_result describe(description& into) const override {
         return default_policy<Memory>.describe_sealed(into, tree_);
     }
@@ -48,9 +52,7 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
 template <class Memory, node X> constexpr sealed_pointer seal(X&& x) {
     using tree = std::remove_cvref_t<X>;
     if constexpr (tree::tag == node_kind::sealed) return std::forward<X>(x).body;
-    else
-        return sealed_pointer(new sealed_tree<Memory, tree>(std::in_place, std::forward<X>(x)),
-                              true);
+    else return sealed_tree<Memory, tree>::make(std::forward<X>(x));
 }
 
 template <class T, class Extents, class Memory, class X> constexpr auto sealed_as(X&& x) {
