@@ -28,14 +28,14 @@ struct forest : lazy<forest<Xs...>, node_kind::map, bool, extents<>, any_memory>
 /// Whether the types show that Child would be computed again along some axis of Parent.
 template <node Child, node Parent> constexpr bool is_repeated() {
     constexpr contents child = contents_of<Child>;
-    if (!child.computes) return false;
     // Work on statistics alone, such as sqrt(mean + eps), leaves the loop over the elements.
-    if (child.reduces && !child.reads_elements && contents_of<Parent>.reads_elements) return true;
-    for (int k = 0; k < rank_v<Parent> && child.costly && Parent::tag == node_kind::map; ++k)
-        if (padded_extent(extents_t<Child>::statics, rank_v<Parent>, k) == 1 &&
-            extents_t<Parent>::statics[k] != 1)
-            return true;
-    return false;
+    bool repeats = child.reduces && !child.reads_elements && contents_of<Parent>.reads_elements;
+    if constexpr (child.costly && Parent::tag == node_kind::map && rank_v<Parent> > 0)
+        for (int k = 0; k < rank_v<Parent>; ++k)
+            repeats =
+                repeats || (padded_extent(extents_t<Child>::statics, rank_v<Parent>, k) == 1 &&
+                            extents_t<Parent>::statics[k] != 1);
+    return child.computes && repeats;
 }
 
 /// Cuts nothing until the next stage, where Cuts holds again.

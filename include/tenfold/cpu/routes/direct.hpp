@@ -196,7 +196,7 @@ class line_runner {
 
     template <class Cuts, node N>
     TENFOLD_INLINE stream* fill([[maybe_unused]] const N& n, stream* to) {
-        constexpr index_t step = is_single<N> ? 0 : 1;
+        [[maybe_unused]] constexpr index_t step = is_single<N> ? 0 : 1;
         if constexpr (is_stage(N::tag)) *to++ = {values_of<Cuts>(n), 0, step};
         else if constexpr (N::tag == node_kind::step) to = fill<Cuts>(n.child, to);
         else if constexpr (N::tag == node_kind::operand) *to++ = {n.elements().first, 0, step};
