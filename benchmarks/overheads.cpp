@@ -139,9 +139,9 @@ void small_statements() {
         });
 }
 
-template <int Times> auto iterated(const auto& f, auto x) {
+template <int Times> auto iterated(const auto& f, const auto& x) {
     if constexpr (Times == 0) return x;
-    else return iterated<Times - 1>(f, f(std::move(x)));
+    else return iterated<Times - 1>(f, f(x));
 }
 
 /// The formula passes each named step through its last argument.
@@ -162,7 +162,7 @@ void deep_formulas() {
     std::puts("\n| Formula | 16 elements | Over stored steps | 32768 elements | Over stored steps "
               "|\n|---|---|---|---|---|");
     deep_formula("8 Newton steps", [](matrix& out, const matrix& a, const matrix&, auto step) {
-        out = iterated<8>([&](auto y) { return step(0.5f * (y + a / y)); }, step(a * 1));
+        out = iterated<8>([&](const auto& y) { return step(0.5f * (y + a / y)); }, step(a * 1));
     });
     deep_formula("Black-Scholes", [](matrix& out, const matrix& a, const matrix& b, auto step) {
         const auto normal = [&](const auto& d) {
@@ -191,7 +191,8 @@ void deep_formulas() {
     });
     deep_formula("3 layers of softmax and layer norm", [](matrix& out, const matrix& a,
                                                           const matrix& b, auto step) {
-        out = iterated<3>([&](auto y) { return step(softmax(layer_norm(y + b), 1)); }, step(a * 1));
+        out = iterated<3>([&](const auto& y) { return step(softmax(layer_norm(y + b), 1)); },
+                          step(a * 1));
     });
 }
 

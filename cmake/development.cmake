@@ -4,6 +4,7 @@ include(CheckCXXCompilerFlag)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(TENFOLD_ARCH native CACHE STRING "The -march of the tests, examples and benchmarks")
+option(TENFOLD_TEST_CORE "Build the tests and examples for one process on a CPU, with xsimd" ON)
 
 add_library(tenfold_flags INTERFACE)
 target_compile_features(tenfold_flags INTERFACE cxx_std_20)

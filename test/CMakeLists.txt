@@ -49,7 +49,6 @@ function(add_suites name library optimisation)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
-option(TENFOLD_TEST_CORE "Build the tests of the library as most use it: on a CPU, with xsimd" ON)
 find_package(OpenMP COMPONENTS CXX)
 if(TENFOLD_TEST_CORE)
   add_suites(kernels tenfold_simd -O2 ${kernel_suites})

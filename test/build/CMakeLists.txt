@@ -37,7 +37,7 @@ target_compile_definitions(plain_side PRIVATE TENFOLD_NO_SIMD)
 target_compile_definitions(baseline_side PRIVATE HAS_MAIN)
 add_test(NAME mixed_flags COMMAND mixed_flags)
 add_test(NAME shared_symbols
-  COMMAND sh -c "${CMAKE_READELF} --relocs --wide \"$@\" | awk -f \"$0\"" ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.awk
+  COMMAND sh -c "${CMAKE_OBJDUMP} --reloc \"$@\" | awk -f \"$0\"" ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.awk
           $<TARGET_OBJECTS:short_test> $<TARGET_OBJECTS:interop_test> COMMAND_EXPAND_LISTS)
 
 find_package(PkgConfig QUIET)

@@ -2,12 +2,12 @@
 # functions that is outside the flags' inline namespace, so none of those may call into it.
 function depends_on_flags(symbol) { return symbol ~ /_xsimd1[34]|_plain|5xsimd/ }
 
-/^Relocation section/ {
-    caller = $3
-    is_shared = caller ~ /^.\.rela\.text\._ZZ?N[KRO]*7tenfold/ && !depends_on_flags(caller)
+/^RELOCATION RECORDS FOR/ {
+    caller = $4
+    is_shared = caller ~ /^.\.text\._ZZ?N[KRO]*7tenfold/ && !depends_on_flags(caller)
     shared += is_shared
 }
-is_shared && $3 ~ /^R_/ && depends_on_flags($5) { print caller, "calls", $5; ++faults }
+is_shared && $2 ~ /^R_/ && depends_on_flags($3) { print caller, "calls", $3; ++faults }
 END {
     print shared + 0, "shared functions,", faults + 0, "faults"
     exit faults > 0 || shared == 0

@@ -98,7 +98,8 @@ BOOST_AUTO_TEST_CASE(an_export_refers_to_what_has_a_name_and_owns_the_rest) {
     BOOST_TEST(received(ten::to_dlpack(flatten(x(slice(2)))))->dl_tensor.data == data);
     BOOST_TEST(has(ten::from_dlpack<float, 1>(ten::to_dlpack(flatten(transpose(x)))), {6},
                    {1, 4, 2, 5, 3, 6}));
-    BOOST_TEST(received(ten::to_dlpack(std::move(x)))->dl_tensor.data == data);
+    const auto moved = received(ten::to_dlpack(std::move(x)));
+    BOOST_TEST(moved->dl_tensor.data == data);
 }
 
 BOOST_AUTO_TEST_CASE(rank_0_and_empty_tensors_go_both_ways) {

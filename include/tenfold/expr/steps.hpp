@@ -131,6 +131,7 @@ class sealer {
                                     slot<Is>(x.children)))...};
                 }(typename decltype(x.children)::indices{}, children_t<Kept>{});
         } else {
+            // NOLINTNEXTLINE(bugprone-use-after-move): `over` does not read the child
             return x.over(keep<decltype(Kept::child)>(std::forward<X>(x).child));
         }
     }

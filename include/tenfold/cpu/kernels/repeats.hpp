@@ -79,7 +79,7 @@ template <class Top, class... Recurring> class repeats<Top, type_list<Recurring.
     /// What `formula.run<0>(lanes)` gives.
     template <class Lanes> TENFOLD_FUSED auto run(const Top& formula, const Lanes& lanes) const {
         if constexpr (are_possible) {
-            bases<remembered<Recurring, Lanes>...> memory;
+            bases<remembered<Recurring, Lanes>...> memory{};
             return value<0, 0>(formula, lanes, memory);
         } else {
             return formula.template run<0>(lanes);

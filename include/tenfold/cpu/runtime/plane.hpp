@@ -42,8 +42,11 @@ inline block find_plane(const stage& s, stream* streams) {
         bool merges = loop != none && (wanted == none || wanted == loop);
         for (const operand& o : operands)
             merges = merges && o.stride[k] == o.stride[axis[loop]] * extent[loop];
-        if (!merges && (++loop == 2 || (wanted != none && wanted != loop))) return {};
-        if (!merges) axis[loop] = k;
+        if (!merges) {
+            ++loop;
+            if (loop == 2 || (wanted != none && wanted != loop)) return {};
+            axis[loop] = k;
+        }
         extent[loop] *= s.shape[k];
     }
     const index_t rows = extent[1], columns = extent[0];
