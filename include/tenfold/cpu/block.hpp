@@ -23,8 +23,8 @@ struct block {
     const void* code; ///< the lowered stage
     const stream* inputs;
     index_t rows, columns;
-    void* output = nullptr;
-    index_t output_pitch = 0;
+    void* output;
+    index_t output_pitch;
     bool streams_output = false; ///< it is too large to stay in cache
     lookahead ahead{};
 
@@ -32,7 +32,7 @@ struct block {
     void* states = nullptr; ///< carried from one block to the next over the same results
     bool is_first = true, is_last = true;
     /// Of the block's reduced elements; `count` is that of the whole reduction.
-    coverage positions{};
+    coverage positions{columns, 0, 1};
     /// The second result of a scan. Either is null if it is not wanted.
     void* indices = nullptr;
     index_t indices_pitch = 0;
@@ -42,6 +42,12 @@ struct block {
     /// A reduction across rows goes on to so many more blocks, by each operand's bytes in `leaps`.
     index_t more_blocks = 0;
     const index_t* leaps = nullptr;
+
+    /// g++ would clear an aggregate with a string instruction, which outlasts a short kernel.
+    block(const void* stage, const stream* from, index_t height, index_t width, void* to = nullptr,
+          index_t to_pitch = 0)
+        : code(stage), inputs(from), rows(height), columns(width), output(to),
+          output_pitch(to_pitch) {}
 };
 
 /// The states that a kernel left for one part of a reduction, and those of the parts before it.

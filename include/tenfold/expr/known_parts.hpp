@@ -59,7 +59,7 @@ template <class Result> class known_parts {
     };
 
     arena& memory_;
-    array<entry*, 16> first_buckets_{};
+    array<entry*, 4> first_buckets_{};
     std::span<entry*> buckets_{first_buckets_.begin(), first_buckets_.end()};
     std::size_t count_ = 0;
 
@@ -71,7 +71,7 @@ template <class Result> class known_parts {
 
     [[gnu::noinline]] Result remember(index_t key, const void* type, const void* part,
                                       Result result) {
-        if (++count_ > 4 * buckets_.size()) [[unlikely]] {
+        if (++count_ > 2 * buckets_.size()) [[unlikely]] {
             const std::size_t size = 16 * buckets_.size();
             const auto old =
                 std::exchange(buckets_, {memory_.take<entry*>(static_cast<index_t>(size)), size});

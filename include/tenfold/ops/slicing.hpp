@@ -81,38 +81,55 @@ template <position_like I> constexpr index_t position_of(const I& index) {
     else return to_index(index);
 }
 
-/// Builds the map for a list of indices, one index at a time.
-template <int Out, int In> struct index_walk {
+/// Builds the map for a list of indices. The axes From and To that each has reached are constants,
+/// or the map would not stay in registers. The ellipsis stands for Unnamed axes.
+template <int Out, int In, int Unnamed> struct index_walk {
     dims<In> source;
-    int unnamed; ///< the axes that the ellipsis, or the end of the list, stands for
     index_map<Out, In> map{};
-    int in = 0, out = 0;
 
-    template <position_like I> TENFOLD_INLINE constexpr void take(const I& index) {
-        map.origin[in] = checked_index(position_of(index), source[in], in);
-        ++in;
+    template <int From, int To> TENFOLD_INLINE constexpr void take() {
+        if constexpr (From < In) take<From, To>(_);
     }
-    TENFOLD_INLINE constexpr void take(const slice& range) {
-        const auto [first, count, step] = range.over(source[in]);
-        map.origin[in] = first;
-        map.follow(out++, in++, count, step);
-    }
-    TENFOLD_INLINE constexpr void take(whole_t) {
-        map.follow(out++, in, source[in]);
-        ++in;
-    }
-    TENFOLD_INLINE constexpr void take(newaxis_t) { map.shape[out++] = 1; }
-    TENFOLD_INLINE constexpr void take(ellipsis_t) {
-        for (; unnamed > 0; --unnamed) take(_);
-    }
-
-    /// The same step, with static extents for `source`.
-    template <class I> constexpr void take_static() {
-        if constexpr (position_like<I>) ++in;
-        else if constexpr (std::same_as<I, slice>) map.shape[out++] = source[in++] == 0 ? 0 : dyn;
-        else take(I{});
+    template <int From, int To, index_like I, index_like... Rest>
+    TENFOLD_INLINE constexpr void take([[maybe_unused]] const I& index, const Rest&... rest) {
+        if constexpr (position_like<I>) {
+            map.origin[From] = checked_index(position_of(index), source[From], From);
+            take<From + 1, To>(rest...);
+        } else if constexpr (std::same_as<I, slice>) {
+            const auto [first, count, step] = index.over(source[From]);
+            map.origin[From] = first;
+            map.follow(To, From, count, step);
+            take<From + 1, To + 1>(rest...);
+        } else if constexpr (std::same_as<I, newaxis_t>) {
+            map.shape[To] = 1;
+            take<From, To + 1>(rest...);
+        } else {
+            constexpr int count = std::same_as<I, whole_t> ? 1 : Unnamed;
+            [&]<int... Ks>(std::integer_sequence<int, Ks...>) TENFOLD_ALWAYS_INLINE {
+                (map.follow(To + Ks, From + Ks, source[From + Ks]), ...);
+            }(std::make_integer_sequence<int, count>{});
+            take<From + count, To + count>(rest...);
+        }
     }
 };
+
+/// The static extents that indices of types Is leave.
+template <int Out, int Unnamed, class... Is, index_t In>
+constexpr dims<Out> indexed_statics(const array<index_t, In>& source) {
+    dims<Out> result{};
+    int in = 0, out = 0;
+    [[maybe_unused]] const auto take = [&]<class I>(std::type_identity<I>) {
+        if constexpr (position_like<I>) ++in;
+        else if constexpr (std::same_as<I, slice>) result[out++] = source[in++] == 0 ? 0 : dyn;
+        else if constexpr (std::same_as<I, newaxis_t>) result[out++] = 1;
+        else
+            for (int left = std::same_as<I, whole_t> ? 1 : Unnamed; left > 0; --left)
+                result[out++] = source[in++];
+    };
+    (take(std::type_identity<Is>{}), ...);
+    while (in < In) result[out++] = source[in++];
+    return result;
+}
 
 template <expression X, class... Is>
 TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices) {
@@ -126,16 +143,10 @@ TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices) {
     static_assert(named <= rank, "tenfold: there are more indices than axes");
 
     if constexpr (named <= rank && (index_like<Is> && ...)) {
-        using walk_type = index_walk<rank + added - (int{position_like<Is>} + ... + 0), rank>;
-        constexpr auto statics = [] {
-            walk_type walk{extents_t<X>::statics, rank - named};
-            (walk.template take_static<Is>(), ...);
-            walk.take(ellipsis);
-            return walk.map.shape;
-        }();
-        walk_type walk{shape_of(x), rank - named};
-        (walk.take(indices), ...);
-        walk.take(ellipsis);
+        constexpr int out = rank + added - (int{position_like<Is>} + ... + 0);
+        constexpr auto statics = indexed_statics<out, rank - named, Is...>(extents_t<X>::statics);
+        index_walk<out, rank, rank - named> walk{shape_of(x)};
+        walk.template take<0, 0>(indices...);
         return reindexed<extents_for<statics>>(std::forward<X>(x), walk.map);
     }
 }

@@ -12,10 +12,11 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// The elements of a row-major result that one operand reads.
 struct result_view {
     int rank;
-    loop_dims shape{}; ///< the reader's, with 1 where it repeats an element
+    loop_dims shape; ///< the reader's, with 1 where it repeats an element
     const operand& read;
 
     result_view(const stage& reader, const operand& o) : rank(reader.rank), read(o) {
+        clear_axes(shape);
         for (int k = 0; k < rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : reader.shape[k];
     }
 
@@ -56,7 +57,7 @@ struct result_view {
 
 /// Has stage `id` and copies of it compute its distinct views. Returns whether stages may have
 /// moved.
-[[gnu::cold]] inline bool narrow_stage(graph& g, int id) {
+inline bool narrow_stage(graph& g, int id) {
     struct use {
         result_view view;
         operand* read;
@@ -69,14 +70,15 @@ struct result_view {
     index_t left = s.result_size(s.shape);
     for_each_read(g, id, [&](const stage& reader, operand& o) {
         use& u = *new (uses + count++) use{{reader, o}, &o, 0, id};
-        while (uses[u.alike].view.shape != u.view.shape ||
-               !same_elements(*uses[u.alike].read, o, reader.rank))
+        while (u.alike < count - 1 && (!same_elements(*uses[u.alike].read, o, reader.rank) ||
+                                       uses[u.alike].view.shape != u.view.shape))
             ++u.alike;
         if (u.alike == count - 1) left = most(left - u.view.size(), -1);
-        for (operand input : s.inputs())
-            if (left >= 0 && !u.view.apply(s, input)) left = -1;
     });
     if (left < 0) return false;
+    for (const use& u : std::span(uses, uses + count))
+        for (operand input : s.inputs())
+            if (!u.view.apply(s, input)) return false;
 
     // The stage itself goes last, as the others are copied from it.
     for (int k = count - 1; k >= 0; --k) {

@@ -20,7 +20,7 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
         if constexpr (census_of<X>.sealed > 0) adopt_inputs(*this, {inputs_.begin(), next});
         if constexpr (may_be_line)
             if (const index_t length = cpu::line_length(tree_, nullptr);
-                length <= cpu::unfused_elements / this->depth)
+                length <= cpu::direct_line && length * this->depth <= cpu::unfused_elements)
                 this->line_length = length;
     }
     constexpr ~sealed_tree() override {} // NOLINT(modernize-use-equals-default): for g++ 12

@@ -136,12 +136,7 @@ class line_runner {
         } else {
             fill<inner>(n, inputs.begin());
         }
-        const block b{.code = &code,
-                      .inputs = inputs.begin(),
-                      .rows = 1,
-                      .columns = size,
-                      .output = output,
-                      .positions = {size, 0, 1}};
+        const block b(&code, inputs.begin(), 1, size, output);
         if constexpr (stage_type::reduces) action_.call(reduce_along_kernel<stage_type>, b, note);
         else action_.call(map_kernel<stage_type>, b, note);
     }

@@ -42,8 +42,8 @@ void for_each_in_turn(graph& g, bool takes_blocks, OnBlock on_block, OnGraph on_
             s.output().data = g.memory.allocate(s.result_size(s.shape) * s.output().element->size);
         for (operand& o : s.inputs())
             if (o.from == source::stage) o.data = g[o.stage].output().data;
-        if (const block b = find_plane(s, streams); takes_blocks && b.rows > 0) {
-            on_block(id, b);
+        if (const auto b = find_plane(s, streams); takes_blocks && b) {
+            on_block(id, *b);
         } else {
             stack_arena<piece_stack_bytes> memory;
             graph alone = g.stage_count == 1 ? g : isolate(s, memory);

@@ -5,6 +5,8 @@
 #include <tenfold/cpu/runtime/blocking.hpp>
 #include <tenfold/plan/overlap.hpp>
 
+#include <optional>
+
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// Whether a destination is written too late to change what its own stage reads.
@@ -28,10 +30,9 @@ inline bool is_safe_destination(const stage& s, const block& b) {
     return true;
 }
 
-/// Merges the axes of a stage, whose operands have their data, into loops. The block has no rows
-/// unless those are at most two and need no packing, and a reduction has the planner's bits in
-/// them.
-inline block find_plane(const stage& s, stream* streams) {
+/// Merges the axes of a stage, whose operands have their data, into loops. They are a block if
+/// they are at most two and need no packing, and a reduction has the planner's bits in them.
+inline std::optional<block> find_plane(const stage& s, stream* streams) {
     const std::span operands(s.first, &s.position());
     if (s.scans() || (s.reduces() && s.count == 1)) return {};
     index_t extent[]{1, 1};
@@ -63,14 +64,8 @@ inline block find_plane(const stage& s, stream* streams) {
             return {};
         *next++ = {advanced(o.data, o.offset * o.element->size), pitch, step};
     }
-    const block b{.code = s.code,
-                  .inputs = streams,
-                  .rows = rows,
-                  .columns = columns,
-                  .output = const_cast<void*>(next[-1].data),
-                  .output_pitch = next[-1].pitch,
-                  .positions = {columns, 0, 1}};
-    return !s.is_result || is_safe_destination(s, b) ? b : block{};
+    const block b(s.code, streams, rows, columns, const_cast<void*>(next[-1].data), next[-1].pitch);
+    return !s.is_result || is_safe_destination(s, b) ? std::optional(b) : std::nullopt;
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
