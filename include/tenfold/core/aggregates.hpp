@@ -20,10 +20,10 @@ template <class T, index_t N> struct array {
     TENFOLD_HD constexpr const T* end() const { return items + N; }
 
     friend constexpr bool operator==(const array& a, const array& b) {
+        bool is_equal = true;
         TENFOLD_UNROLL
-        for (index_t k = 0; k < N; ++k)
-            if (!(a[k] == b[k])) return false;
-        return true;
+        for (index_t k = 0; k < N; ++k) is_equal &= a[k] == b[k];
+        return is_equal;
     }
 };
 

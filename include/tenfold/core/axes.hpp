@@ -109,10 +109,12 @@ template <int Rank, axis_like A, std::invocable<int> F> constexpr auto statics_o
 
 /// An index counted from the front.
 constexpr index_t checked_index(index_t index, index_t extent, int axis) {
-    if (index < -extent || index >= extent)
+    if (static_cast<std::uint64_t>(index) < static_cast<std::uint64_t>(extent)) [[likely]]
+        return index;
+    if (index < -extent || index >= 0)
         fail<index_error>("index ", index, " is out of range for axis ", axis, " of extent ",
                           extent);
-    return index < 0 ? index + extent : index;
+    return index + extent;
 }
 
 } // namespace detail

@@ -13,12 +13,9 @@ template <class Memory, class T, class Extents>
 TENFOLD_INLINE constexpr auto checked_view(T* data, const Extents& extents,
                                            const dims<Extents::rank>& strides,
                                            const char* op = "wrap") {
-    const bool has_elements = product(extents.shape()) != 0;
-    // One comparison, where two would put a taken branch on the usual path.
-    if (std::is_constant_evaluated()
-            ? has_elements && data == nullptr
-            : static_cast<std::size_t>(address_of(data)) < std::size_t{has_elements})
-        fail<value_error>(op, ": the pointer is null, but the shape is ", extents.shape());
+    if (data == nullptr) [[unlikely]]
+        if (product(extents.shape()) != 0)
+            fail<value_error>(op, ": the pointer is null, but the shape is ", extents.shape());
     return basic_view<T, Extents, Memory>(data, extents, strides);
 }
 

@@ -19,13 +19,13 @@ struct action {
 
     // To explain.
     explanation* into = nullptr;
-    void (*note_call)(explanation& to, const block& given, const call_note& note) = nullptr;
+    void (*note_call)(explanation& to, index_t length, call_note note) = nullptr;
 
     /// On the direct route.
-    TENFOLD_INLINE void call(kernel run, const block& given, const call_note& note) const {
+    TENFOLD_INLINE void call(kernel run, const block& given, call_note note) const {
         if (into == nullptr) [[likely]]
             run(given);
-        else note_call(*into, given, note);
+        else note_call(*into, given.columns, note);
     }
 };
 

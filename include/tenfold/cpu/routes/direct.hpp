@@ -42,6 +42,7 @@ TENFOLD_INLINE constexpr index_t operand_length(const operand_node<T, Extents, M
         if (n.strides[k] != size && (Extents::rank == 1 || shape_of(n)[k] != 1)) return 0;
         size *= shape_of(n)[k];
     }
+    if (size < 0) __builtin_unreachable(); // which spares the tests for `none`
     if (to != nullptr) {
         // A forward loop may read from the element that it writes, or from any later one.
         constexpr index_t read = sizeof(T);
@@ -128,17 +129,19 @@ class line_runner {
         using stage_type = stage_t<Cuts, N>;
         stage_type code = lower_stage<Cuts>(n);
         array<stream, decltype(code.formula)::operands> inputs;
-        call_note note{nullptr, narrow_width_t<stage_type>::lanes, scratch_bytes};
         if constexpr (stage_type::reduces) {
             fill_child<inner, N>(n.child, inputs.begin());
-            size = n.child.size();
-            note.reduction = n.name;
+            action_.call(reduce_along_kernel<stage_type>,
+                         {&code, inputs.begin(), 1, n.child.size(), output},
+                         {n.name, narrow_width_t<stage_type>::lanes, scratch_bytes});
         } else {
             fill<inner>(n, inputs.begin());
+            const block b(&code, inputs.begin(), 1, size, output);
+            const call_note note{nullptr, narrow_width_t<stage_type>::lanes, scratch_bytes};
+            if constexpr (is_single<N> && !decltype(code.formula)::holds.slow)
+                action_.call(single_kernel<stage_type>, b, note);
+            else action_.call(map_kernel<stage_type>, b, note);
         }
-        const block b(&code, inputs.begin(), 1, size, output);
-        if constexpr (stage_type::reduces) action_.call(reduce_along_kernel<stage_type>, b, note);
-        else action_.call(map_kernel<stage_type>, b, note);
     }
 
     /// Runs the elementwise formulas of a tie as one.

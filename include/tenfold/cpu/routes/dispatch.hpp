@@ -55,12 +55,12 @@ TENFOLD_INLINE constexpr void dispatch(const action& how, const assignment<Targe
     if constexpr (rank_v<Target> == 1 && !is_single<Target> && is_plain_line<X> &&
                   !contents_of<X>.costly) {
         if (const index_t size = destination.size();
-            size < aligned_columns && assigned_length(destination, x) > 0) {
+            static_cast<std::size_t>(size) < aligned_columns &&
+            assigned_length(destination, x) > 0) {
             if constexpr (Explains) {
                 const int lanes =
                     size <= few_in_a_vector ? 1 : narrow_width_t<stage_t<cuts_for<X>, X>>::lanes;
-                return add_unplanned_stage(*how.into, "inline",
-                                           block_text({nullptr, nullptr, 1, size}, lanes), lanes);
+                return add_unplanned_stage(*how.into, "inline", block_text(1, size, lanes), lanes);
             } else {
                 return run_line_loop(destination, x);
             }

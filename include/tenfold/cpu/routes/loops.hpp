@@ -9,11 +9,11 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Steps on, so that the compiler keeps the loop as it is written. Vectorised, unrolled or as a
-/// memcpy, it would take longer to start than to run.
+/// Steps on, so that the compiler keeps the loop scalar. Vectorised or as a memcpy, it would take
+/// longer to start than to run.
 TENFOLD_INLINE void step_singly(index_t& k) {
     ++k;
-    __asm__("" : "+r"(k));
+    __asm__ volatile("" :);
 }
 
 /// Reduces element(0), element(1) and so on, in order.

@@ -46,9 +46,9 @@ inline std::string work_text(const schedule& p, int id) {
     return concatenate(counted(pieces, "piece"), ", each an elementwise loop of its own");
 }
 
-inline std::string block_text(const block& b, int lanes) {
-    return concatenate(b.rows == 1 ? "one contiguous loop" : counted(b.rows, "contiguous row"),
-                       " of ", b.columns, "; ", lanes_text(lanes));
+inline std::string block_text(index_t rows, index_t columns, int lanes) {
+    return concatenate(rows == 1 ? "one contiguous loop" : counted(rows, "contiguous row"), " of ",
+                       columns, "; ", lanes_text(lanes));
 }
 
 /// Plans a graph as running it would.
@@ -75,7 +75,9 @@ template <class = void> explanation explain_graph(graph& g, int threads = 1) {
         };
         for_each_in_turn(
             g, threads == 1,
-            [&](int id, const block& b) { add_whole(id, block_text(b, kernels_of(g[id]).lanes)); },
+            [&](int id, const block& b) {
+                add_whole(id, block_text(b.rows, b.columns, kernels_of(g[id]).lanes));
+            },
             [&](int id, graph& alone) {
                 const schedule p = plan(alone);
                 add_whole(id, work_text(p, 0));
@@ -117,12 +119,13 @@ struct call_note {
     index_t scratch_bytes = 0;
 };
 
-inline void note_call(explanation& to, const block& b, const call_note& note) {
+inline void note_call(explanation& to, index_t length, call_note note) {
     to.scratch_bytes += note.scratch_bytes;
-    add_unplanned_stage(to, "direct",
-                        concatenate(note.reduction != nullptr ? note.reduction : "elementwise",
-                                    ", in ", block_text(b, note.lanes)),
-                        note.lanes);
+    add_unplanned_stage(
+        to, "direct",
+        concatenate(note.reduction != nullptr ? note.reduction : "elementwise",
+                    length == 1 ? ", of one number" : ", in " + block_text(1, length, note.lanes)),
+        note.lanes);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
