@@ -19,7 +19,10 @@ auto planned(const auto& vector) { return vector(ten::newaxis, ten::newaxis); }
 BOOST_AUTO_TEST_CASE(explain_names_the_route) {
     const vec<> few = noise(3), row = noise(600), long_row = noise(5000);
     BOOST_TEST(takes(explain(few + few), "inline"));
-    BOOST_TEST(takes(explain(row + row), "direct"));
+    BOOST_TEST(takes(explain(row + row), "inline"));
+    BOOST_TEST(takes(explain(exp(row)), "direct"));
+    vec<> shifted = noise(601);
+    BOOST_TEST(takes(explain(shifted(slice(1, _)), row + row), "direct"));
     BOOST_TEST(takes(explain(layer_norm(row)), "direct"));
     BOOST_TEST(explain(layer_norm(row)).stages == explain(layer_norm(long_row)).stages);
     BOOST_TEST(takes(explain(layer_norm(long_row)), "scratch"));

@@ -12,11 +12,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// The elements of a row-major result that one operand reads.
 struct result_view {
     int rank;
-    loop_dims shape; ///< the reader's, with 1 where it repeats an element
+    loop_dims shape{}; ///< the reader's, with 1 where it repeats an element
     const operand& read;
 
     result_view(const stage& reader, const operand& o) : rank(reader.rank), read(o) {
-        clear_axes(shape);
         for (int k = 0; k < rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : reader.shape[k];
     }
 

@@ -121,8 +121,9 @@ class line_runner {
     line_runner(const action& how, index_t length, arena& memory)
         : action_(how), length_(length), memory_(memory) {}
 
-    /// Runs the stage of a node, and those under it.
-    template <class Cuts, node N>
+    /// Runs the stage of a node, and those under it. Unless the output is Single, a node that is
+    /// single fills it.
+    template <class Cuts, bool Single, node N>
     TENFOLD_INLINE void run(const N& n, value_t<N>* output, index_t size,
                             index_t scratch_bytes = 0) {
         using inner = typename Cuts::template inside<N>;
@@ -138,7 +139,7 @@ class line_runner {
             fill<inner>(n, inputs.begin());
             const block b(&code, inputs.begin(), 1, size, output);
             const call_note note{nullptr, narrow_width_t<stage_type>::lanes, scratch_bytes};
-            if constexpr (is_single<N> && !decltype(code.formula)::holds.slow)
+            if constexpr (Single && !decltype(code.formula)::holds.slow)
                 action_.call(single_kernel<stage_type>, b, note);
             else action_.call(map_kernel<stage_type>, b, note);
         }
@@ -167,7 +168,7 @@ class line_runner {
                 const index_t size = is_single<N> ? 1 : length_,
                               bytes = size * index_t{sizeof(value_t<N>)};
                 auto* const values = reinterpret_cast<value_t<N>*>(memory_.allocate(bytes));
-                run<Cuts>(n, values, size, bytes);
+                run<Cuts, is_single<N>>(n, values, size, bytes);
                 return values;
             });
         }
@@ -215,7 +216,8 @@ template <node Target, node X>
     const index_t length = assigned_length(destination, x);
     if (length == 0 || length > longest || !how.team.is_one(length)) return false;
     stack_arena<is_one_stage<X> ? 1 : line_stack_bytes> memory;
-    line_runner(how, length, memory).run<cuts_for<X>>(x, destination.first, destination.size());
+    line_runner(how, length, memory)
+        .run<cuts_for<X>, is_single<Target>>(x, destination.first, destination.size());
     return true;
 }
 

@@ -46,6 +46,16 @@ TENFOLD_INLINE constexpr void dispatch([[maybe_unused]] const action& how,
     }
 }
 
+/// A long line is left to threads, or to the kernel if that has to align its stores.
+template <node Target>
+TENFOLD_INLINE bool suits_line_loop(const action& how, const Target& destination) {
+    const index_t size = destination.size();
+    if (static_cast<std::size_t>(size) < aligned_columns) [[likely]]
+        return true;
+    return size < direct_elements && how.team.is_one(size) &&
+           elements_before_line(destination.first) == 0;
+}
+
 template <bool Explains, node Target, node X>
     requires(may_loop_inline<Target, X> && !is_unrolled(census_of<Target> + census_of<X>))
 TENFOLD_INLINE constexpr void dispatch(const action& how, const assignment<Target, X>& only) {
@@ -55,8 +65,7 @@ TENFOLD_INLINE constexpr void dispatch(const action& how, const assignment<Targe
     if constexpr (rank_v<Target> == 1 && !is_single<Target> && is_plain_line<X> &&
                   !contents_of<X>.costly) {
         if (const index_t size = destination.size();
-            static_cast<std::size_t>(size) < aligned_columns &&
-            assigned_length(destination, x) > 0) {
+            suits_line_loop(how, destination) && assigned_length(destination, x) > 0) {
             if constexpr (Explains) {
                 const int lanes =
                     size <= few_in_a_vector ? 1 : narrow_width_t<stage_t<cuts_for<X>, X>>::lanes;

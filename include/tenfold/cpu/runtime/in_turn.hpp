@@ -1,4 +1,4 @@
-// The stages of a tiny graph gain nothing from being fused, so they run in turn, each as a whole.
+// The stages of a small graph gain nothing from being fused, so they run in turn, each as a whole.
 #pragma once
 
 #include <tenfold/cpu/runtime/plane.hpp>
@@ -14,20 +14,27 @@ inline bool has_siblings(const stage& s) {
     return false;
 }
 
-/// Whether a graph has one result, no joins or siblings, and few elements, all of plain types.
+/// Whether a graph has one result, no joins or siblings, plain types, and either few elements, or
+/// only stages that are blocks and fit one tile.
 inline bool runs_in_turn(const graph& g) {
-    index_t stored = 0;
+    index_t stored = 0, longest = 0;
     for (int id = 0; id < g.stage_count; ++id) {
         const stage& s = g[id];
         if (s.readers == 0) continue;
         const index_t elements = s.elements();
-        if (elements > (g.stage_count == 1 ? direct_elements - 1 : direct_line) || s.count == 0 ||
-            s.joins() || has_siblings(s) || s.is_result != (id == g.last()) || s.output_count > 1 ||
+        if (elements >= direct_elements || s.count == 0 || s.joins() || has_siblings(s) ||
+            s.is_result != (id == g.last()) || s.output_count > 1 ||
             s.output().element->construct != nullptr)
             return false;
         stored += s.reduces() ? 0 : elements;
+        longest = most(longest, elements);
     }
-    return g.stage_count == 1 || stored <= unfused_elements;
+    if (g.stage_count == 1 || (longest <= direct_line && stored <= unfused_elements)) return true;
+    if (!is_small(g, budget)) return false;
+    auto* const streams = g.memory.take<stream>(g.operand_count);
+    for (int id = 0; id < g.stage_count; ++id)
+        if (g[id].readers > 0 && !find_plane(g[id], streams)) return false;
+    return true;
 }
 
 /// Gives each result its memory. Then calls `on_block(id, block)` for a stage that is a block as it

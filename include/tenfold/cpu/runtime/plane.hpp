@@ -32,7 +32,7 @@ inline bool is_safe_destination(const stage& s, const block& b) {
 
 /// Merges the axes of a stage, whose operands have their data, into loops. They are a block if
 /// they are at most two and need no packing, and a reduction has the planner's bits in them.
-inline std::optional<block> find_plane(const stage& s, stream* streams) {
+[[gnu::noinline]] inline std::optional<block> find_plane(const stage& s, stream* streams) {
     const std::span operands(s.first, &s.position());
     if (s.scans() || (s.reduces() && s.count == 1)) return {};
     index_t extent[]{1, 1};
