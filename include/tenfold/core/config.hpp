@@ -46,6 +46,12 @@
 #define TENFOLD_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+#if defined(__CUDACC__) || defined(__clang__)
+#define TENFOLD_UNROLL_TWICE
+#else
+#define TENFOLD_UNROLL_TWICE _Pragma("GCC unroll 2")
+#endif
+
 // Keeps nvcc from unrolling a loop whose count it does not know.
 #ifdef __CUDA_ARCH__
 #define TENFOLD_ROLLED _Pragma("unroll 1")

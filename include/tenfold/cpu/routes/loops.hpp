@@ -184,9 +184,11 @@ TENFOLD_INLINE void run_scalar_loop(const Target& destination, const X& x) {
         const bool at_once = may_store_at_once(destination, x);
         T* const to = at_once ? destination.first : reinterpret_cast<T*>(room);
         const index_t step = at_once ? destination.strides[0] : 1;
-        for (index_t row = 0; row < rows; ++row)
+        for (index_t row = 0; row < rows; ++row) {
+            TENFOLD_UNROLL_TWICE // or its speed would depend on where its few instructions fall
             for (index_t column = 0; column < columns; step_singly(column))
                 new (to + row * columns + column * step) T(element(dims<2>{row, column}));
+        }
         for (index_t row = 0; row < rows && !at_once; ++row)
             for (index_t column = 0; column < columns; step_singly(column))
                 destination
