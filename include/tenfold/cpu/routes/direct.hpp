@@ -130,19 +130,19 @@ class line_runner {
         using stage_type = stage_t<Cuts, N>;
         stage_type code = lower_stage<Cuts>(n);
         array<stream, decltype(code.formula)::operands> inputs;
+        call_note note{nullptr, narrow_width_t<stage_type>::lanes, scratch_bytes};
         if constexpr (stage_type::reduces) {
             fill_child<inner, N>(n.child, inputs.begin());
-            action_.call(reduce_along_kernel<stage_type>,
-                         {&code, inputs.begin(), 1, n.child.size(), output},
-                         {n.name, narrow_width_t<stage_type>::lanes, scratch_bytes});
+            size = n.child.size();
+            note.reduction = n.name;
         } else {
             fill<inner>(n, inputs.begin());
-            const block b(&code, inputs.begin(), 1, size, output);
-            const call_note note{nullptr, narrow_width_t<stage_type>::lanes, scratch_bytes};
-            if constexpr (Single && !decltype(code.formula)::holds.slow)
-                action_.call(single_kernel<stage_type>, b, note);
-            else action_.call(map_kernel<stage_type>, b, note);
         }
+        const block b(&code, inputs.begin(), 1, size, output);
+        if constexpr (stage_type::reduces) action_.call(reduce_along_kernel<stage_type>, b, note);
+        else if constexpr (Single && !decltype(code.formula)::holds.slow)
+            action_.call(single_kernel<stage_type>, b, note);
+        else action_.call(map_kernel<stage_type>, b, note);
     }
 
     /// Runs the elementwise formulas of a tie as one.
@@ -154,9 +154,9 @@ class line_runner {
         stream* next = streams.begin();
         ((next = fill<cuts_for<Xs>>(all.source, next)), ...);
         ((*next++ = {all.destination.first, 0, 1}), ...);
-        action_.call(tie_kernel<formula_t<cuts_for<Xs>, Xs>...>,
-                     {&code, streams.begin(), 1, length_},
-                     {nullptr, narrow_width_t<stage_type>::lanes});
+        const block b(&code, streams.begin(), 1, length_);
+        const call_note note{nullptr, narrow_width_t<stage_type>::lanes};
+        action_.call(tie_kernel<formula_t<cuts_for<Xs>, Xs>...>, b, note);
     }
 
     /// Runs the stage of a node into scratch, unless that is done.
