@@ -84,7 +84,7 @@ endif()
 set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
                   random_scans_test.cpp random_gathers_test.cpp results_test.cpp
                   repeats_test.cpp floats_test.cpp deep_test.cpp products_test.cpp)
-option(TENFOLD_TEST_EMULATION "Also run the CUDA back end on host threads" ON)
+option(TENFOLD_TEST_EMULATION "Also run the emulated CUDA back end" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)
 endif()

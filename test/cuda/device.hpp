@@ -1,4 +1,4 @@
-// Where the suites in this folder run: on a GPU when nvcc compiles them, else on host threads.
+// Where the suites in this folder run: on a GPU when nvcc compiles them, else in an emulation.
 #pragma once
 
 #ifdef __CUDACC__

@@ -1,7 +1,6 @@
-# The suites of cuda/, with the kernels on host threads.
-find_package(Threads REQUIRED)
+# The suites of cuda/, with the kernels on the host.
 add_library(emulation OBJECT threads.cpp)
-target_link_libraries(emulation PUBLIC tenfold_flags Threads::Threads)
+target_link_libraries(emulation PUBLIC tenfold_flags)
 
 list(TRANSFORM device_suites PREPEND ../cuda/ OUTPUT_VARIABLE suites)
 add_executable(emulated_test ${suites})

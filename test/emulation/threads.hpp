@@ -1,4 +1,4 @@
-// Runs the body of a kernel with a host thread for each of a block's threads.
+// Runs the body of a kernel on the host, with a fiber for each of a block's threads.
 #pragma once
 
 #include <cstddef>
@@ -60,10 +60,12 @@ struct kernel_body {
     void (*run)(const void* closure, const host_thread& thread);
 };
 
-/// Two blocks run at a time, from the last to the first. It returns when all have.
+/// Runs the blocks from the last to the first. Each thread goes as far as barriers and shuffles let
+/// it before the next one starts, in an order that every block reverses, so a missing barrier
+/// shows.
 void run_blocks(std::int64_t blocks, int threads, int shared_bytes, kernel_body body);
 
-/// Aborts, as a thread that left a kernel would leave the others waiting.
+/// Aborts, as an exception cannot leave a fiber.
 void require(bool holds, const char* rule);
 
 } // namespace emulation

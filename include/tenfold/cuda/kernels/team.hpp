@@ -7,7 +7,7 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-/// All that a kernel knows of the machine, so that it can also run on host threads. Beside these:
+/// All that a kernel knows of the machine, so that it can also run on the host. Beside these:
 ///
 ///     shuffle(value, lane)      the value of another lane of the warp, modulo its size
 ///     fetch<Bytes>(to, from)    starts a copy into shared memory, which `await` finishes

@@ -1,4 +1,4 @@
-// All that the back end asks of CUDA and CUB. The tests have a twin of this on host threads.
+// All that the back end asks of CUDA and CUB. The tests have a twin of this on the host.
 #pragma once
 
 #include <tenfold/cuda/kernels/thread.hpp>
