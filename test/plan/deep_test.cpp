@@ -68,6 +68,18 @@ BOOST_AUTO_TEST_CASE(they_have_the_values_of_their_stored_steps) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(they_keep_rank_0_and_a_static_zero_extent) {
+    const ten::tensor<float> two(2.f);
+    const auto root = newton<7>(two, as_it_is);
+    static_assert(decltype(root)::rank() == 0);
+    BOOST_TEST(root.item() == newton<7>(two, stored).item());
+
+    const mat<> rows = noise(3, 1);
+    const auto nothing = newton<6>(ten::wrap(rows.data(), 3, ten::fixed<0>), as_it_is);
+    static_assert(ten::statically_empty<decltype(nothing)>);
+    BOOST_TEST(array_equal(sum(nothing, 1), vec<>{0, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(a_step_is_computed_once) {
     for (const auto& [rows, columns] : shapes) {
         const mat<> x = noise(rows, columns) + 2, one_row = x(slice(1));

@@ -45,6 +45,27 @@ BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_whole_block_has_the_planners_bits) {
+    for (const auto& [rows, columns] :
+         {std::pair{2, 5}, {3, 16}, {41, 70}, {70, 1024}, {9, 1025}}) {
+        BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+        const mat<> x = noise(rows, columns);
+        mat<> apart = noise(rows, 2 * columns); // writing every other column needs a plan
+        const auto spread = apart(_, slice(_, _, 2));
+        BOOST_TEST(array_equal(sum(x, 0), spread(0) = sum(x, 0)));
+        BOOST_TEST(array_equal(cumsum(x, 0), spread = cumsum(x, 0)));
+        BOOST_TEST(array_equal(cumsum(x, 1), spread = cumsum(x, 1)));
+
+        mat<> y = x;
+        y(1) = sum(y, 0);
+        BOOST_TEST(array_equal(y(1), sum(x, 0)));
+        y = x;
+        y(slice(1, _)) = cumsum(y(slice(-1)), 0);
+        BOOST_TEST(array_equal(y(slice(1, _)), cumsum(x(slice(-1)), 0)));
+    }
+    BOOST_TEST(explain(sum(noise(41, 70), 0)).text.find("41 contiguous rows") != std::string::npos);
+}
+
 BOOST_AUTO_TEST_CASE(strided_vectors_may_overlap_their_destination) {
     for (const int n : {3, 40})
         for (int from = 0; from < 5; ++from)

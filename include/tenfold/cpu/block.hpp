@@ -13,6 +13,11 @@ struct stream {
     friend bool operator==(const stream&, const stream&) = default;
 };
 
+/// On integers, because the step after the last of a strided row may leave the tensor.
+TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
+    return reinterpret_cast<const void*>(address_of(pointer) + bytes); // NOLINT(*-no-int-to-ptr)
+}
+
 /// Contiguous memory that is needed next. A kernel prefetches some of it at each wide step.
 struct lookahead {
     index_t address; ///< 0 for nothing

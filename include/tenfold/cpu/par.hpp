@@ -128,11 +128,10 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
 inline void run_in_team(const action& how, graph& g) {
     const int threads = threads_for(how.team, g);
     if (threads == 1) plan_and_run(g);
-    else if (!runs_in_turn(g)) run_on_threads(plan(g), threads);
-    else
+    else if (const turn* const turns = find_turns(g, false))
         for_each_in_turn(
-            g, false, [](int, const block&) {},
-            [&](int, graph& alone) { run_on_threads(plan(alone), threads); });
+            g, turns, [](int) {}, [&](int, graph& alone) { run_on_threads(plan(alone), threads); });
+    else run_on_threads(plan(g), threads);
 }
 
 inline void explain_in_team(const action& how, graph& g) {

@@ -27,7 +27,7 @@ TENFOLD_ONCE void plan_and_run<>(graph&);
 TENFOLD_ONCE schedule plan<>(graph&);
 TENFOLD_ONCE explanation explain_graph<>(graph&, int);
 TENFOLD_ONCE void run_join<>(const workplace&, int, const index_t*, portion);
-TENFOLD_ONCE void join_siblings<>(const graph&, blocking*, const binding*, int);
+TENFOLD_ONCE void plan_siblings<>(const graph&, blocking*, const binding*, int);
 
 #define TENFOLD_PACKING(size)                                                                      \
     TENFOLD_ONCE void pack<raw_bytes<size>>(void*, const void*, const rectangle&);                 \

@@ -40,6 +40,8 @@ inline constexpr index_t aligned_columns = 512;
 inline constexpr index_t page_bytes = 4096;
 /// Rows shorter than this are joined into one run, or reduced across rows.
 constexpr index_t short_row(index_t lanes) { return least(6 * most(lanes, 2), 64); }
+/// The fewest results that are worth running lanes across.
+constexpr index_t shortest_across(index_t lanes) { return most(lanes, 4); }
 /// A destination of this size is written past the cache, unless it is also read.
 inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512;
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not

@@ -114,7 +114,7 @@ template <class = void>
     return g.stage_count++;
 }
 
-/// Opens a stage with the code and the inputs of an elementwise one.
+/// Opens a stage with the code and the inputs of another.
 inline stage& open_like(graph& g, const stage& model) {
     stage& s = open_stage(g, {model.info, model.code}, model.input_count);
     std::copy_n(model.first, model.input_count, s.first);
@@ -133,23 +133,28 @@ inline stage& open_like(graph& g, const stage& model) {
     return copy.output().stage = id + 1;
 }
 
-/// The graph of a copy of one stage, whose operands all have their data by now.
-inline graph isolate(const stage& s, arena& memory) {
-    graph alone{memory};
-    stage& copy = open_stage(alone, {s.info, s.code}, s.input_count, s.output_count);
-    operand* const operands = copy.first;
-    copy = s;
-    copy.first = operands;
-    copy.first_number = copy.last_reader = 0;
-    copy.readers = 1;
-    std::copy_n(s.first, s.operands().size(), operands);
-    for (operand& o : copy.operands()) {
-        if (o.from == source::stage) o.from = source::memory;
-        o.stage = none;
+/// Makes `part` the graph that writes a box of one stage, from `start` on, to `output`.
+/// `base_of(operand)` tells where the result of a stage is.
+template <std::invocable<const operand&> BaseOf>
+void isolate(graph& part, const stage& model, const loop_dims& start, const loop_dims& box,
+             const operand& output, BaseOf base_of) {
+    stage& s = open_like(part, model);
+    add_stage(part, s, output.element, model.rank, box, model.reduced);
+    s.output() = output;
+    s.readers = 1;
+    s.last_reader = 0;
+    if ((s.is_result = model.is_result)) s.copiers = model.copiers;
+    for (operand& o : std::span(s.first, &s.position())) {
+        if (o.from == source::stage) {
+            o.data = base_of(o);
+            o.from = source::memory;
+            o.stage = none;
+        }
+        for (int k = 0; k < s.rank; ++k) {
+            if (&o != &s.output()) o.offset += start[k] * o.stride[k];
+            if (box[k] == 1) o.stride[k] = 0;
+        }
     }
-    make_room(memory, alone.stages, alone.stage_count);
-    alone.stages[alone.stage_count++] = static_cast<planned_stage*>(&copy);
-    return alone;
 }
 
 /// Makes `o`, an input of a join, refer to a piece.

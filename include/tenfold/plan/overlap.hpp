@@ -12,26 +12,31 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// A range of addresses, end excluded.
 struct byte_range {
     index_t begin, end;
+
+    static TENFOLD_INLINE byte_range of(const void* element, index_t size, index_t offset = 0) {
+        return {address_of(element) + offset * size, address_of(element) + (offset + 1) * size};
+    }
+    /// What `count` copies cover, each `step` bytes after the last.
+    TENFOLD_INLINE byte_range extended(index_t step, index_t count) const {
+        return {begin + least(step * (count - 1), 0), end + most(step * (count - 1), 0)};
+    }
+    TENFOLD_INLINE bool meets(byte_range other) const {
+        return begin < other.end && other.begin < end;
+    }
 };
 
 /// The bytes that an operand touches, leaving out the axes that move by a multiple of `period`.
 [[gnu::noinline]] inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
     const index_t size = o.element->size;
-    byte_range range{};
-    const auto start_at = [&](index_t offset) {
-        range = {address_of(o.data) + offset * size, address_of(o.data) + (offset + 1) * size};
-    };
+    auto range = byte_range::of(o.data, size, o.offset);
     const auto extend = [&](int rank, const loop_dims& shape, const loop_dims& stride) {
-        for (int k = 0; k < rank; ++k) {
-            const index_t step = stride[k] * size;
-            if (period == 0 || step % period != 0)
-                (step < 0 ? range.begin : range.end) += step * (shape[k] - 1);
-        }
+        for (int k = 0; k < rank; ++k)
+            if (period == 0 || stride[k] * size % period != 0)
+                range = range.extended(stride[k] * size, shape[k]);
     };
-    start_at(o.offset);
     extend(s.rank, s.shape, o.stride);
     for (const indirection* d = o.through; d != nullptr; d = d->next) {
-        if (!d->is_lookup()) start_at(d->offset);
+        if (!d->is_lookup()) range = byte_range::of(o.data, size, d->offset);
         extend(d->is_lookup() ? 1 : d->rank, d->shape, d->stride);
     }
     return range;
@@ -42,8 +47,7 @@ struct byte_range {
     // A result that is only being explained may have no storage yet.
     if (input.from != source::memory || input.data == nullptr || output.data == nullptr)
         return false;
-    const byte_range written = reach(writer, output), read = reach(reader, input);
-    if (written.end <= read.begin || read.end <= written.begin) return false;
+    if (!reach(writer, output).meets(reach(reader, input))) return false;
     // Different columns of one matrix interleave, but are apart modulo the length of a row.
     for (int k = 0; k < writer.rank; ++k) {
         const index_t period = magnitude(output.stride[k]) * output.element->size;

@@ -35,26 +35,4 @@ void for_each_piece(const graph& g, const stage& join, index_t from, index_t to,
     }
 }
 
-/// Makes `part` the graph, grouped already, that writes a box of a piece from `start` on to
-/// `output`. `base_of(input)` tells where the result of a stage is.
-template <std::invocable<const operand&> BaseOf>
-void describe_part(graph& part, const stage& piece, const loop_dims& start, const loop_dims& box,
-                   const operand& output, BaseOf base_of) {
-    stage& s = part[add_stage(part, open_like(part, piece), output.element, piece.rank, box)];
-    s.output() = output;
-    s.readers = 1;
-    for (operand& o : std::span(s.first, &s.position())) {
-        if (o.from == source::stage) {
-            o.data = base_of(o);
-            o.from = source::memory;
-        }
-        for (int k = 0; k < piece.rank; ++k) {
-            if (&o != &s.output()) o.offset += start[k] * o.stride[k];
-            if (box[k] == 1) o.stride[k] = 0;
-        }
-    }
-    ungroup(part, 0);
-    gather_group(part, 0);
-}
-
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -6,11 +6,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// On integers, because the step after the last of a strided row may leave the tensor.
-TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
-    return reinterpret_cast<const void*>(address_of(pointer) + bytes); // NOLINT(*-no-int-to-ptr)
-}
-
 /// Room to repeat the value of each operand over a wide step. It is apart from the kernel_frame,
 /// which could not stay in registers with it.
 template <class Stage> struct spread_values {

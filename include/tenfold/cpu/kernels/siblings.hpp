@@ -1,48 +1,11 @@
-// Reductions that one formula reads, as in `sum(a * b, 1) / sum(a * a, 1)`, run in one loop if they
-// turn out to loop alike. Each keeps the bits that it has alone.
+// Finds in a formula's type the reductions that may share a loop: see runtime/siblings.hpp.
 #pragma once
 
 #include <tenfold/cpu/kernels/reduce.hpp>
-#include <tenfold/cpu/runtime/hints.hpp>
+#include <tenfold/cpu/runtime/siblings.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-/// Has the first of the reductions that stage `id` reads run them all, if they loop alike.
-template <class = void>
-void join_siblings(const graph& g, blocking* blockings, const binding* bindings, int id) {
-    const planned_stage& reader = g[id];
-    const sibling_kernel& joint = *kernels_of(reader).siblings;
-    const std::span operands(joint.operands.begin(), joint.operands.begin() + joint.count);
-    int first = id, last = 0;
-    for (const int k : operands) {
-        if (reader.first[k].from != source::stage || !g[reader.first[k].stage].reduces()) return;
-        first = least(first, reader.first[k].stage);
-        last = most(last, reader.first[k].stage);
-    }
-    const planned_stage& model = g[first];
-    for (const int k : operands) {
-        const planned_stage& s = g[reader.first[k].stage];
-        const blocking& b = blockings[reader.first[k].stage];
-        for (const operand& o : s.inputs())
-            if (o.stage > first) return; // it is not there yet
-        if (s.group != model.group || s.loops != model.loops ||
-            s.reduced_loops != model.reduced_loops || s.split_loop != model.split_loop ||
-            (s.split_loop != none && s.last_extent != model.last_extent) || !b.is_one_block ||
-            b.is_across || b.has_packed_output || b.runs_with != none ||
-            b.column_loop != blockings[first].column_loop ||
-            (s.tile_loops == 0 && b.part_loop != none) ||
-            !std::equal(s.extent.begin(), s.extent.begin() + s.loops, model.extent.begin()))
-            return;
-    }
-    if (first == last) return;
-    for (const int k : operands) {
-        const int member = reader.first[k].stage;
-        blockings[member].runs_with = first;
-        choose_prefetch(g, g[member], bindings + g[member].first_number, blockings[member], true);
-    }
-    blockings[first].siblings_of = id;
-}
 
 /// A reduction that reads no statistic, and the operand by which a formula reads it.
 template <class Stage, int Operand> struct sibling;
@@ -74,10 +37,9 @@ template <class First, int Operand, class... Stages, int... Operands>
              (sums_alike<First, Stages> && ...))
 struct joint_kernel<type_list<sibling<First, Operand>, sibling<Stages, Operands>...>> {
     using type = joint_kernel;
-    static constexpr sibling_kernel value{reduce_siblings_kernel<First, Stages...>,
-                                          1 + sizeof...(Stages),
-                                          {Operand, Operands...},
-                                          join_siblings<>};
+    static constexpr int operands[]{Operand, Operands...};
+    static constexpr sibling_kernel value{reduce_siblings_kernel<First, Stages...>, operands,
+                                          plan_siblings<>};
 };
 
 /// Lowers to a formula that names the stages that it reads.

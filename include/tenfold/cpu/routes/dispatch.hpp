@@ -79,13 +79,15 @@ TENFOLD_INLINE constexpr void dispatch(const action& how, const assignment<Targe
         // Copies go on, so that the originals need no place in memory.
         dispatch_called(how, assignment<Target, X>{destination, X(x)});
     } else if constexpr (Explains) {
-        dispatch_planned(how, only); // to learn whether overlap needs the loop's buffer
-        *how.into = {.copies_for_overlap = how.into->copies_for_overlap, .text = ""};
-        add_unplanned_stage(
-            *how.into, "inline",
-            concatenate("few elements, one by one",
-                        how.into->copies_for_overlap ? ", through a buffer forced by overlap" : ""),
-            1);
+        dispatch_planned(how, only); // to learn whether it is overlap that needs the buffer
+        const bool overlaps = how.into->copies_for_overlap;
+        const bool at_once = rank_v<Target> == 0 || may_store_at_once(destination, x);
+        *how.into = {.copies_for_overlap = overlaps, .text = ""};
+        add_unplanned_stage(*how.into, "inline",
+                            concatenate("few elements, one by one",
+                                        at_once ? "" : ", through a buffer",
+                                        overlaps ? " forced by overlap" : ""),
+                            1);
     } else {
         run_scalar_loop(destination, x);
     }

@@ -146,9 +146,9 @@ template <node Target, node X>
 TENFOLD_INLINE bool may_store_at_once(const Target& destination, const X& x) {
     using enum node_kind;
     const auto reach = []<class N>(const N& n) TENFOLD_ALWAYS_INLINE {
-        const index_t first = address_of(n.first), size = sizeof(value_t<N>);
-        const index_t span = rank_v<N> == 0 ? 0 : (n.size() - 1) * n.strides[0] * size;
-        return byte_range{first + least(span, 0), first + most(span, 0) + size};
+        constexpr index_t size = sizeof(value_t<N>);
+        return byte_range::of(n.first, size)
+            .extended(rank_v<N> == 0 ? 0 : n.strides[0] * size, n.size());
     };
     const byte_range written = reach(destination);
     bool is_safe = true;
@@ -162,8 +162,7 @@ TENFOLD_INLINE bool may_store_at_once(const Target& destination, const X& x) {
                     leaf.size() == destination.size() &&
                     leaf.elements().strides == destination.strides)
                     return;
-            const byte_range read = reach(leaf.elements());
-            is_safe = is_safe && (read.end <= written.begin || written.end <= read.begin);
+            is_safe = is_safe && !written.meets(reach(leaf.elements()));
         });
     return is_safe;
 }

@@ -10,11 +10,13 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 struct block_states {
     const element_info* state;
     index_t count;
+
+    index_t bytes() const { return count * state->size; }
 };
-inline block_states states_of_block(const planned_stage& s, const blocking& b) {
+inline block_states states_of_block(const stage& s, bool is_across, index_t rows, index_t columns) {
     const stage_kernels& kernels = kernels_of(s);
-    if (b.is_across) return {kernels.across_state, divide_up(b.columns, kernels.lanes)};
-    return {kernels.along_state, b.rows};
+    if (is_across) return {kernels.across_state, divide_up(columns, kernels.lanes)};
+    return {kernels.along_state, rows};
 }
 
 class block_cutter {
@@ -84,8 +86,9 @@ class block_cutter {
     }
 
     void choose_reduction_loops() {
-        b_.column_loop = first_long_loop(
-            [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
+        b_.column_loop = first_long_loop([&](int k) {
+            return s_.extent[k] >= (is_reduced(k) ? short_row() : shortest_across(lanes_));
+        });
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);
         b_.row_loop = 0;
@@ -214,7 +217,7 @@ class block_cutter {
         if (!carries) return;
 
         if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
-        auto [state, count] = states_of_block(s_, b_);
+        auto [state, count] = states_of_block(s_, b_.is_across, b_.rows, b_.columns);
         if (spans_tiles) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)

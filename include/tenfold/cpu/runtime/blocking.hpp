@@ -14,8 +14,7 @@ struct workplace;
 /// See siblings.hpp.
 struct sibling_kernel {
     void (*run)(const block* const* blocks);
-    int count;
-    array<int, most_siblings> operands; ///< by which their reader reads them
+    std::span<const int> operands; ///< by which their reader reads them
     void (*plan)(const graph& g, blocking* blockings, const binding* bindings, int reader);
 };
 
@@ -55,20 +54,28 @@ struct cursor_state {
     index_t rows, columns; ///< before they are joined
 };
 
-struct blocking {
+/// Which kernel runs a stage.
+struct kernel_choice {
+    bool is_across;
+    int runs_with;   ///< the first of the siblings that run in one loop, or none
+    int siblings_of; ///< for that first one, their reader
+
+    kernel own_kernel(const stage& s) const {
+        return is_across ? kernels_of(s).across : kernels_of(s).along;
+    }
+};
+
+struct blocking : kernel_choice {
     int column_loop, row_loop;
     index_t columns, rows; ///< of a full block
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool is_flat;          ///< the kernel sees the block as a single row
-    bool is_across;
     bool is_cached;
     bool is_one_block; ///< a block covers a whole tile
     bool has_packed_output;
     bool runs_batches;   ///< the kernel takes the steps itself
     bool streams_output; ///< the kernel itself stores past the cache
     int stepped_loop;    ///< the first loop with several blocks, if only pointers move along it
-    int runs_with;       ///< the first of the siblings that run in one loop, or none
-    int siblings_of;     ///< for that first one, their reader
     int prefetched;      ///< the input that the kernel prefetches, or none
     index_t prefetch_distance, prefetch_step; ///< in elements
     array<int, max_loops> visit;              ///< the loops, innermost first

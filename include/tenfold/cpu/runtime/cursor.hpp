@@ -70,7 +70,7 @@ class cursor {
 
     /// Runs the kernel, and puts packed results in their places.
     void launch() const {
-        (b_.is_across ? kernels_of(s_).across : kernels_of(s_).along)(now_.given);
+        b_.own_kernel(s_)(now_.given);
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
 

@@ -11,14 +11,19 @@ inline std::string lanes_text(int lanes) {
                      : "plain scalar code";
 }
 
+inline std::string choice_text(const graph& g, int id, const kernel_choice& choice) {
+    std::string text;
+    if (g[id].reduces())
+        text = choice.is_across ? " across the results" : " along the reduced axis";
+    if (g[id].scans()) text = choice.is_across ? " across the scans" : " along the scanned axis";
+    if (choice.runs_with == none || choice.runs_with == id) return text;
+    return concatenate(text, ", in the loop of stage ", stage_number(g, choice.runs_with));
+}
+
 inline std::string kernel_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     const blocking& b = p.blockings[id];
-    std::string text = lanes_text(kernels_of(s).lanes);
-    if (s.reduces()) text += b.is_across ? " across the results" : " along the reduced axis";
-    if (s.scans()) text += b.is_across ? " across the scans" : " along the scanned axis";
-    if (b.runs_with != none && b.runs_with != id)
-        text += concatenate(", in the loop of stage ", stage_number(p.g, b.runs_with));
+    std::string text = lanes_text(kernels_of(s).lanes) + choice_text(p.g, id, b);
     if (b.is_flat) text += " over joined rows";
     int packed = 0;
     for (int k = 0; k < s.inputs_and_outputs(); ++k)
@@ -67,16 +72,20 @@ template <class = void> explanation explain_graph(graph& g, int threads = 1) {
         result.scratch_bytes += planned.shared_bytes + threads * planned.scratch_bytes;
         result.copies_for_overlap = planned.copies_for_overlap;
     };
-    if (runs_in_turn(g)) {
+    if (const turn* const turns = find_turns(g, threads == 1)) {
         const auto add_whole = [&](int id, const std::string& work) {
             add_stage(g, id, stage_heading(g, id), destination_text(g[id]), work);
             if (!g[id].is_result)
                 result.scratch_bytes += static_cast<index_t>(g[id].result_bytes(g[id].shape));
         };
         for_each_in_turn(
-            g, threads == 1,
-            [&](int id, const block& b) {
-                add_whole(id, block_text(b.rows, b.columns, kernels_of(g[id]).lanes));
+            g, turns,
+            [&](int id) {
+                const turn& t = turns[id];
+                add_whole(id, block_text(t.rows, t.columns, kernels_of(g[id]).lanes) +
+                                  choice_text(g, id, t));
+                if (t.is_across)
+                    result.scratch_bytes += states_of_block(g[id], true, t.rows, t.columns).bytes();
             },
             [&](int id, graph& alone) {
                 const schedule p = plan(alone);

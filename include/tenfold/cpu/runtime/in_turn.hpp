@@ -1,61 +1,96 @@
 // The stages of a small graph gain nothing from being fused, so they run in turn, each as a whole.
 #pragma once
 
-#include <tenfold/cpu/runtime/plane.hpp>
 #include <tenfold/cpu/runtime/schedule.hpp>
+#include <tenfold/cpu/runtime/siblings.hpp>
+#include <tenfold/cpu/runtime/whole_block.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Whether a stage reads several reductions that might run in one loop.
-inline bool has_siblings(const stage& s) {
-    const sibling_kernel* const joint = kernels_of(s).siblings;
-    for (int k = 1; joint != nullptr && k < joint->count; ++k)
-        if (s.first[joint->operands[k]].stage != s.first[joint->operands[0]].stage) return true;
-    return false;
+struct turn : whole_block {
+    const block* given; ///< null if the stage is planned, alone
+};
+
+/// Element 0 of an operand, once the results have their memory.
+inline const void* data_in_turn(const graph& g, const operand& o) {
+    return o.from == source::stage ? g[o.stage].output().data : o.data;
 }
 
-/// Whether a graph has one result, no joins or siblings, plain types, and either few elements, or
-/// only stages that are blocks and fit one tile.
-inline bool runs_in_turn(const graph& g) {
+inline const block* make_block(const graph& g, const stage& s, const whole_block& whole) {
+    auto* const streams = g.memory.take<stream>(s.input_count + 1);
+    for (int k = 0; k <= s.input_count; ++k)
+        streams[k] = whole.stream_of(s.first[k], data_in_turn(g, s.first[k]));
+    const stream& to = streams[s.input_count];
+    block& b = *g.memory.make<block>(s.code, streams, whole.rows, whole.columns,
+                                     const_cast<void*>(to.data), to.pitch);
+    if (whole.is_across) {
+        b.positions.count = b.rows;
+        b.full_columns = b.columns;
+        b.is_cached = s.elements() <= budget.small_elements;
+        b.states = g.memory.allocate(states_of_block(s, true, b.rows, b.columns).bytes());
+    }
+    return &b;
+}
+
+/// The turn of each stage, or null unless the graph runs in turn. It does if it has one result, no
+/// joins, plain types, and either few elements, or only stages that are blocks and fit one tile.
+/// Unless it `takes_blocks`, those are planned too.
+[[gnu::noinline]] inline const turn* find_turns(const graph& g, bool takes_blocks = true) {
     index_t stored = 0, longest = 0;
     for (int id = 0; id < g.stage_count; ++id) {
         const stage& s = g[id];
         if (s.readers == 0) continue;
         const index_t elements = s.elements();
-        if (elements >= direct_elements || s.count == 0 || s.joins() || has_siblings(s) ||
-            s.is_result != (id == g.last()) || s.output_count > 1 ||
+        if (elements >= direct_elements || s.count == 0 || s.joins() || s.output_count > 1 ||
+            (s.output().from == source::memory) != (id == g.last()) ||
             s.output().element->construct != nullptr)
-            return false;
+            return nullptr;
         stored += s.reduces() ? 0 : elements;
         longest = most(longest, elements);
     }
-    if (g.stage_count == 1 || (longest <= direct_line && stored <= unfused_elements)) return true;
-    if (!is_small(g, budget)) return false;
-    auto* const streams = g.memory.take<stream>(g.operand_count);
+    const bool are_few = g.stage_count > 1 && longest <= direct_line && stored <= unfused_elements;
+    if (!are_few && g.stage_count > 1 && !is_small(g, budget)) return nullptr;
+    turn* const turns = g.memory.take<turn>(g.stage_count);
     for (int id = 0; id < g.stage_count; ++id)
-        if (g[id].readers > 0 && !find_plane(g[id], streams)) return false;
-    return true;
+        if (g[id].readers > 0 && !*new (turns + id) turn{find_whole_block(g[id]), nullptr} &&
+            !are_few)
+            return nullptr;
+
+    for (int id = 0; id < g.stage_count; ++id) {
+        const stage& s = g[id];
+        if (s.readers == 0) continue;
+        if (id != g.last())
+            s.output().data = g.memory.allocate(s.result_size(s.shape) * s.output().element->size);
+        if (takes_blocks && turns[id]) turns[id].given = make_block(g, s, turns[id]);
+        if (kernels_of(s).siblings != nullptr)
+            join_siblings(g, id, turns, [&](int member, int first) {
+                return turns[member].given != nullptr && turns[member].rows == turns[first].rows &&
+                       turns[member].columns == turns[first].columns;
+            });
+    }
+    return turns;
 }
 
-/// Gives each result its memory. Then calls `on_block(id, block)` for a stage that is a block as it
-/// lies, if `takes_blocks`, or else `on_graph(id, graph)` with a graph of that stage alone.
-template <std::invocable<int, const block&> OnBlock, std::invocable<int, graph&> OnGraph>
-void for_each_in_turn(graph& g, bool takes_blocks, OnBlock on_block, OnGraph on_graph) {
-    auto* const streams = g.memory.take<stream>(g.operand_count);
+/// Calls f with an empty graph, which takes its stack only for that long.
+template <std::invocable<graph&> F> [[gnu::noinline]] void with_own_graph(F f) {
+    stack_arena<piece_stack_bytes> memory;
+    graph g{memory};
+    f(g);
+}
+
+/// Calls `on_block(id)` for a stage that has one, or `on_graph(id, graph)` with that stage alone.
+template <std::invocable<int> OnBlock, std::invocable<int, graph&> OnGraph>
+void for_each_in_turn(const graph& g, const turn* turns, OnBlock on_block, OnGraph on_graph) {
     for (int id = 0; id < g.stage_count; ++id) {
-        planned_stage& s = g[id];
+        const stage& s = g[id];
         if (s.readers == 0) continue;
-        if (!s.is_result)
-            s.output().data = g.memory.allocate(s.result_size(s.shape) * s.output().element->size);
-        for (operand& o : s.inputs())
-            if (o.from == source::stage) o.data = g[o.stage].output().data;
-        if (const auto b = find_plane(s, streams); takes_blocks && b) {
-            on_block(id, *b);
-        } else {
-            stack_arena<piece_stack_bytes> memory;
-            graph alone = g.stage_count == 1 ? g : isolate(s, memory);
-            on_graph(id, alone);
-        }
+        if (turns[id].given != nullptr) on_block(id);
+        else
+            with_own_graph([&](graph& alone) {
+                isolate(alone, s, {}, s.shape, s.output(),
+                        [&](const operand& o) { return data_in_turn(g, o); });
+                on_graph(id, alone);
+            });
     }
 }
 

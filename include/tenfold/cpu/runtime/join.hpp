@@ -1,5 +1,5 @@
-// Runs a stage that joins: the part of each piece that falls into a tile is planned and run as an
-// assignment of its own.
+// Runs a stage that joins: the part of each piece that falls into a tile runs as an assignment of
+// its own.
 #pragma once
 
 #include <tenfold/cpu/runtime/run.hpp>
@@ -31,11 +31,11 @@ void run_join(const workplace& p, int id, const index_t* tile, portion range) {
         box[axis] = least(to, begin + piece.shape[axis]) - first;
         output.data =
             p.base_of(s.output()) + (first - start) * output.stride[axis] * output.element->size;
-        stack_arena<piece_stack_bytes> memory;
-        graph part{memory};
-        describe_part(part, piece, origin, box, output,
-                      [&](const operand& o) { return p.base_of(o); });
-        run(plan_loops(part));
+        with_own_graph([&](graph& part) {
+            isolate(part, piece, origin, box, output,
+                    [&](const operand& o) { return p.base_of(o); });
+            plan_and_run(part);
+        });
     });
 }
 

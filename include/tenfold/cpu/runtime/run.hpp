@@ -22,14 +22,9 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
         go_to_tile(id);
         cursor(w, id).launch();
     } else if (b.runs_with == id) {
-        const planned_stage& reader = w.g[b.siblings_of];
-        const sibling_kernel& joint = *kernels_of(reader).siblings;
-        array<const block*, most_siblings> blocks;
         for (int member = id; member < b.siblings_of; ++member)
             if (w.blockings[member].runs_with == id) go_to_tile(member);
-        for (int k = 0; k < joint.count; ++k)
-            blocks[k] = &w.blocks[reader.first[joint.operands[k]].stage].given;
-        joint.run(blocks.begin());
+        run_siblings(w.g[b.siblings_of], [&](int member) { return &w.blocks[member].given; });
     }
 }
 
@@ -87,7 +82,7 @@ inline void run_part(const workplace& w, int task, index_t part) {
 /// Makes a thread's streaming stores visible, as ordinary ones are.
 inline void finish_stores(const schedule& p) {
     for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].is_result && !p.g[s].joins() &&
+        if (p.g[s].output().from == source::memory && !p.g[s].joins() &&
             (p.blockings[s].streams_output || p.blockings[s].has_packed_output))
             return simd::finish_streaming();
 }
@@ -105,10 +100,14 @@ template <class = void> [[gnu::noinline]] void run(const schedule& p) {
 }
 
 template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
-    if (!runs_in_turn(g)) return run(plan(g));
-    for_each_in_turn(
-        g, true, [&](int id, const block& b) { kernels_of(g[id]).along(b); },
-        [](int, graph& alone) { run(plan(alone)); });
+    const turn* const turns = find_turns(g);
+    if (turns == nullptr) return run(plan(g));
+    const auto call = [&](int id) {
+        if (const turn& t = turns[id]; t.runs_with == none) t.own_kernel(g[id])(*t.given);
+        else if (t.runs_with == id)
+            run_siblings(g[t.siblings_of], [&](int member) { return turns[member].given; });
+    };
+    for_each_in_turn(g, turns, call, [](int, graph& alone) { run(plan(alone)); });
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

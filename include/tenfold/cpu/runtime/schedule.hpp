@@ -64,14 +64,16 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     for (int member = s.first_member; member <= task; ++member) {
         if (!reduces_in_task(g, member, task)) continue;
         blocking& own = p.blockings[member];
-        const auto [state, count] = states_of_block(g[member], own);
+        const auto [state, count] =
+            states_of_block(g[member], own.is_across, own.rows, own.columns);
         if (own.states_at == none) own.states_at = g.reserve(state, count, g.period_of(s.group));
         own.totals_at = g.reserve(state, count, g.period_of(s.group), pool::shared);
     }
 }
 
-/// The stages have their tilings.
-[[gnu::noinline]] inline schedule plan_loops(graph& g) {
+template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
+    fuse(g, budget);
+    avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),
                      g.memory.take<binding>(g.operand_count)};
     build_nests(g);
@@ -86,12 +88,6 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
             joint->plan(g, p.blockings, p.bindings, s);
     }
     return p;
-}
-
-template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
-    fuse(g, budget);
-    avoid_overlap(g);
-    return plan_loops(g);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -144,8 +144,10 @@ inline void launch_join(const schedule& p, int id, std::byte* scratch, const voi
 
         stack_arena<planning_bytes> memory;
         graph g{memory};
-        describe_part(g, piece, {}, piece.shape, output,
-                      [&](const operand& o) { return base_of(p.g, o, scratch); });
+        isolate(g, piece, {}, piece.shape, output,
+                [&](const operand& o) { return base_of(p.g, o, scratch); });
+        ungroup(g, 0);
+        gather_group(g, 0);
         build_nests(g);
         const schedule part{g, p.shared_limit};
         part.add_plans();
