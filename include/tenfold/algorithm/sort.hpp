@@ -2,11 +2,13 @@
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
+#include <tenfold/algorithm/radix.hpp>
 #include <tenfold/ops/gather.hpp>
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 namespace tenfold {
@@ -37,50 +39,127 @@ template <class T> TENFOLD_HD auto sort_key(const T& value) {
     }
 }
 
-/// Puts the first `count` of some entries in order.
-template <class Entry, class Precedes>
-void order_first(std::vector<Entry>& entries, index_t count, Precedes precedes) {
-    const auto middle = entries.begin() + count;
-    // A heap wins while it is small enough for most entries to bounce off its top.
-    if (count <= std::ssize(entries) / 64)
-        return std::partial_sort(entries.begin(), middle, entries.end(), precedes);
-    std::nth_element(entries.begin(), middle, entries.end(), precedes);
-    std::sort(entries.begin(), middle, precedes);
+template <class T>
+concept has_radix_key = std::integral<decltype(sort_key(std::declval<T>()))> && sizeof(T) <= 8;
+template <has_radix_key T>
+using radix_key_t = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
+
+/// A line to put in order, and where its first `count` go.
+template <class T> struct line_to_order {
+    const T* line;
+    index_t length, step;
+    bool largest_first;
+    T* values;
+    index_t* indices;
+    index_t count, pitch;
+
+    auto put() const {
+        return [*this](index_t rank, index_t at) {
+            values[rank * pitch] = line[at * step];
+            indices[rank * pitch] = at;
+        };
+    }
+
+    /// Calls f with a function from a position to its key. The smallest key goes first.
+    template <class F>
+    void with_keys(F f) const
+        requires has_radix_key<T>
+    {
+        using key = radix_key_t<T>;
+        const key flipped =
+            (std::is_signed_v<T> ? ~(~key{0} >> 1) : 0) ^ (largest_first ? ~key{0} : 0);
+        const auto key_of = [flipped](const T& x) {
+            return static_cast<key>(static_cast<key>(+sort_key(x)) ^ flipped);
+        };
+        if (step == 1) f([key_of, first = line](index_t k) { return key_of(first[k]); });
+        else f([key_of, *this](index_t k) { return key_of(line[k * step]); });
+    }
+
+    void order_by_comparing() const {
+        std::vector<index_t> order(static_cast<std::size_t>(length));
+        std::iota(order.begin(), order.end(), index_t{0});
+        const auto precedes = [&](index_t i, index_t j) {
+            const auto a = sort_key(line[i * step]), b = sort_key(line[j * step]);
+            return a < b ? !largest_first : b < a ? largest_first : i < j;
+        };
+        std::nth_element(order.begin(), order.begin() + count, order.end(), precedes);
+        std::sort(order.begin(), order.begin() + count, precedes);
+        for (index_t rank = 0; rank < count; ++rank) put()(rank, order.data()[rank]);
+    }
+};
+
+/// Shares the passes over one long line among a policy's threads.
+template <host_policy Policy> struct in_pieces {
+    static constexpr index_t most_pieces = 16;
+    const Policy& policy;
+    index_t elements, pieces;
+
+    template <std::invocable<index_t> F> void operator()(F f) const {
+        policy.for_each(pieces, elements, f);
+    }
+};
+
+/// Orders lines that differ only in where they are. `for_lines(f)` calls f with each.
+template <class T, class ForLines, class Split>
+void order_alike(const line_to_order<T>& model, ForLines for_lines,
+                 [[maybe_unused]] const Split& split) {
+    if constexpr (has_radix_key<T>) {
+        using key = radix_key_t<T>;
+        if (model.count <= model.length / 16) {
+            selector<key> best(model.length, model.count);
+            return for_lines([&](const line_to_order<T>& x) {
+                x.with_keys([&](auto key_of) { best.select(key_of, x.put()); });
+            });
+        }
+        if (model.length <= radix_sorter<key>::longest) {
+            const radix_sorter<key> sorter(model.length);
+            return for_lines([&](const line_to_order<T>& x) {
+                const auto put = [count = x.count, any = x.put()](index_t rank, index_t at) {
+                    if (rank < count) any(rank, at);
+                };
+                x.with_keys([&](auto key_of) { sorter.sort(key_of, put, split); });
+            });
+        }
+    }
+    for_lines([](const line_to_order<T>& x) { x.order_by_comparing(); });
 }
 
 /// Writes the first `count` of each line along an axis, and where they came from.
 template <host_policy Policy, stored X, stored Values, stored Indices>
-void order_lines(const Policy&, const X& x, int axis, bool largest_first, Values& values,
+void order_lines(const Policy& policy, const X& x, int axis, bool largest_first, Values& values,
                  Indices& indices) {
-    using T = value_t<X>;
-    using entry = ranked<decltype(sort_key(std::declval<T>())), index_t>;
-    const auto precedes = [largest_first](const entry& a, const entry& b) {
-        if constexpr (std::integral<decltype(a.value)>)
-            return a.value != b.value ? (a.value < b.value) != largest_first : a.at < b.at;
-        else
-            return a.value < b.value   ? !largest_first
-                   : b.value < a.value ? largest_first
-                                       : a.at < b.at;
+    const line_to_order<value_t<X>> first{data_of(x),
+                                          extent_along(shape_of(x), axis),
+                                          extent_along(strides_of(x), axis),
+                                          largest_first,
+                                          data_of(values),
+                                          data_of(indices),
+                                          extent_along(shape_of(values), axis),
+                                          extent_along(strides_of(values), axis)};
+    const auto lines = with_extent(shape_of(x), axis, 1);
+    const auto lines_between = [&](index_t begin, index_t end) {
+        return [&, begin, end](auto f) {
+            for (index_t number = begin; number < end; ++number) {
+                auto each = first;
+                each.line += cpu::position_in(number, lines, strides_of(x));
+                const index_t to = cpu::position_in(number, lines, strides_of(values));
+                each.values += to;
+                each.indices += to;
+                f(each);
+            }
+        };
     };
-    const index_t length = extent_along(shape_of(x), axis),
-                  step = extent_along(strides_of(x), axis),
-                  count = extent_along(shape_of(values), axis),
-                  pitch = extent_along(strides_of(values), axis);
-    std::vector<entry> entries;
-    entries.reserve(static_cast<std::size_t>(length));
-    const auto order_line = [&](index_t from, index_t to) {
-        const T* const line = data_of(x) + from;
-        entries.clear();
-        for (index_t k = 0; k < length; ++k) entries.push_back({sort_key(line[k * step]), k});
-        order_first(entries, count, precedes);
-        for (const entry& e : std::span(entries).first(static_cast<std::size_t>(count))) {
-            data_of(values)[to] = line[e.at * step];
-            data_of(indices)[to] = e.at;
-            to += pitch;
-        }
-    };
-    for_each_position(with_extent(shape_of(x), axis, 1), order_line, strides_of(x),
-                      strides_of(values));
+    // An element is several times the work of a cheap op.
+    const index_t count = product(lines), work = least(x.size(), INT32_MAX) * 8;
+    if constexpr (!std::same_as<Policy, sequenced_policy>)
+        if (const index_t pieces = least(first.length >> 16, in_pieces<Policy>::most_pieces);
+            pieces > count)
+            return order_alike(first, lines_between(0, count),
+                               in_pieces<Policy>{policy, work, pieces});
+    const index_t share = std::same_as<Policy, sequenced_policy> ? count : divide_up(count, 64);
+    policy.for_each(divide_up(count, share), work, [&](index_t k) {
+        order_alike(first, lines_between(k * share, least((k + 1) * share, count)), in_one_piece{});
+    });
 }
 
 template <class Extents, execution_policy Policy, expression X>

@@ -3,11 +3,25 @@
 
 #include <tenfold/core/aggregates.hpp>
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #include <algorithm>
 #include <memory>
 #include <new>
 
 namespace tenfold::detail {
+
+/// Page faults take longer than most formulas on large new memory, and huge pages have few.
+inline void ask_for_huge_pages([[maybe_unused]] void* first, [[maybe_unused]] index_t bytes) {
+#ifdef MADV_HUGEPAGE
+    constexpr index_t huge_page = 2 << 20;
+    if (const index_t skipped = -address_of(first) & (huge_page - 1); bytes >= 2 * huge_page)
+        madvise(static_cast<std::byte*>(first) + skipped,
+                static_cast<std::size_t>((bytes - skipped) & -huge_page), MADV_HUGEPAGE);
+#endif
+}
 
 /// Hands out a buffer, and then blocks from the heap. It frees nothing until it ends.
 class arena {
@@ -70,6 +84,7 @@ class arena {
         const index_t size = header + most(bytes, least_bytes);
         auto* const block =
             static_cast<std::byte*>(::operator new(static_cast<std::size_t>(size), aligned));
+        ask_for_huge_pages(block, size);
         duties_ = new (block) duty{duties_, block, [](void* x) { ::operator delete(x, aligned); }};
         if (bytes < least_bytes) {
             next_ = block + header + bytes;

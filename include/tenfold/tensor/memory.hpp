@@ -33,6 +33,7 @@ template <> struct memory_traits<host_memory> {
         };
         std::unique_ptr<void, decltype(release)> memory(
             ::operator new(static_cast<std::size_t>(bytes), std::align_val_t{storage_alignment}));
+        ask_for_huge_pages(memory.get(), bytes);
         std::uninitialized_default_construct_n(static_cast<T*>(memory.get()), count);
         return static_cast<T*>(memory.release());
     }
