@@ -43,6 +43,35 @@ BOOST_AUTO_TEST_CASE(long_lines_are_sorted_stably) {
     CHECK_THROWS(value_error, "k = -1", topk(x, -1));
 }
 
+using sortable = std::tuple<std::int8_t, std::uint64_t, float, double>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_order, T, sortable) {
+    for (const index_t length : {3, 17, 112, 161, 5000}) {
+        // Clusters within clusters, whose leading bits tell little.
+        const mat<double> even = noise<double>(length, 2);
+        mat<T> x = ten::cast<T>(
+            where(even > 0, exp(even * 40), -100 + 99 * square(square(even * even * even))));
+        if constexpr (std::floating_point<T>) x(slice(0, 3), 1) = vec<T>{nan_f, 0, -T{0}};
+        const auto up = argsort(x, 0), down = argsort(x, 0, ten::descending);
+        for (const int column : {0, 1}) {
+            const auto less = [&](index_t i, index_t j) {
+                const T a = x.data()[2 * i + column], b = x.data()[2 * j + column];
+                return a < b ||
+                       (!std::isnan(static_cast<double>(a)) && std::isnan(static_cast<double>(b)));
+            };
+            vec<index_t> expected = ten::arange<index_t>(length);
+            std::stable_sort(expected.data(), expected.data() + length, less);
+            BOOST_TEST(array_equal(up(_, column), expected));
+            const index_t k = length / 17;
+            BOOST_TEST(
+                array_equal(topk(x, k, 0, ten::smallest).indices(_, column), expected(slice(k))));
+            std::stable_sort(expected.data(), expected.data() + length,
+                             [&](index_t i, index_t j) { return less(j, i); });
+            BOOST_TEST(array_equal(down(_, column), expected));
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(scatter_add_counts_and_leaves_its_operand) {
     const vec<int> bins = ten::zeros<int>(3);
     BOOST_TEST(has(scatter_add(bins, vec<std::uint8_t>{2, 0, 2}, 1, 0), {3}, {1, 0, 2}));
@@ -62,6 +91,7 @@ BOOST_AUTO_TEST_CASE(matmul_takes_any_operands) {
     };
     BOOST_TEST(check(a, transpose(b)));
     BOOST_TEST(check(flip(a), transpose(b + 1)));
+    BOOST_TEST(check(1.5 * a, transpose(b) * 2));
     BOOST_TEST(check(a(0, 0), broadcast_to(b(0, _, newaxis), 50, 9)));
     BOOST_TEST(allclose(matmul(a, b(3)), sum(a * b(3), -1), 1e-5, 1e-5));
     CHECK_THROWS(shape_error, "rows of 50 meet columns of 60", matmul(a, b));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reductions.hpp>
 
@@ -116,6 +117,34 @@ template <index_t Axis, stored X> decltype(auto) as_matrices(const X& x) {
     else return x;
 }
 
+/// Whether X is a number times elements in memory.
+template <class X> inline constexpr bool is_scaled = false;
+template <class T, node N>
+inline constexpr bool is_scaled<map_node<multiply_fn, scalar_node<T>, N>> =
+    N::tag == node_kind::operand;
+template <class T, node N>
+    requires(N::tag == node_kind::operand)
+inline constexpr bool is_scaled<map_node<multiply_fn, N, scalar_node<T>>> = true;
+
+/// An operand of a product with elements of type T in memory. A factor of its own goes to `factor`
+/// instead, which spares a copy.
+template <class T, execution_policy Policy, expression X>
+decltype(auto) unscaled(const Policy& policy, const X& x, [[maybe_unused]] T& factor) {
+    if constexpr (is_scaled<X> && std::same_as<value_t<X>, T> &&
+                  std::same_as<memory_t<X>, typename Policy::memory_type> &&
+                  std::floating_point<T>) {
+        constexpr int number =
+            std::same_as<std::remove_cvref_t<decltype(slot<0>(x.children))>, scalar_node<T>> ? 0
+                                                                                             : 1;
+        factor *= slot<number>(x.children).value;
+        const auto elements = slot<1 - number>(x.children).elements();
+        return basic_view<const T, extents_t<X>, memory_t<X>>(elements.first, extents_of(x),
+                                                              elements.strides);
+    } else {
+        return in_memory<T>(policy, x);
+    }
+}
+
 template <execution_policy Policy, expression A, expression B>
 auto checked_matmul(const Policy& policy, const A& a, const B& b) {
     using T = promoted_t<A, B>;
@@ -150,8 +179,9 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
             tenfold::assign(policy, result, simd::convert<T>(0));
             return result_type(std::move(result));
         }
-        const auto& left = in_memory<T>(policy, a);
-        const auto& right = in_memory<T>(policy, b);
+        T factor = simd::convert<T>(1);
+        const auto& left = unscaled<T>(policy, a, factor);
+        const auto& right = unscaled<T>(policy, b, factor);
         if constexpr (matrix_products<Policy>::template takes<T>) {
             multiply_batches<Policy, rank>(policy, batch, as_matrices<0>(left),
                                            as_matrices<1>(right), data_of(result));
@@ -164,6 +194,8 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
                 policy, dense_view<typename Policy::memory_type>(data_of(result), extents_of(sums)),
                 sums);
         }
+        if constexpr ((is_scaled<A> || is_scaled<B>) && std::floating_point<T>)
+            tenfold::assign(policy, result, tenfold::multiply(result, factor));
     }
     return result_type(std::move(result));
 }
