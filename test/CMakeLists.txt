@@ -39,7 +39,8 @@ set(short_suites
   ops/elementwise_test.cpp
   ops/eager_test.cpp
   ops/indexing_test.cpp
-  ops/number_types_test.cpp)
+  ops/number_types_test.cpp
+  plan/packing_test.cpp)
 
 function(add_suites name library optimisation)
   add_executable(${name}_test ${ARGN})

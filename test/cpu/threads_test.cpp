@@ -115,4 +115,23 @@ BOOST_AUTO_TEST_CASE(an_exception_in_a_worker_reaches_the_caller) {
     CHECK_THROWS(value_error, "division by zero", eval(par.threads(4), sum(7 % divisors)));
 }
 
+BOOST_AUTO_TEST_CASE(a_decided_reduction_ends_on_every_thread) {
+    vec<> x = ten::ones<float>(1000000);
+    BOOST_TEST(allclose(par.threads(3), x, 1));
+    for (const index_t at : {0, 140000, 999999}) {
+        x(at) = 2;
+        BOOST_TEST(!allclose(par.threads(3), x, 1));
+        x(at) = 1;
+    }
+}
+
+BOOST_AUTO_TEST_CASE(sorting_gives_the_order_of_one_thread) {
+    for (const index_t lines : {1, 700}) {
+        const mat<double> x = exp(floor(noise<double>(lines, 210000 / lines) * 5e4) / 1e3);
+        BOOST_TEST(same_bits(argsort(par.threads(3), x), argsort(x)));
+        BOOST_TEST(same_bits(topk(par.threads(3), x, 5).indices,
+                             eval(argsort(x, ten::descending)(_, slice(5)))));
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -135,4 +135,48 @@ BOOST_AUTO_TEST_CASE(user_functions) {
                       std::domain_error);
 }
 
+using divisible = std::tuple<std::int8_t, std::uint16_t, std::int32_t, std::uint32_t, std::int64_t,
+                             std::uint64_t>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(integer_lanes_divide_exactly, T, divisible) {
+    std::vector<T> values{std::numeric_limits<T>::min(), std::numeric_limits<T>::max()};
+    for (std::size_t bit = 0; bit < 8 * sizeof(T); ++bit)
+        for (const std::uint64_t near :
+             {(1ULL << bit) - 1, 1ULL << bit, 0 - (1ULL << bit), 3ULL << bit})
+            values.push_back(static_cast<T>(near));
+    for (const T by : values) {
+        if (by == 0) continue;
+        const vec<T> rests = fmod(ten::wrap(values), by);
+        BOOST_TEST_REQUIRE(std::ranges::equal(rests, values,
+                                              [&](T rest, T value) {
+                                                  return rest ==
+                                                         (std::cmp_equal(+by, -1) ? 0 : value % by);
+                                              }),
+                           "by " << +by);
+    }
+    CHECK_THROWS(value_error, "division by zero", eval(fmod(ten::wrap(values), T{0})));
+}
+
+BOOST_AUTO_TEST_CASE(complex_lanes_have_the_bits_of_single_values) {
+    using complex = std::complex<double>;
+    const double infinity = inf;
+    vec<complex> a = noise<double>(203) + flip(noise<double>(203), 0) * complex(0, 1),
+                 b = roll(a, 7);
+    a(slice(40, 44)) = vec<complex>{{infinity, infinity}, {1e300, 1e300}, {1e-300, 0}, {0, 0}};
+    b(slice(40, 45)) = vec<complex>{{1, 0}, {1e300, -1e300}, {0, 1e-300}, {2, 1}, {0, 0}};
+    const vec<complex> products = a * b, quotients = a / b;
+    const auto is_same = [](complex x, complex y) {
+        return x == y || (x != x && y != y);
+    }; // NOLINT(misc-redundant-expression)
+    for (index_t k = 0; k < a.size(); ++k) {
+        const ten::tensor<complex> x = a(k), y = b(k);
+        BOOST_TEST_REQUIRE(
+            (is_same(products(k), (x * y).item()) && is_same(quotients(k), (x / y).item())), k);
+    }
+    BOOST_TEST(std::isinf(products(40).real()));
+    BOOST_TEST((quotients(41) == complex(0, 1) && quotients(42) == complex(0, -1)));
+    BOOST_TEST(allclose((quotients * b)(slice(40)), a(slice(40)), 1e-14));
+    BOOST_TEST(array_equal(real(b / 3), real(b) / 3));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -129,4 +129,25 @@ BOOST_AUTO_TEST_CASE(small_static_shapes) {
     for (const int k : {0, 1}) BOOST_TEST(has(argmin(square, k), {2}, {0, 1}));
 }
 
+BOOST_AUTO_TEST_CASE(any_and_all_stop_once_they_are_decided) {
+    mat<> x = ten::ones<float>(600, 1000);
+    index_t calls = 0;
+    const auto counted = map(counter{&calls}, x);
+    for (const index_t row : {0, 20, 599}) {
+        x(row, 998) = -1;
+        const auto stops = [&](bool holds) {
+            return holds && std::exchange(calls, 0) < 1000 * row + 70000;
+        };
+        BOOST_TEST(stops(any(counted < 0).item()));
+        BOOST_TEST(stops(!all(counted(_, slice(_, _, 2)) > 0).item()));
+        BOOST_TEST(stops(any(counted < min(x, 1, keepdims) / 2).item()));
+        BOOST_TEST(stops(!allclose(counted, 1)));
+        const auto [negative, total] = eval(any(x < 0), sum(x));
+        BOOST_TEST((negative.item() && total.item() == 599998));
+        BOOST_TEST(has(nonzero(any(x < 0, 1)), {1, 1}, {static_cast<double>(row)}));
+        x(row, 998) = 1;
+    }
+    BOOST_TEST((all(counted > 0).item() && calls == x.size()));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

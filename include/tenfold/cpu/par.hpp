@@ -95,6 +95,7 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
     first_failure failure;
     // Parts are merged in order. LLVM's runtime leaks memory in an `omp ordered` loop.
     std::atomic<index_t> merged = 0;
+    std::atomic<int> done = none; // the last task whose parts are no longer needed
 #pragma omp parallel num_threads(threads)
     {
         index_t earlier_parts = 0;
@@ -111,10 +112,12 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
             }
             const index_t parts = part_count(p, task);
             for (index_t part = omp_get_thread_num(); part < parts; part += omp_get_num_threads()) {
-                failure.guard([&] { run_part(own->place, task, part); });
+                if (done != task) failure.guard([&] { run_part(own->place, task, part); });
                 for (index_t seen = merged; seen != earlier_parts + part; seen = merged)
                     merged.wait(seen);
-                failure.guard([&] { merge_part(own->place, task, part); });
+                failure.guard([&] {
+                    if (done != task && merge_part(own->place, task, part)) done = task;
+                });
                 ++merged;
                 merged.notify_all();
             }

@@ -27,6 +27,9 @@ TENFOLD_ONCE void plan_and_run<>(graph&);
 TENFOLD_ONCE schedule plan<>(graph&);
 TENFOLD_ONCE explanation explain_graph<>(graph&, int);
 TENFOLD_ONCE void run_join<>(const workplace&, int, const index_t*, portion);
+TENFOLD_ONCE void pack_indirect<>(std::byte*, const operand&, const std::byte*, index_t, rectangle,
+                                  const stream*);
+TENFOLD_ONCE void check_indices<>(const index_range&, const stream&, index_t, index_t);
 TENFOLD_ONCE void plan_siblings<>(const graph&, blocking*, const binding*, int);
 
 #define TENFOLD_PACKING(size)                                                                      \

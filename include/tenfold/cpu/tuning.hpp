@@ -30,6 +30,8 @@ template <class Reducer>
 inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
 /// The same for a scan, which writes as many. They may all fall into one set of the cache.
 inline constexpr index_t scanned_rows = 4;
+/// `any` and `all` look whether they are decided after so many wide steps.
+inline constexpr index_t steps_between_stops = 32;
 /// More reductions than this in one loop would not fit the registers.
 inline constexpr int most_siblings = 4;
 /// With more operands than this, a call for each block costs little beside the block.
@@ -62,6 +64,8 @@ inline constexpr index_t elements_per_thread = 64 << 10;
 inline constexpr index_t direct_line = 1024, unfused_elements = 64 << 10;
 /// Up to so many short rows cost less one by one than it takes to plan how to join them.
 inline constexpr index_t most_short_rows = 48;
+/// A contiguous piece of a join is simply copied up to this size; a larger one may be streamed.
+inline constexpr index_t small_piece_bytes = 4 << 10;
 /// Inline, the most nodes of a formula; the elements that go one by one in any layout, by rank; and
 /// the most that do where a kernel would need them packed.
 inline constexpr index_t inline_nodes = 20, few_in_a_vector = 7, few_in_a_matrix = 64,

@@ -21,8 +21,9 @@ struct join_node : lazy<join_node<T, Extents, Pieces...>, node_kind::join, T, Ex
 /// A tensor that is not empty, in a list whose length the types do not know.
 struct listed_piece {
     const void* data;
-    index_t begin, end;     ///< along the joined axis
-    dims<max_rank> strides; ///< from the last axis; 0 for an extent of 1
+    index_t begin, end; ///< along the joined axis
+    /// From the last axis, with 0 for an extent of 1. Null if it is contiguous and row-major.
+    const dims<max_rank>* strides;
 };
 
 template <class T, class Extents, class Memory>

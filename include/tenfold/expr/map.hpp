@@ -22,12 +22,23 @@ struct elementwise_op {
     static constexpr bool takes_complex = true;
     /// Whether the call operator takes packs of these types. If not, it is called lane by lane.
     template <class... Ts> static constexpr bool takes_packs = true;
+    /// Whether that holds for packs of complex numbers too.
+    static constexpr bool takes_complex_packs = false;
     /// The type that the operands are converted to, given the type that they promote to.
     template <class Promoted> using operand_type = Promoted;
 };
 
+template <class F, class... Ts>
+concept runs_on_packs =
+    F::template takes_packs<Ts...> && (F::takes_complex_packs || !(is_complex<Ts> || ...));
+
+/// An op that is written in primitives that complex packs have.
+template <std::derived_from<elementwise_op> Op = elementwise_op> struct on_complex_packs : Op {
+    static constexpr bool takes_complex_packs = true;
+};
+
 /// An op whose integer results wrap.
-struct modular_op : elementwise_op {
+struct modular_op : on_complex_packs<> {
     static constexpr bool modular = true;
 };
 
@@ -109,7 +120,7 @@ TENFOLD_INLINE constexpr auto make_map(F f, Children&&... children) {
     }
 }
 
-template <class To> struct cast_fn : elementwise_op {
+template <class To> struct cast_fn : on_complex_packs<> {
     static constexpr const char* name = "cast";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
         return simd::convert<To>(x);

@@ -40,6 +40,8 @@ template <class Input, class Result> struct reducer_base {
     static constexpr bool indexed = false;
     /// Whether a partial result that covers everything is already the result.
     static constexpr bool ends_with_partial = false;
+    /// Whether it has `is_decided(state)`: that no further element can change the result.
+    static constexpr bool may_stop = false;
 };
 
 /// Applies f to the corresponding packs of partial results: to the packs themselves, or to each

@@ -34,7 +34,7 @@ template <node X> auto sliced(const X& x, row_range rows) {
 }
 
 /// One of two operands, chosen when the expression is built.
-struct either_fn : elementwise_op {
+struct either_fn : on_complex_packs<> {
     static constexpr const char* name = "either";
     bool takes_first;
 

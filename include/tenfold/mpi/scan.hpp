@@ -22,7 +22,7 @@ template <class Scanner> struct unfinished_scanner : Scanner {
 };
 
 /// Finishes a state, after combining it with that of the earlier rows if there are any.
-template <class Scanner, int Part> struct carry_fn : elementwise_op {
+template <class Scanner, int Part> struct carry_fn : on_complex_packs<> {
     static constexpr const char* name = "scan";
     template <class...> static constexpr bool takes_packs = Scanner::takes_packs;
 

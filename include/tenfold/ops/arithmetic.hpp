@@ -30,11 +30,22 @@ struct multiply_fn : modular_op {
     }
 };
 
-struct divide_fn : floating_instruction {
+struct divide_fn : on_complex_packs<floating_instruction> {
     static constexpr const char* name = "divide";
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
-        return a / b;
+        if constexpr (simd::complex_lanes<P>) return simd::divide_complex(a, b);
+        else return a / b;
+    }
+};
+
+/// A complex number over a real one. As in PyTorch, an infinite part makes the other one NaN.
+struct divide_parts_fn : on_complex_packs<floating_instruction> {
+    static constexpr const char* name = "divide";
+    template <class P, class Real>
+    TENFOLD_FUSED constexpr P operator()(const P& a, const Real& b) const {
+        Real zero(0);
+        return P((a.real() + a.imag() * zero) / b, (a.imag() - a.real() * zero) / b);
     }
 };
 
@@ -96,6 +107,9 @@ TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
         return detail::make_map(
             detail::divide_by_fn<T, std::integral<detail::operand_value_t<A>>>(static_cast<T>(b)),
             detail::hold_as<T>(std::forward<A>(a)));
+    else if constexpr (detail::is_complex<T> && !detail::is_complex<detail::operand_value_t<B>>)
+        return detail::make_map(detail::divide_parts_fn{}, detail::pass_as<T>(std::forward<A>(a)),
+                                detail::pass_as<typename T::value_type>(std::forward<B>(b)));
     else return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 

@@ -11,7 +11,7 @@ struct comparison_op : elementwise_op {
     using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::uint8_t, Promoted>;
 };
 
-struct equal_fn : comparison_op {
+struct equal_fn : on_complex_packs<comparison_op> {
     static constexpr const char* name = "equal";
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {
@@ -19,7 +19,7 @@ struct equal_fn : comparison_op {
     }
 };
 
-struct not_equal_fn : comparison_op {
+struct not_equal_fn : on_complex_packs<comparison_op> {
     static constexpr const char* name = "not_equal";
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& a, const P& b) const {

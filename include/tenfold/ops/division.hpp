@@ -6,10 +6,8 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-/// No instruction divides integer lanes, and a spare lane must not raise an error.
 struct division_op : elementwise_op {
     static constexpr bool costly = true;
-    template <class... Ts> static constexpr bool takes_packs = (std::floating_point<Ts> && ...);
 
     /// A kernel cannot throw, so a back end that runs one asks first.
     template <class T> TENFOLD_HD static constexpr bool is_undefined(T, T b) {
@@ -17,24 +15,34 @@ struct division_op : elementwise_op {
     }
 
   protected:
+    template <class P> static constexpr bool is_whole = std::integral<simd::element_t<P>>;
+
+    /// Of integers, towards zero. The lowest over -1 wraps.
+    template <class P>
+    TENFOLD_HD static TENFOLD_FUSED constexpr P quotient_of([[maybe_unused]] const char* op,
+                                                            const P& a, const P& b) {
+        P one = simd::splat<P>(1);
+        auto is_zero = b == simd::splat<P>(0);
+#ifndef __CUDA_ARCH__
+        if (simd::any_lane(is_zero)) fail<value_error>(op, ": integer division by zero");
+#endif
+        if constexpr (std::is_signed_v<simd::element_t<P>>) {
+            auto negates = b == simd::splat<P>(-1);
+            P result = simd::quotient(a, simd::select(simd::either(is_zero, negates), one, b));
+            return simd::select(negates, simd::negate(result), result);
+        } else {
+            return simd::quotient(a, simd::select(is_zero, one, b));
+        }
+    }
+
     /// What division towards zero leaves.
     template <class P>
     TENFOLD_HD static TENFOLD_FUSED constexpr P rest_of([[maybe_unused]] const char* op, const P& a,
                                                         const P& b) {
-        if constexpr (std::integral<P>) {
-#ifndef __CUDA_ARCH__
-            if (b == 0) fail<value_error>(op, ": integer division by zero");
-#endif
-            return b == 0 || would_trap(b) ? P{0} : static_cast<P>(a % b);
-        } else {
-            using std::fmod;
-            return fmod(a, b);
-        }
-    }
-
-    /// The lowest integer over -1 overflows.
-    template <std::integral T> TENFOLD_HD static constexpr bool would_trap(T b) {
-        return std::is_signed_v<T> && b == static_cast<T>(-1);
+        using std::fmod;
+        if constexpr (is_whole<P>)
+            return simd::subtract(a, simd::multiply(quotient_of(op, a, b), b));
+        else return fmod(a, b);
     }
 
     /// Whether rounding down gives one less than rounding towards zero.
@@ -66,11 +74,14 @@ struct floor_divide_fn : division_op {
     static constexpr const char* name = "floor_divide";
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
-        P rest = rest_of("floor_divide", a, b), zero(0), one(1);
-        P excess = simd::select(rounds_up(rest, b), one, zero);
-        if constexpr (std::integral<P>) {
-            return b == 0 || would_trap(b) ? simd::negate(a) : static_cast<P>(a / b - excess);
+        P zero(0), one(1);
+        if constexpr (is_whole<P>) {
+            P quotient = quotient_of("floor_divide", a, b);
+            P rest = simd::subtract(a, simd::multiply(quotient, b));
+            return simd::subtract(quotient, simd::select(rounds_up(rest, b), one, zero));
         } else {
+            P rest = rest_of("floor_divide", a, b);
+            P excess = simd::select(rounds_up(rest, b), one, zero);
             // As Python does: floor(a / b) is one too many where the quotient rounds up to an
             // integer.
             using std::copysign, std::floor;

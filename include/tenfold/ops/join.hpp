@@ -5,6 +5,7 @@
 #include <tenfold/expr/map.hpp>
 #include <tenfold/ops/rearrange.hpp>
 
+#include <forward_list>
 #include <tuple>
 #include <vector>
 
@@ -137,35 +138,43 @@ auto join_range(Range&& range, Axis axis) {
     constexpr bool owns = item::keeps_elements && !(std::is_lvalue_reference_v<item_t<Range>> &&
                                                     std::ranges::borrowed_range<Range>);
     struct holdings {
-        std::vector<std::conditional_t<owns, item, decltype(elements_of(std::declval<item>()))>>
-            items;
+        std::vector<item> items; ///< if it owns them
         std::vector<listed_piece> pieces;
+        std::forward_list<dims<max_rank>> strides;
     };
     const auto held = std::make_shared<holdings>();
+    if constexpr (std::ranges::sized_range<Range>) held->pieces.reserve(std::ranges::size(range));
+
+    const int along = checked_axis<rank>(op, axis);
+    dims<rank> total{};
+    dims<rank_v<item>> first_shape{};
+    bool is_first = true;
+    const auto add = [&](const auto& x) {
+        const auto elements = hold(x);
+        if (is_first) first_shape = shape_of(x);
+        if (Stacks) require_stackable(first_shape, shape_of(x));
+        const auto map = keeping_axes<rank>(shape_of(x), 0, Stacks ? axis_bit(along) : 0);
+        const index_t begin = total[along];
+        if (std::exchange(is_first, false)) total = map.shape;
+        else append_piece(op, total, map.shape, along);
+        if (x.empty()) return;
+        dims<max_rank>* own = nullptr;
+        if (elements.strides != row_major_strides(shape_of(x))) {
+            own = &held->strides.emplace_front();
+            const auto strides = map.strides(elements.strides);
+            for (int k = 0; k < rank; ++k)
+                (*own)[rank - 1 - k] = map.shape[k] == 1 ? 0 : strides[k];
+        }
+        held->pieces.push_back({elements.first, begin, total[along], own});
+    };
     for (auto&& x : range) {
-        if constexpr (!owns) held->items.push_back(elements_of(x));
+        if constexpr (!owns) add(x);
         else if constexpr (std::ranges::view<std::remove_cvref_t<Range>>)
             held->items.push_back(std::forward<decltype(x)>(x));
         else held->items.push_back(std::move(x));
     }
-    if (held->items.empty()) fail<value_error>(op, ": the range holds no tensors");
-
-    const int along = checked_axis<rank>(op, axis);
-    dims<rank> total{};
-    for (const auto& x : held->items) {
-        const auto elements = hold(x);
-        if (Stacks) require_stackable(shape_of(held->items.front()), shape_of(x));
-        const auto map = keeping_axes<rank>(shape_of(x), 0, Stacks ? axis_bit(along) : 0);
-        const index_t begin = total[along];
-        if (&x == held->items.data()) total = map.shape;
-        else append_piece(op, total, map.shape, along);
-        if (x.empty()) continue;
-        listed_piece& piece =
-            held->pieces.emplace_back(listed_piece{elements.first, begin, total[along], {}});
-        const auto strides = map.strides(elements.strides);
-        for (int k = 0; k < rank; ++k)
-            piece.strides[rank - 1 - k] = map.shape[k] == 1 ? 0 : strides[k];
-    }
+    for (const item& x : held->items) add(x); // now that they no longer move
+    if (is_first) fail<value_error>(op, ": the range holds no tensors");
     return listed_join_node<value_t<item>, result, memory_t<item>>(op, result(total), along,
                                                                    held->pieces, held);
 }

@@ -13,6 +13,15 @@ struct abs_fn : elementwise_op {
     }
 };
 
+/// The `abs` of complex numbers.
+struct magnitude_fn : on_complex_packs<floating_op> {
+    static constexpr const char* name = "abs";
+    template <class P> TENFOLD_FUSED auto operator()(const P& x) const {
+        using std::hypot;
+        return hypot(x.real(), x.imag());
+    }
+};
+
 struct sign_fn : elementwise_op {
     static constexpr const char* name = "sign";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
@@ -46,26 +55,26 @@ struct copysign_fn : on_reals<floating_op> {
     }
 };
 
-struct real_fn : elementwise_op {
+struct real_fn : on_complex_packs<> {
     static constexpr const char* name = "real";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
-        if constexpr (is_complex<P>) return x.real();
+        if constexpr (simd::complex_lanes<P>) return x.real();
         else return x;
     }
 };
 
-struct imag_fn : elementwise_op {
+struct imag_fn : on_complex_packs<> {
     static constexpr const char* name = "imag";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
-        if constexpr (is_complex<P>) return x.imag();
+        if constexpr (simd::complex_lanes<P>) return x.imag();
         else return simd::splat<P>(0);
     }
 };
 
-struct conj_fn : elementwise_op {
+struct conj_fn : on_complex_packs<> {
     static constexpr const char* name = "conj";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
-        if constexpr (is_complex<P>) return std::conj(x);
+        if constexpr (simd::complex_lanes<P>) return P(x.real(), -x.imag());
         else return x;
     }
 };
@@ -80,7 +89,9 @@ template <class T, expression X> TENFOLD_INLINE constexpr auto cast(X&& x) {
 }
 
 template <expression X> TENFOLD_INLINE constexpr auto abs(X&& x) {
-    return detail::elementwise(detail::abs_fn{}, std::forward<X>(x));
+    using op = std::conditional_t<detail::is_complex<detail::value_t<X>>, detail::magnitude_fn,
+                                  detail::abs_fn>;
+    return detail::elementwise(op{}, std::forward<X>(x));
 }
 
 /// -1, 0 or 1, and 0 for NaN. A complex number gives its direction.

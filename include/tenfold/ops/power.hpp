@@ -6,7 +6,7 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-struct square_fn : elementwise_op {
+struct square_fn : on_complex_packs<> {
     static constexpr const char* name = "square";
     template <class Promoted>
     using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::int64_t, Promoted>;

@@ -1,18 +1,26 @@
 // The reducers. expr/reduce.hpp says what each member function is for.
 #pragma once
 
+#include <tenfold/expr/map.hpp>
 #include <tenfold/expr/reduce.hpp>
-#include <tenfold/simd/simd.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// An associative and commutative op with its identity.
 template <class T, class Op, class Result = T> struct fold_reducer : reducer_base<T, Result> {
-    static constexpr bool takes_packs = Op::template takes_packs<T, T>;
+    static constexpr bool takes_packs = runs_on_packs<Op, T, T>;
     static constexpr bool ends_with_partial = std::same_as<T, Result>;
+    static constexpr bool may_stop = std::same_as<Result, bool> && std::same_as<T, std::uint8_t>;
 
     T identity;
     Op op;
+
+    /// For `any` and `all`, on bools that are held as bytes.
+    TENFOLD_FUSED bool is_decided(const T& state) const
+        requires may_stop
+    {
+        return state != identity;
+    }
 
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P start(const P&) const {
         return P(identity);

@@ -9,7 +9,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// An associative op, carried out in the type Carried.
 template <class T, class Op, class Carried = T, class Result = T>
 struct fold_scanner : scanner_base<T, Result> {
-    static constexpr bool takes_packs = Op::template takes_packs<Carried, Carried>;
+    static constexpr bool takes_packs = runs_on_packs<Op, Carried, Carried>;
 
     Op op;
 

@@ -30,7 +30,7 @@ struct clamp_fn : on_reals<> {
     }
 };
 
-struct where_fn : elementwise_op {
+struct where_fn : on_complex_packs<> {
     static constexpr const char* name = "where";
     template <class M, class A, class B>
     TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const M& which, const A& yes,

@@ -103,7 +103,14 @@ inline bool reads_from(const graph& g, const stage& reader, const stage& writer,
 inline bool pieces_read_from(const graph& g, const stage& join, const stage& writer,
                              const operand& output) {
     bool found = false;
-    for_each_piece(g, join, 0, join.shape[join.joined], [&](const stage& piece, index_t) {
+    const byte_range written = reach(writer, output);
+    const index_t slice_bytes =
+        join.elements() / most(join.shape[join.joined], 1) * join.output().element->size;
+    const auto may_meet = [&](const listed_piece& p) {
+        return p.strides != nullptr ||
+               written.meets(byte_range::of(p.data, (p.end - p.begin) * slice_bytes));
+    };
+    for_each_piece(g, join, 0, join.shape[join.joined], may_meet, [&](const stage& piece, index_t) {
         found = found || reads_from(g, piece, writer, output);
     });
     return found;

@@ -9,9 +9,19 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+inline std::span<const listed_piece> listed_between(const stage& join, index_t from, index_t to) {
+    const auto all = join.listed;
+    return {std::partition_point(all.begin(), all.end(),
+                                 [&](const listed_piece& p) { return p.end <= from; }),
+            std::partition_point(all.begin(), all.end(),
+                                 [&](const listed_piece& p) { return p.begin < to; })};
+}
+
 /// Calls f(piece, where it begins) for the pieces that reach into [from, to) of the joined axis.
-template <std::invocable<const stage&, index_t> F>
-void for_each_piece(const graph& g, const stage& join, index_t from, index_t to, F f) {
+/// Listed ones may be many and small, so each is first offered to `is_left`, which is quicker.
+template <std::invocable<const stage&, index_t> F, std::predicate<const listed_piece&> IsLeft>
+void for_each_piece(const graph& g, const stage& join, index_t from, index_t to, IsLeft is_left,
+                    F f) {
     if (join.listed.empty()) {
         index_t end = 0;
         for (const operand& o : join.inputs()) {
@@ -25,13 +35,13 @@ void for_each_piece(const graph& g, const stage& join, index_t from, index_t to,
     stage piece = g[join.first->stage];
     operand input = *piece.first;
     piece.first = &input;
-    auto next = std::partition_point(join.listed.begin(), join.listed.end(),
-                                     [&](const listed_piece& p) { return p.end <= from; });
-    for (; next != join.listed.end() && next->begin < to; ++next) {
-        input.data = next->data;
-        for (int k = 0; k < max_rank; ++k) input.stride[k] = next->strides[k];
-        piece.shape[join.joined] = next->end - next->begin;
-        f(piece, next->begin);
+    for (const listed_piece& each : listed_between(join, from, to)) {
+        if (!is_left(each)) continue;
+        input.data = each.data;
+        piece.shape[join.joined] = each.end - each.begin;
+        if (each.strides == nullptr) set_dense_strides(input.stride, piece.shape, piece.rank);
+        else std::copy_n(each.strides->begin(), max_rank, input.stride.begin());
+        f(piece, each.begin);
     }
 }
 

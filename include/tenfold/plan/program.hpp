@@ -63,7 +63,7 @@ template <class Stage, class Read = read_statistic<typename Stage::type>> struct
 
 /// Marks a slow argument that may prove to be broadcast. If so, it has a stage of its own, whose
 /// result takes the place of its first operand.
-struct hoistable_fn : elementwise_op {
+struct hoistable_fn : on_complex_packs<> {
     bool is_hoisted;
 
     template <class P> TENFOLD_FUSED P operator()(const P& x) const { return x; }
@@ -71,7 +71,7 @@ struct hoistable_fn : elementwise_op {
 };
 
 /// Makes one formula of those of a tie, so that they share what they repeat.
-struct tuple_fn : elementwise_op {
+struct tuple_fn : on_complex_packs<> {
     static constexpr const char* name = "tie";
     template <class... Ts>
     TENFOLD_HD TENFOLD_FUSED tuple<Ts...> operator()(const Ts&... values) const {

@@ -24,6 +24,22 @@ template <class T> TENFOLD_FUSED batch<T> from_builtin(register_vector<T> a) {
     return reinterpret_cast<typename batch<T>::register_type>(a);
 }
 
+/// Lane k of the result is lane Pick(k) of a and b laid end to end.
+template <auto Pick, class Vector, int... K>
+TENFOLD_FUSED Vector shuffled(Vector a, Vector b, std::integer_sequence<int, K...>) {
+    return __builtin_shufflevector(a, b, Pick(K)...);
+}
+template <auto Pick, class T> TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b) {
+    return from_builtin<T>(shuffled<Pick>(to_builtin(a), to_builtin(b),
+                                          std::make_integer_sequence<int, register_lanes<T>>{}));
+}
+
+/// Every other lane of two registers, and the reverse within each Group of lanes.
+template <int Row> constexpr int half_lane(int k) { return 2 * k + Row; }
+template <int Lanes, int Group, int Half> constexpr int zipped_lane(int k) {
+    return k / Group * Group + Half * Group / 2 + k % Group / 2 + k % 2 * Lanes;
+}
+
 /// Register K of a static_cast of each lane, to a type of half, the same or twice the size. L
 /// counts the lanes of that register.
 template <class To, int K, class From, int... L>
@@ -137,11 +153,16 @@ TENFOLD_FUSED mask<M, N> select(const mask<M, N>& which, const mask<A, N>& yes,
     return (which & yes) | ((!which) & no);
 }
 
+template <std::floating_point T, int N> struct complex_pack;
+
 /// As for single values: floats saturate to an integer's range, and NaN gives 0.
 template <class To, class From, int N> TENFOLD_FUSED auto convert(const pack<From, N>& a) {
     using from = pack<From, N>;
     if constexpr (std::same_as<To, bool>) {
         return a != from(0);
+    } else if constexpr (is_complex<To>) {
+        using part = typename To::value_type;
+        return complex_pack<part, N>(convert<part>(a), part{0});
     } else if constexpr (std::floating_point<From> && std::integral<To>) {
         from bounded = extreme<true>(a, from(static_cast<From>(lowest<To>)));
         from limit(past_range<From, To>);
@@ -154,6 +175,7 @@ template <class To, class From, int N> TENFOLD_FUSED auto convert(const pack<Fro
 
 template <class To, class From, int N> TENFOLD_FUSED auto convert(const mask<From, N>& a) {
     if constexpr (std::same_as<To, bool>) return a;
+    else if constexpr (is_complex<To>) return convert<To>(convert<typename To::value_type>(a));
     else return select(a, pack<To, N>(1), pack<To, N>(0));
 }
 

@@ -1,6 +1,4 @@
-// Division of many values by one, without the slow divider and with its very bits. The product with
-// the reciprocal, corrected once by its exact remainder, is correctly rounded wherever nothing
-// overflows or underflows (Markstein).
+// Exact divisions that are quicker than the processor's own: of integer lanes, and of many by one.
 #pragma once
 
 #include <tenfold/simd/floating.hpp>
@@ -21,14 +19,44 @@ template <class T, int N, int... K> TENFOLD_FUSED bool is_moderate(const pack_of
     return !xsimd::any((carried.part[K] & ... & top) == bits_t<T>{0});
 }
 
+/// Integer division towards zero, by way of floats that hold the operands exactly: no quotient is
+/// then near enough to an integer to be rounded up to it. No divisor may be 0 or -1.
+template <std::integral T, int N>
+TENFOLD_FUSED pack<T, N> quotient(const pack<T, N>& a, const pack<T, N>& b) {
+    if constexpr (sizeof(T) <= 4) {
+        using real = std::conditional_t<sizeof(T) <= 2, float, double>;
+        return cast_in_steps<T>(concealed(cast_in_steps<real>(a)) /
+                                concealed(cast_in_steps<real>(b)));
+    } else {
+        // Few processors convert these lanes. Small ones are the low bits of their sum with
+        // `rounder`.
+        constexpr T limit = T{1} << 50, bias = std::is_signed_v<T> ? limit : 0;
+        constexpr std::uint64_t magic = std::bit_cast<std::uint64_t>(rounder<double>);
+        auto x = wrapping(a), y = wrapping(b);
+        using bits = decltype(x);
+        if (any_lane(shifted_right<51>((x + bits(bias)) | (y + bits(bias))) != bits(0)))
+            [[unlikely]]
+            return call_lanewise<width<N, T>>([](T p, T q) { return p / q; }, N, a, b);
+        auto whole = trunc(concealed(bits_as<double>(x + bits(magic)) - rounder<double>) /
+                           concealed(bits_as<double>(y + bits(magic)) - rounder<double>));
+        return bits_as<T>(bits_as<element_t<bits>>(concealed(whole) + rounder<double>) -
+                          bits(magic));
+    }
+}
+
 #else
 
 template <single T> bool is_moderate(const T&) = delete;
 
 #endif
 
+template <std::integral T> TENFOLD_HD TENFOLD_FUSED constexpr T quotient(T a, T b) {
+    return static_cast<T>(a / b);
+}
+
 /// `a / divisor`, given `reciprocal_for_division` of it, or 0 if its lanes differ. Whole numbers of
-/// up to 64 bits need no test of their range.
+/// up to 64 bits need no test of their range. The product with the reciprocal, corrected once by
+/// its exact remainder, is correctly rounded wherever nothing overflows or underflows (Markstein).
 template <bool AreWhole = false, class P, std::floating_point T>
 TENFOLD_HD TENFOLD_FUSED constexpr P divide_with(const P& a, const P& divisor,
                                                  [[maybe_unused]] T reciprocal) {

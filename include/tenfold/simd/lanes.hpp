@@ -50,16 +50,6 @@ TENFOLD_FUSED auto call_batchwise(const F& f, const pack_of<T, N, K...>& first,
     return all;
 }
 
-/// Lane k of the result is lane Pick(k) of a and b laid end to end.
-template <auto Pick, class Vector, int... K>
-TENFOLD_FUSED Vector shuffled(Vector a, Vector b, std::integer_sequence<int, K...>) {
-    return __builtin_shufflevector(a, b, Pick(K)...);
-}
-template <auto Pick, class T> TENFOLD_FUSED batch<T> shuffle(batch<T> a, batch<T> b) {
-    return from_builtin<T>(shuffled<Pick>(to_builtin(a), to_builtin(b),
-                                          std::make_integer_sequence<int, register_lanes<T>>{}));
-}
-
 template <int First, int Count, class T, int... L>
 TENFOLD_FUSED batch<T> assemble_register(const T* from, std::integer_sequence<int, L...>) {
     return from_builtin<T>(register_vector<T>{from[(First + L) % Count]...});
@@ -148,9 +138,13 @@ template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int l
 
 /// Writes N copies of a value, rounded up to whole registers, and returns them.
 template <int N, class T> TENFOLD_FUSED const T* repeat(std::byte* to, const T* value) {
-    using bits = signed_of_size<sizeof(T)>;
-    pack<bits, most(N, register_lanes<bits>)>(std::bit_cast<bits>(*value))
-        .store(reinterpret_cast<bits*>(to));
+    if constexpr (is_complex<T>) {
+        typename pack_for<T, N>::type(*value).store(reinterpret_cast<T*>(to));
+    } else {
+        using bits = signed_of_size<sizeof(T)>;
+        pack<bits, most(N, register_lanes<bits>)>(std::bit_cast<bits>(*value))
+            .store(reinterpret_cast<bits*>(to));
+    }
     return reinterpret_cast<const T*>(to);
 }
 

@@ -1,5 +1,5 @@
 // Rearranging elements in registers on their way into a tile. These depend on the element's size
-// only: Bits is float or double, and its values are never computed with.
+// only: Bits stands for any type of its size, and its values are never computed with.
 #pragma once
 
 #include <tenfold/simd/lanes.hpp>
@@ -15,7 +15,11 @@ template <int Lanes, int Row, int Register> constexpr int third_from(int k) {
     return (Register * Lanes + k) % 3 == Row ? Lanes + k : k;
 }
 template <int Lanes, int Row> constexpr int third_lane(int k) { return (3 * k + Row) % Lanes; }
-template <int Row> constexpr int half_lane(int k) { return 2 * k + Row; }
+template <int Lanes, int Row> constexpr int third_source(int k) {
+    int source = 0;
+    while (third_lane<Lanes, Row>(source) != k) ++source;
+    return source;
+}
 template <int Lanes, int Size> constexpr int upper_lane(int k) {
     return (k & Size) != 0 ? Lanes + k - Size : k;
 }
@@ -23,11 +27,29 @@ template <int Lanes, int Size> constexpr int lower_lane(int k) {
     return (k & Size) != 0 ? Lanes + k : k + Size;
 }
 
-template <int Lanes, int Group, int Half> constexpr int zipped_lane(int k) {
-    return k / Group * Group + Half * Group / 2 + k % Group / 2 + k % 2 * Lanes;
+/// Floats have more shuffles than integers of their size.
+template <std::size_t Size>
+using bits_of_size = std::conditional_t<Size == 8, double,
+                                        std::conditional_t<Size == 4, float, signed_of_size<Size>>>;
+
+using byte_window = builtin<std::uint8_t, 16>::type;
+inline constexpr bool can_pick_bytes = XSIMD_WITH_SSSE3 || XSIMD_WITH_NEON64;
+
+/// Byte k is `from[picks[k]]`, or 0 where the pick is 255. It reads 16 bytes.
+TENFOLD_FUSED byte_window pick_bytes(const std::byte* from, [[maybe_unused]] byte_window picks) {
+    byte_window bytes;
+    std::memcpy(&bytes, from, sizeof bytes);
+#if XSIMD_WITH_SSSE3
+    return reinterpret_cast<byte_window>(
+        _mm_shuffle_epi8(reinterpret_cast<__m128i>(bytes), reinterpret_cast<__m128i>(picks)));
+#elif XSIMD_WITH_NEON64
+    return vqtbl1q_u8(bytes, picks);
+#else
+    __builtin_unreachable();
+#endif
 }
 
-template <std::floating_point Bits, int Bytes = register_bytes> struct mover {
+template <lane_type Bits, int Bytes = register_bytes> struct mover {
     static constexpr int lanes = Bytes / int{sizeof(Bits)};
     using reg = typename builtin<Bits, lanes>::type;
 
@@ -69,6 +91,17 @@ template <std::floating_point Bits, int Bytes = register_bytes> struct mover {
         }(std::make_integer_sequence<int, Count>{});
     }
 
+    /// The reverse: joins Count registers, `pitch` apart, into `lanes` groups.
+    template <int Count>
+    static TENFOLD_FUSED void interleave(Bits* to, const Bits* from, index_t pitch) {
+        reg in[4];
+        TENFOLD_UNROLL
+        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * pitch);
+        [&]<int... Part>(std::integer_sequence<int, Part...>) TENFOLD_FUSED_LAMBDA {
+            (store(to + Part * lanes, pick_part<Count, Part>(in)), ...);
+        }(std::make_integer_sequence<int, Count>{});
+    }
+
     /// Transposes a square of `lanes`, and stores the first `rows` rows of the result.
     static TENFOLD_FUSED void transpose(Bits* to, index_t to_pitch, const Bits* from,
                                         index_t from_pitch, index_t rows) {
@@ -76,8 +109,8 @@ template <std::floating_point Bits, int Bytes = register_bytes> struct mover {
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k) square[k] = load(from + k * from_pitch);
         swap_blocks<lanes / 2>(square);
-        zip(square);
-        if constexpr (group == 4) zip(square);
+        TENFOLD_UNROLL
+        for (int size = 1; size < group; size *= 2) zip(square);
         TENFOLD_UNROLL
         for (int k = 0; k < lanes; ++k)
             if (k < rows) store(to + k * to_pitch, square[k]);
@@ -103,6 +136,22 @@ template <std::floating_point Bits, int Bytes = register_bytes> struct mover {
         } else {
             return shuffle<half_lane<Row / 2>>(shuffle<half_lane<Row % 2>>(in[0], in[1]),
                                                shuffle<half_lane<Row % 2>>(in[2], in[3]));
+        }
+    }
+
+    template <int Count, int Part> static TENFOLD_FUSED reg pick_part(const reg* in) {
+        if constexpr (Count == 2) {
+            return shuffle<zipped_lane<lanes, lanes, Part>>(in[0], in[1]);
+        } else if constexpr (Count == 3) {
+            reg first = shuffle<third_source<lanes, 0>>(in[0], in[0]),
+                second = shuffle<third_source<lanes, 1>>(in[1], in[1]),
+                third = shuffle<third_source<lanes, 2>>(in[2], in[2]);
+            return shuffle<third_from<lanes, 2, Part>>(
+                shuffle<third_from<lanes, 1, Part>>(first, second), third);
+        } else {
+            return shuffle<zipped_lane<lanes, lanes, Part % 2>>(
+                shuffle<zipped_lane<lanes, lanes, Part / 2>>(in[0], in[2]),
+                shuffle<zipped_lane<lanes, lanes, Part / 2>>(in[1], in[3]));
         }
     }
 

@@ -10,6 +10,7 @@
 #endif
 
 #include <tenfold/simd/cache.hpp>
+#include <tenfold/simd/complex.hpp>
 #include <tenfold/simd/convert.hpp>
 #include <tenfold/simd/divide.hpp>
 #include <tenfold/simd/lanes.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/core/aggregates.hpp>
-#include <tenfold/simd/convert.hpp>
+#include <tenfold/simd/complex_pack.hpp>
 
 #include <cstring>
 
@@ -31,6 +31,8 @@ concept lane_type =
 
 template <class T> inline constexpr type_range range_of{sizeof(T), sizeof(T), lane_type<T>};
 template <> inline constexpr type_range range_of<bool>{};
+template <class T>
+inline constexpr type_range range_of<std::complex<T>>{sizeof(T), 2 * sizeof(T), lane_type<T>};
 
 template <class... Ts> struct code_over {
     static constexpr type_range types = (range_of<Ts> | ...);
@@ -58,12 +60,14 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> lane_numbers();
 template <int N, class Carrier> struct width {
     static constexpr int lanes = N;
     template <class T>
-    using of = std::conditional_t<std::same_as<T, bool>, mask<Carrier, N>, pack<T, N>>;
+    using of =
+        std::conditional_t<std::same_as<T, bool>, mask<Carrier, N>, typename pack_for<T, N>::type>;
 
-    template <class T> static TENFOLD_FUSED pack<T, N> load(const T* from) {
-        return pack<T, N>::load(from);
-    }
-    template <class T> static TENFOLD_FUSED void store(T* to, const pack<T, N>& value) {
+    template <class T> static TENFOLD_FUSED of<T> load(const T* from) { return of<T>::load(from); }
+    template <class P>
+    static TENFOLD_FUSED void store(typename P::value_type* to, const P& value)
+        requires(!std::same_as<typename P::value_type, bool>)
+    {
         value.store(to);
     }
 

@@ -62,8 +62,8 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
 
     template <class F, class... Ps> TENFOLD_FUSED auto call(const F& f, const Ps&... args) const {
         if constexpr (Width::lanes == 1 ||
-                      F::template takes_packs<
-                          simd::element_t<std::remove_cvref_t<decltype(values_of(args))>>...>)
+                      runs_on_packs<
+                          F, simd::element_t<std::remove_cvref_t<decltype(values_of(args))>>...>)
             return f(values_of(args)...);
         else return simd::call_lanewise<Width>(f, live, values_of(args)...);
     }
@@ -96,7 +96,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     /// registers.
     template <class T, class P>
     TENFOLD_FUSED void store(T* row_start, const P& value, [[maybe_unused]] bool streams) const {
-        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && !std::same_as<T, bool>)
+        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && simd::lane_type<T>)
             if (streams && live == Width::lanes && simd::is_register_aligned(row_start + column))
                 return simd::store_streaming(row_start + column, value);
         store(row_start, value);

@@ -38,7 +38,8 @@ template <class Stage> class row_reduction {
     using narrow = typename kernel_frame<Stage>::narrow;
 
   public:
-    static constexpr index_t chain = reducer_type::chain;
+    static constexpr index_t chain =
+        reducer_type::may_stop ? steps_between_stops : reducer_type::chain;
     kernel_frame<Stage> b;
 
     TENFOLD_FUSED row_reduction(const block& given, spread_values<Stage>& spread, bool runs)
@@ -97,6 +98,11 @@ template <class Stage> class row_reduction {
                                    b.positions.step}));
     }
 
+    TENFOLD_FUSED bool is_decided() const {
+        if constexpr (reducer_type::may_stop) return !runs_ || b.stage.reducer.is_decided(state_);
+        else return false;
+    }
+
     TENFOLD_FUSED void end_row(index_t row) const {
         if (!runs_) return;
         if (b.is_last)
@@ -152,7 +158,8 @@ TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<
     const index_t columns = model.b.columns;
     for (index_t row = 0; row < model.b.rows; ++row) {
         (all.begin_row(row), ...);
-        for (index_t begin = 0, end = 0; begin < columns; begin = end) {
+        for (index_t begin = 0, end = 0; begin < columns && !(all.is_decided() && ...);
+             begin = end) {
             end = least(begin + row_reduction<Model>::chain * lanes, columns);
             reduce_chain<lanes, Stages...>(row, begin, end, all..., all.begin_chain()...);
         }
@@ -246,6 +253,11 @@ TENFOLD_FUSED void merge_states(const merger& m, index_t begin, index_t end) {
         if (m.is_first) total = part;
         else total = static_cast<const Stage*>(m.code)->reducer.merge(total, part);
     }
+}
+
+template <class Stage> bool is_decided(const void* code, const void* state) {
+    return static_cast<const Stage*>(code)->reducer.is_decided(
+        *static_cast<const state_t<Stage, simd::one_lane>*>(state));
 }
 
 template <class Stage> [[gnu::cold]] void merge_along(const merger& m) {

@@ -4,13 +4,18 @@
 #include <tenfold/cpu/kernels/map.hpp>
 #include <tenfold/cpu/kernels/scan.hpp>
 #include <tenfold/cpu/kernels/siblings.hpp>
+#include <tenfold/cpu/runtime/indirection.hpp>
 #include <tenfold/cpu/runtime/join.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+template <class Formula> inline constexpr bool is_copy = false;
+template <class T> inline constexpr bool is_copy<read<T>> = true;
+template <class Indices, class T> inline constexpr bool is_copy<looked_up<Indices, read<T>>> = true;
+
 /// With Total, the stage keeps no axis for lanes to run across.
-template <class Stage, bool Total, class Joint>
+template <class Stage, bool Total, bool Indirect, class Joint>
 inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
@@ -20,12 +25,18 @@ inline constexpr stage_kernels kernels = [] {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
         result.is_busy = decltype(Stage::formula)::holds.costly;
+        result.copies = Stage::kind == stage_kind::map && is_copy<decltype(Stage::formula)>;
+        if constexpr (Indirect) {
+            result.pack_indirect = pack_indirect<std::void_t<Stage>>;
+            result.check_indices = check_indices<std::void_t<Stage>>;
+        }
         if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
         if constexpr (Stage::kind == stage_kind::reduce) {
             result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
             result.along = reduce_along_kernel<Stage>;
             result.merge_along = merge_along<Stage>;
             result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;
+            if constexpr (Stage::reducer_type::may_stop) result.is_decided = is_decided<Stage>;
             if constexpr (!Total) {
                 result.across = reduce_across_kernel<Stage>;
                 result.merge_across = merge_across<Stage>;
@@ -47,6 +58,13 @@ inline constexpr stage_kernels kernels = [] {
     return result;
 }();
 
+/// Whether a tree has a generator, or a node that may add an indirection.
+template <class N> inline constexpr bool may_be_indirect = false;
+template <node N>
+inline constexpr bool may_be_indirect<N> =
+    census_of<N>.has(node_kind::index) || census_of<N>.has(node_kind::gather) ||
+    census_of<N>.has(node_kind::roll) || census_of<N>.has(node_kind::reshape);
+
 struct backend {
     template <class T> static const element_info* element() { return &routines<movable_t<T>>; }
     template <class Stage, class Cuts, class N> static const stage_info* stage() {
@@ -55,7 +73,7 @@ struct backend {
             else if constexpr (Stage::kind == stage_kind::scan) return rank_v<N> <= 1;
             else return false;
         }();
-        return &kernels<Stage, is_total,
+        return &kernels<Stage, is_total, may_be_indirect<N>,
                         typename joint_kernel<decltype(siblings_of<Stage, Cuts, N>())>::type>;
     }
 };

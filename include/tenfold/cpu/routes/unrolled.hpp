@@ -51,7 +51,7 @@ template <class Extents, node N> TENFOLD_INLINE constexpr auto broadcast_values(
 
 template <class Width, int Count = Width::lanes, class T>
 TENFOLD_INLINE auto lanes_from(const T* first) {
-    if constexpr (std::same_as<T, bool>) {
+    if constexpr (!simd::lane_type<T>) {
         return Width::load(first, Count);
     } else {
         typename Width::template of<T> result;
@@ -88,7 +88,7 @@ template <class Result, index_t Size, class F, class... Ts>
 TENFOLD_INLINE constexpr auto map_values(const F& f, const array<Ts, Size>&... args) {
     using width = typename simd::widths<simd::code_over<Result, Ts...>>::narrow;
     array<Result, Size> result{};
-    if constexpr (F::template takes_packs<Ts...> && width::lanes > 1 && Size > 1 &&
+    if constexpr (runs_on_packs<F, Ts...> && width::lanes > 1 && Size > 1 &&
                   Size <= unrolled_elements) {
         if (!std::is_constant_evaluated()) {
             map_on_packs<width, 0>(f, result, args...);

@@ -41,6 +41,8 @@ class block_cutter {
         reserve_states();
         choose_cache_hints(g_, s_, bindings_, b_);
         choose_steps();
+        b_.may_stop = kernels_of(s_).is_decided != nullptr && s_.leader == none && !b_.is_across &&
+                      s_.result_size(s_.shape) == 1;
     }
 
   private:
@@ -99,6 +101,7 @@ class block_cutter {
         const index_t step = o.stride[b_.column_loop], pitch = o.stride[b_.row_loop];
         const bool is_output = &o >= &s_.output();
         if (!o.is_affine()) return true;
+        if (o.range != nullptr) return false; // no kernel loads indices
         if (b_.is_flat)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
         if (s_.extent[b_.column_loop] <= 1) return false;
@@ -110,8 +113,9 @@ class block_cutter {
         const operand& o = s_.first[k];
         for (int j = 0; j < k && o.is_affine(); ++j) {
             const operand& other = s_.first[j];
-            if (other.is_affine() && other.data == o.data && other.stage == o.stage &&
-                other.part == o.part && other.offset == o.offset && other.element == o.element &&
+            if (other.is_affine() && other.range == nullptr && other.data == o.data &&
+                other.stage == o.stage && other.part == o.part && other.offset == o.offset &&
+                other.element == o.element &&
                 std::equal(o.stride.begin(), o.stride.begin() + s_.loops + s_.tile_loops,
                            other.stride.begin()))
                 return j;
@@ -123,6 +127,16 @@ class block_cutter {
     index_t columns_near(index_t wanted) const {
         const index_t unit = most(lanes_, 32);
         return least(b_.columns, most(wanted & -unit, unit));
+    }
+
+    /// Whether packing the one operand that a stage copies is all its work. A tile remains to
+    /// stream from, and to keep the many rows of a transposition in cache.
+    bool is_packing_only(bool transposes) const {
+        const int copied = s_.input_count - 1;
+        return kernels_of(s_).copies && bindings_[copied].is_packed && !b_.has_packed_output &&
+               (copied == 0 || !bindings_[0].is_packed) && !b_.repeats_row(s_.first[copied]) &&
+               (!transposes || least(b_.rows, b_.columns) <= 4) &&
+               s_.output().stride[b_.column_loop] == 1 && !is_worth_streaming(g_, s_, s_.output());
     }
 
     void choose_sizes() {
@@ -139,8 +153,8 @@ class block_cutter {
             p.first_alike = p.is_packed && is_input ? first_alike(k) : k;
             p.is_packed = p.is_packed || p.is_streamed;
             b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
-            // Whether a reduction streams must not change its blocks, on which its bits depend.
-            if (p.is_packed && p.first_alike == k && !(p.is_streamed && s_.reduces()))
+            // Its destination must not change a reduction's blocks, on which its bits depend.
+            if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()))
                 bytes += o.element->size;
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
             if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
@@ -149,6 +163,7 @@ class block_cutter {
                                         spans(s_, o, prefetching_bytes));
         }
         if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
+        if (b_.is_packing_only = is_packing_only(transposes); b_.is_packing_only) return;
         if (bytes == 0 && !transposes) return;
         if (is_distant) {
             b_.rows = least(b_.rows, distant_rows);
@@ -157,7 +172,11 @@ class block_cutter {
         }
 
         // In 32 bits, which some processors divide several times as fast.
-        const int elements = int{packed_bytes} / (bytes <= 4 ? 4 : 8) * (transposes ? 2 : 1);
+        const int elements = int{packed_bytes} /
+                             (bytes == 1   ? 1
+                              : bytes <= 4 ? 4
+                                           : 8) *
+                             (transposes ? 2 : 1);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
         if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);
@@ -179,7 +198,7 @@ class block_cutter {
             if (!o.is_affine() || o.range != nullptr) return;
             binding& p = bindings_[i];
             p.step_bytes = o.stride[loop] * b_.step_of(loop) * o.element->size;
-            p.repacks = i < s_.input_count && p.first_alike == i &&
+            p.repacks = i < s_.input_count && !b_.is_packing_only && p.first_alike == i &&
                         (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
         }
         b_.stepped_loop = loop;
@@ -194,13 +213,12 @@ class block_cutter {
         // Rows a large power of two apart would compete for the same sets of the cache.
         b_.tile_pitch = b_.columns + (!b_.is_flat && b_.columns % 256 == 0 ? 16 : 0);
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
-            if (!bindings_[k].is_packed) continue;
+            if (!bindings_[k].is_packed || b_.is_packing_only) continue;
             const operand& o = s_.first[k];
             const index_t rows = b_.repeats_row(o) ? 1 : b_.rows;
-            bindings_[k].tile_at =
-                bindings_[k].first_alike != k
-                    ? bindings_[bindings_[k].first_alike].tile_at
-                    : g_.reserve(o.element, rows * b_.tile_pitch + pack_overrun, use_);
+            bindings_[k].tile_at = bindings_[k].first_alike != k
+                                       ? bindings_[bindings_[k].first_alike].tile_at
+                                       : g_.reserve(o.element, rows * b_.tile_pitch, use_);
             bindings_[k].held_rows = 0;
         }
     }

@@ -9,6 +9,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 struct blocking;
 struct binding;
 struct portion;
+struct rectangle;
 struct workplace;
 
 /// See siblings.hpp.
@@ -21,14 +22,22 @@ struct sibling_kernel {
 struct stage_kernels : stage_info {
     int lanes;
     bool is_busy;  ///< it computes for longer than its loads take
+    bool copies;   ///< its formula is its last operand, perhaps looked up
     kernel along;  ///< the elementwise kernel, or the one that accumulates along its rows
     kernel across; ///< null if the stage is elementwise or keeps no axis
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
     void (*merge_along)(const merger&);
     void (*merge_across)(const merger&);
+    bool (*is_decided)(const void* code, const void* along_state); ///< or null
     void (*join)(const workplace& w, int id, const index_t* tile, portion range);
     const sibling_kernel* siblings; ///< for the reductions that it reads, or null
+
+    // Null unless its formula can have such operands, so that other programs do not compile them.
+    void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,
+                          index_t position, rectangle area, const stream* own);
+    void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
+                          index_t columns);
 };
 
 inline const stage_kernels& kernels_of(const stage& s) {
@@ -71,12 +80,14 @@ struct blocking : kernel_choice {
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool is_flat;          ///< the kernel sees the block as a single row
     bool is_cached;
+    bool may_stop;     ///< its task may end once its one result is decided
     bool is_one_block; ///< a block covers a whole tile
     bool has_packed_output;
-    bool runs_batches;   ///< the kernel takes the steps itself
-    bool streams_output; ///< the kernel itself stores past the cache
-    int stepped_loop;    ///< the first loop with several blocks, if only pointers move along it
-    int prefetched;      ///< the input that the kernel prefetches, or none
+    bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
+    bool runs_batches;    ///< the kernel takes the steps itself
+    bool streams_output;  ///< the kernel itself stores past the cache
+    int stepped_loop;     ///< the first loop with several blocks, if only pointers move along it
+    int prefetched;       ///< the input that the kernel prefetches, or none
     index_t prefetch_distance, prefetch_step; ///< in elements
     array<int, max_loops> visit;              ///< the loops, innermost first
     index_t states_at;                        ///< in scratch, or none

@@ -2,7 +2,6 @@
 // a loop only moves pointers.
 #pragma once
 
-#include <tenfold/cpu/runtime/indirection.hpp>
 #include <tenfold/cpu/runtime/scratch.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -31,11 +30,13 @@ class cursor {
                 (o.part == 0 ? b.output_pitch : b.indices_pitch) =
                     p.is_packed ? b_.tile_pitch : o.stride[b_.row_loop];
             } else if (p.is_packed) {
-                pack_input(k, position);
+                if (b_.is_packing_only) p.held_position = position;
+                else pack_input(k, position);
             } else {
                 streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop]};
             }
-            if (o.range != nullptr) check_indices(*o.range, streams_[k], rows, columns);
+            if (o.range != nullptr)
+                kernels_of(s_).check_indices(*o.range, streams_[k], rows, columns);
         }
         if (b_.prefetched != none) {
             const index_t size = s_.first[b_.prefetched].element->size;
@@ -70,6 +71,7 @@ class cursor {
 
     /// Runs the kernel, and puts packed results in their places.
     void launch() const {
+        if (b_.is_packing_only) return pack_into_output();
         b_.own_kernel(s_)(now_.given);
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
@@ -83,6 +85,12 @@ class cursor {
         batch.more_blocks = more;
         batch.leaps = leaps.begin();
         kernels_of(s_).across(batch);
+    }
+
+    /// Whether the blocks so far decide the result, which is then still to be finished.
+    bool may_stop() const {
+        return b_.may_stop && !now_.given.is_last &&
+               kernels_of(s_).is_decided(s_.code, now_.given.states);
     }
 
     /// Turns the merged states of all parts of a reduction into results, by reducing nothing more.
@@ -116,6 +124,21 @@ class cursor {
                 o.stride[b_.column_loop], b_.tile_pitch};
     }
 
+    void pack(int k, index_t position, const rectangle& area, void* to) const {
+        const operand& o = s_.first[k];
+        if (o.is_affine()) routines_of(o).pack(to, bindings_[k].address, area);
+        else
+            kernels_of(s_).pack_indirect(static_cast<std::byte*>(to), o, w_.base_of(o), position,
+                                         area, streams_ + k);
+    }
+
+    [[gnu::noinline]] void pack_into_output() const {
+        const int k = s_.input_count - 1;
+        rectangle area = area_of(s_.first[k]);
+        area.tile_pitch = now_.given.output_pitch;
+        pack(k, bindings_[k].held_position, area, now_.given.output);
+    }
+
     [[gnu::noinline]] void pack_input(int k, index_t position) const {
         const operand& o = s_.first[k];
         binding& p = bindings_[k];
@@ -125,8 +148,7 @@ class cursor {
         if (area.rows <= p.held_rows && position == p.held_position &&
             area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))
             return;
-        if (o.is_affine()) routines_of(o).pack(tile_of(k), p.address, area);
-        else pack_indirect(tile_of(k), o, w_.base_of(o), position, area, streams_ + k);
+        pack(k, position, area, tile_of(k));
         p.held_position = position;
         p.held_rows = area.rows;
         p.held_columns = area.columns;

@@ -28,7 +28,8 @@ inline std::string kernel_text(const schedule& p, int id) {
     int packed = 0;
     for (int k = 0; k < s.inputs_and_outputs(); ++k)
         packed += p.bindings_of(s)[k].is_packed ? 1 : 0;
-    if (packed > 0)
+    if (b.is_packing_only) text += "; packed straight into its result";
+    else if (packed > 0)
         text += concatenate("; ", counted(packed, "operand"), " packed in blocks of ", b.rows,
                             " x ", b.columns);
     if (b.part_loop != none)

@@ -37,49 +37,118 @@ inline const index_t* indices_at(const stream& indices, index_t row, index_t col
     return static_cast<const index_t*>(indices.data) + row * indices.pitch + column * indices.step;
 }
 
-inline void check_indices(const index_range& range, const stream& indices, index_t rows,
-                          index_t columns) {
-    for (index_t r = 0; r < (indices.pitch == 0 ? 1 : rows); ++r)
-        for (index_t c = 0; c < (indices.step == 0 ? 1 : columns); ++c)
-            range.checked(*indices_at(indices, r, c));
+template <class = void>
+void check_indices(const index_range& range, const stream& indices, index_t rows, index_t columns) {
+    copy_loop outer{indices.pitch == 0 ? 1 : rows, 0, indices.pitch},
+        inner{indices.step == 0 ? 1 : columns, 0, indices.step};
+    if (inner.count == 1) std::swap(outer, inner);
+    const index_t extent = range.extent;
+    for (index_t r = 0; r < outer.count; ++r) {
+        const index_t* const row = static_cast<const index_t*>(indices.data) + r * outer.from;
+        // Only an index within the range leaves the sign bit clear, and no branch is needed for
+        // that.
+        std::uint64_t signs = inner.from == 1 ? 0 : ~std::uint64_t{0};
+        for (index_t c = 0; inner.from == 1 && c < inner.count; ++c)
+            signs |= static_cast<std::uint64_t>(row[c]) |
+                     (static_cast<std::uint64_t>(extent - 1) - static_cast<std::uint64_t>(row[c]));
+        for (index_t c = 0; signs >> 63 != 0 && c < inner.count; ++c)
+            range.checked(row[c * inner.from]);
+    }
+}
+
+/// Packs a rectangle that a single lookup moves, unless its rows are better taken one by one.
+inline bool pack_looked_up(std::byte* tile, const operand& o, const std::byte* first,
+                           rectangle area, stream indices) {
+    const index_t size = o.element->size, scale = o.through->stride[0];
+    if (indices.step == 0 && area.step == 1 && routines_of(o).is_raw) {
+        for (index_t r = 0; r < area.rows; ++r)
+            copy_bytes(tile + r * area.tile_pitch * size,
+                       first + (r * area.pitch + *indices_at(indices, r, 0) * scale) * size,
+                       area.columns * size);
+        return true;
+    }
+    if (area.columns >= least(area.rows, 16)) return false;
+    for (index_t c = 0; c < area.columns; ++c)
+        routines_of(o).gather(tile + c * size, first + c * area.step * size,
+                              {area.rows, area.pitch, indices_at(indices, 0, c), indices.pitch,
+                               scale, area.tile_pitch});
+    return true;
+}
+
+/// If a run goes through several whole turns of the lowest digit, packs those that are evenly
+/// spaced as the rows of one rectangle. Returns the number of elements.
+inline index_t pack_turns(void* to, const operand& o, const std::byte* data, const indirection& d,
+                          position_run run) {
+    const index_t length = d.shape[0];
+    if (run.step != 1 || run.count < 2 * length || d.next != nullptr || o.from == source::index ||
+        run.first % length != 0)
+        return 0;
+    const position_run rows = unravel_run(d, {run.first, length, run.count / length});
+    routines_of(o).pack(to, data + (rows.first - d.rotation[0] * d.stride[0]) * o.element->size,
+                        {rows.count, length, rows.step, d.stride[0], length, d.rotation[0]});
+    return rows.count * length;
+}
+
+inline void write_positions(index_t* to, position_run run) {
+    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
+    // Unsigned, as the positions past the last may overflow.
+    const auto step = static_cast<std::uint64_t>(run.step);
+    array<std::uint64_t, width::lanes> first;
+    for (int k = 0; k < width::lanes; ++k)
+        first[k] = static_cast<std::uint64_t>(run.first) + static_cast<unsigned>(k) * step;
+    auto lanes = width::load(std::as_const(first).begin());
+    index_t k = 0;
+    for (; k + width::lanes <= run.count; k += width::lanes, lanes = lanes + step * width::lanes)
+        width::store(reinterpret_cast<std::uint64_t*>(to + k), lanes);
+    for (; k < run.count; ++k) to[k] = run.first + k * run.step;
+}
+
+/// Packs as much of a run as it can in one go, which is at (r, c) in its block, and returns how
+/// much.
+inline index_t pack_run(void* to, const operand& o, const std::byte* data, position_run run,
+                        const stream* own, index_t r, index_t c) {
+    const index_t size = o.element->size;
+    for (const indirection* d = o.through; d != nullptr; d = d->next) {
+        if (!d->is_lookup()) {
+            if (const index_t done = pack_turns(to, o, data, *d, run)) return done;
+            run = unravel_run(*d, run);
+            continue;
+        }
+        const stream& indices = own[-d->indices_before];
+        if (indices.step != 0 && d->next == nullptr && o.from != source::index) {
+            routines_of(o).gather(
+                to, data + run.first * size,
+                {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
+            return run.count;
+        }
+        if (indices.step != 0) run.count = 1;
+        run.first += *indices_at(indices, r, c) * d->stride[0];
+    }
+    if (o.from != source::index)
+        routines_of(o).pack(to, data + run.first * size, {1, run.count, 0, run.step, run.count});
+    else write_positions(static_cast<index_t*>(to), run);
+    return run.count;
 }
 
 /// Packs a rectangle of `o` that starts at `position`. `data` is its element 0. The streams of the
 /// inputs before it, which end at `own`, are ready.
-inline void pack_indirect(std::byte* tile, const operand& o, const std::byte* data,
-                          index_t position, const rectangle& area, const stream* own) {
+template <class = void>
+void pack_indirect(std::byte* tile, const operand& o, const std::byte* data, index_t position,
+                   rectangle area, const stream* own) {
     const index_t size = o.element->size;
-    for (index_t r = 0; r < area.rows; ++r) {
-        for (index_t c = 0; c < area.columns;) {
-            void* const to = tile + (r * area.tile_pitch + c) * size;
-            position_run run{position + r * area.pitch + c * area.step, area.step,
-                             area.columns - c};
-            const indirection* d = o.through;
-            for (; d != nullptr; d = d->next) {
-                if (!d->is_lookup()) {
-                    run = unravel_run(*d, run);
-                    continue;
-                }
-                const stream& indices = own[-d->indices_before];
-                if (indices.step != 0 && d->next == nullptr && o.from != source::index) break;
-                if (indices.step != 0) run.count = 1;
-                run.first += *indices_at(indices, r, c) * d->stride[0];
-            }
-            if (d != nullptr) {
-                const stream& indices = own[-d->indices_before];
-                routines_of(o).gather(
-                    to, data + run.first * size,
-                    {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
-            } else if (o.from == source::index) {
-                for (index_t k = 0; k < run.count; ++k)
-                    static_cast<index_t*>(to)[k] = run.first + k * run.step;
-            } else {
-                routines_of(o).pack(to, data + run.first * size,
-                                    {1, run.count, 0, run.step, run.count});
-            }
-            c += run.count;
-        }
+    if (!o.is_looked_up()) {
+        if (area.tile_pitch == area.columns && area.pitch == area.columns * area.step)
+            area = {1, area.rows * area.columns, 0, area.step, 0};
+    } else if (o.through->next == nullptr && o.from != source::index &&
+               pack_looked_up(tile, o, data + position * size, area,
+                              own[-o.through->indices_before])) {
+        return;
     }
+    for (index_t r = 0; r < area.rows; ++r)
+        for (index_t c = 0; c < area.columns;)
+            c += pack_run(tile + (r * area.tile_pitch + c) * size, o, data,
+                          {position + r * area.pitch + c * area.step, area.step, area.columns - c},
+                          own, r, c);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

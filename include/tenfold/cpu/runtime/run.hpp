@@ -43,6 +43,10 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
             if (own.loop != none) own.loop = s.loops + cut_loop;
             run_stage(w, id, tile.begin(), own, follows);
         }
+        if (const blocking& b = w.blockings[task]; b.may_stop && cursor(w, task).may_stop()) {
+            if (b.part_loop == none) cursor(w, task).finish(w.local + b.states_at);
+            return;
+        }
         int t = 0;
         for (; t < root.tile_loops; ++t) {
             if (++tile[t] < (t == cut_loop ? range.end : root.extent[root.loops + t])) break;
@@ -67,7 +71,9 @@ inline void run_part(const workplace& w, int task, index_t part) {
 }
 
 /// Takes the part that this thread has just run into the totals. Parts must come in order.
-[[gnu::cold]] inline void merge_part(const workplace& w, int task, index_t part) {
+/// Returns whether the task is done.
+[[gnu::cold]] inline bool merge_part(const workplace& w, int task, index_t part) {
+    bool is_done = part + 1 == part_count(w, task);
     for (int id = w.g[task].first_member; id <= task; ++id) {
         if (!reduces_in_task(w.g, id, task)) continue;
         const blocking& b = w.blockings[id];
@@ -75,8 +81,11 @@ inline void run_part(const workplace& w, int task, index_t part) {
         (b.is_across ? kernels.merge_across : kernels.merge_along)(
             {w.g[id].code, w.shared + b.totals_at, w.local + b.states_at,
              b.is_across ? b.columns : b.rows, part == 0});
-        if (part + 1 == part_count(w, task)) cursor(w, id).finish(w.shared + b.totals_at);
+        if (id == task && b.may_stop && kernels.is_decided(w.g[id].code, w.shared + b.totals_at))
+            is_done = true;
+        if (is_done) cursor(w, id).finish(w.shared + b.totals_at);
     }
+    return is_done;
 }
 
 /// Makes a thread's streaming stores visible, as ordinary ones are.
@@ -91,10 +100,9 @@ template <class = void> [[gnu::noinline]] void run(const schedule& p) {
     const workplace w(p, make_pool(p.g, pool::shared, p.g.memory), p.g.memory);
     for_each_task(p.g, [&](int task) {
         if (p.blockings[task].part_loop == none) return run_task(w, task);
-        for (index_t part = 0; part < part_count(p, task); ++part) {
-            run_part(w, task, part);
-            merge_part(w, task, part);
-        }
+        index_t part = 0;
+        do run_part(w, task, part);
+        while (!merge_part(w, task, part++));
     });
     finish_stores(p);
 }

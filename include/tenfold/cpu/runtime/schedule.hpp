@@ -72,6 +72,11 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
 }
 
 template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
+    if (const stage& last = g[g.last()];
+        last.is_result && interleaves(last) && last.output().stride[0] == 1) {
+        divert(g, g.last());
+        count_readers(g);
+    }
     fuse(g, budget);
     avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),
@@ -79,8 +84,11 @@ template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
     build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
         p.blockings[s].part_loop = p.blockings[s].runs_with = none;
+        p.blockings[s].may_stop = false;
         if (g[s].group == none || g[s].joins()) continue;
         block_cutter(g, s, p.blockings[s], p.bindings_of(g[s])).run();
+        for (int led = g[s].first_member; p.blockings[s].may_stop && led < s; ++led)
+            p.blockings[s].may_stop = g[led].leader != s || g[s].tile_loops == 0;
         if (g[s].reduces() && g[s].count > 1 && g[s].elements() >= 2 * part_elements &&
             (g[s].group == s || g[s].tile_loops == 0))
             choose_parts(p, s);

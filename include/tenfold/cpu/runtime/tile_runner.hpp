@@ -49,6 +49,7 @@ class tile_runner {
                     cursor_.step();
                     cursor_.launch();
                 }
+            if (cursor_.may_stop()) return;
             int k = 0;
             for (; k < s_.loops; ++k) {
                 const int loop = b_.visit[k];

@@ -1,0 +1,128 @@
+// Short and rearranged rows, on both sides of each size at which packing changes its method. The
+// operands fill their allocations, so the sanitizers see any access past an end.
+#include "support/check.hpp"
+
+BOOST_AUTO_TEST_SUITE(packing)
+
+namespace {
+
+using elements = std::tuple<std::uint8_t, std::int16_t, float, double>;
+
+template <class T> mat<T> numbered(index_t rows, index_t columns) {
+    auto result = ten::empty<T>(rows, columns);
+    for (index_t k = 0; T & value : result) value = static_cast<T>(k++ % 251);
+    return result;
+}
+
+/// Whether element (i, j) is expected(i, j), also when it is stored between two guards.
+template <class T>
+bool is(const ten::dynamic_expression<T, 2>& x,
+        const std::function<T(index_t, index_t)>& expected) {
+    const index_t rows = x.extent(0), columns = x.extent(1);
+    const mat<T> dense = x;
+    mat<T> guarded = ten::full(T{99}, rows, columns + 2);
+    guarded(_, slice(1, -1)) = x;
+    for (index_t i = 0; i < rows; ++i)
+        for (index_t j = 0; j < columns + 2; ++j)
+            if (j == 0 || j > columns
+                    ? guarded.data()[i * (columns + 2) + j] != 99
+                    : guarded.data()[i * (columns + 2) + j] != expected(i, j - 1) ||
+                          dense.data()[i * columns + j - 1] != expected(i, j - 1))
+                return false;
+    return true;
+}
+
+constexpr std::array shapes{std::pair{67, 1},  std::pair{131, 2}, std::pair{3001, 3},
+                            std::pair{70, 4},  std::pair{65, 5},  std::pair{64, 8},
+                            std::pair{66, 17}, std::pair{3, 64},  std::pair{4, 211}};
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(strided_rows, T, elements) {
+    for (const auto& [rows, columns] : shapes) {
+        const mat<T> all = numbered<T>(4 * rows, columns);
+        for (const int step : {0, 1, -1, 2, -2, 3, 4, rows})
+            for (const int pitch : {0, 1, -1, columns, -columns, columns + 1, 4 * columns}) {
+                const index_t down = pitch * (rows - 1), along = step * (columns - 1),
+                              span = std::abs(down) + std::abs(along);
+                if (span >= all.size()) continue;
+                BOOST_TEST_INFO_SCOPE(rows << " x " << columns << ", strides " << pitch << ", "
+                                           << step);
+                for (const index_t lowest : {index_t{0}, all.size() - 1 - span}) {
+                    const T* const first = all.data() + lowest - std::min(down, index_t{0}) -
+                                           std::min(along, index_t{0});
+                    BOOST_TEST_REQUIRE(
+                        is<T>(ten::wrap_strided(first, {rows, columns}, {pitch, step}),
+                              [&](index_t i, index_t j) { return first[i * pitch + j * step]; }));
+                }
+            }
+    }
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(rolled_flattened_and_gathered_rows, T, elements) {
+    for (const auto& shape : shapes) {
+        const index_t rows = shape.first, columns = shape.second;
+        BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+        const mat<T> wide = numbered<T>(rows, columns + 1);
+        const auto x = wide(_, slice(1, _));
+        const auto at = [&](index_t i, index_t j) {
+            return wide.data()[i * (columns + 1) + j + 1];
+        };
+        BOOST_TEST(
+            is<T>(roll(x, -1, 1), [&](index_t i, index_t j) { return at(i, (j + 1) % columns); }));
+        BOOST_TEST(is<T>(roll(roll(flip(x, 1), 1, 1), -2, 0), [&](index_t i, index_t j) {
+            return at((i + 2) % rows, (columns - j) % columns);
+        }));
+        BOOST_TEST(is<T>(reshape(x, columns, rows), [&](index_t i, index_t j) {
+            return at((i * rows + j) / columns, (i * rows + j) % columns);
+        }));
+        const vec<index_t> down = ten::arange<index_t>(rows) * 7 % rows,
+                           along = ten::arange<index_t>(columns) * 2 % columns;
+        BOOST_TEST(
+            is<T>(take(x, down, 0), [&](index_t i, index_t j) { return at(i * 7 % rows, j); }));
+        BOOST_TEST(
+            is<T>(take(x, along, 1), [&](index_t i, index_t j) { return at(i, j * 2 % columns); }));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(each_index_of_many_is_checked) {
+    const mat<> x = noise(300, 3);
+    for (const index_t bad : {index_t{-1}, index_t{300}, INT64_MIN, INT64_MAX}) {
+        vec<index_t> at = ten::arange<index_t>(300);
+        at(277) = bad;
+        CHECK_THROWS(index_error, "index " + std::to_string(bad), eval(take(x, at, 0)));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(thin_pieces_are_interleaved) {
+    for (const index_t rows : {100, 9001}) {
+        const mat<> x = numbered<float>(rows, 4);
+        const vec<> a = x(_, 0), b = x(_, 1);
+        BOOST_TEST(array_equal(stack(a, b, 1), x(_, slice(2))));
+        BOOST_TEST(array_equal(stack(a, b, x(_, 2), 1) + 1, x(_, slice(3)) + 1));
+        mat<> y = x;
+        y = concat(y(_, slice(1, _)), y(_, slice(1)), 1);
+        BOOST_TEST(array_equal(y, roll(x, -1, 1)));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(many_small_pieces_are_joined_along_any_axis) {
+    const ten::dynamic_tensor<float, 3> x = noise(30, 50, 7);
+    for (const int axis : {0, 1, 2}) {
+        std::vector<ten::dynamic_tensor<float, 3>> pieces;
+        for (index_t begin = 0, length = 0; begin < x.extent(axis); begin += length) {
+            length = std::min(1 + begin % 3, x.extent(axis) - begin);
+            pieces.emplace_back(take(x, eval(ten::arange<index_t>(begin, begin + length)), axis));
+        }
+        BOOST_TEST(array_equal(eval(concat(pieces, axis)), x));
+        BOOST_TEST(array_equal(concat(pieces, axis), x));
+    }
+    mat<> y = noise(40, 3);
+    const mat<> flipped = flip(y, 0);
+    std::vector<ten::dynamic_view<float, 1>> rows;
+    for (index_t i = 39; i >= 0; --i) rows.push_back(y(i));
+    y = stack(rows, 0);
+    BOOST_TEST(array_equal(y, flipped));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
