@@ -33,8 +33,10 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
-add_executable(overheads overheads.cpp)
-target_link_libraries(overheads PRIVATE tenfold::tenfold tenfold_flags)
+foreach(name overheads sweep)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
+endforeach()
 
 # main.py times the commands that compile these.
 add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)

@@ -86,8 +86,10 @@ def main() -> None:
         run_python(cases, "float64" if args.double else "float32")
     text = report.tables(cases, {} if args.only else time_compiler(folder))
     if not args.only:
-        overheads = subprocess.check_output([folder / "benchmarks/overheads"], text=True)
-        text += f"## Small statements and deep formulas\n\n{overheads}\n"
+        titles = {"overheads": "Small statements and deep formulas", "sweep": "Layouts"}
+        for program, title in titles.items():
+            table = subprocess.check_output([folder / "benchmarks" / program], text=True)
+            text += f"## {title}\n\n{table}\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")

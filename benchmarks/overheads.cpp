@@ -1,9 +1,10 @@
 // What a formula costs beside its elements: small statements against their plain loops, and deep
 // formulas against the same with every step stored. It prints two Markdown tables.
+#include "timing.hpp"
+
 #include <tenfold/tenfold.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdio>
 #include <functional>
@@ -17,45 +18,22 @@ using matrix = ten::dynamic_tensor<float, 2>;
 
 namespace {
 
-using work = std::function<void()>;
-
-/// A number that the compiler cannot know.
-index_t hidden(index_t value) {
-    const volatile index_t copy = value;
-    return copy;
-}
+using timing::hidden;
+using timing::work;
 
 matrix sample(index_t rows, index_t columns, float phase) {
     return 1 + sin(reshape(ten::arange<float>(rows * columns), rows, columns) + phase) / 2;
 }
 
-double seconds_for(const work& f, int calls) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int k = 0; k < calls; ++k) f();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-struct timing {
-    double nanoseconds, ratio;
-};
-
 /// Checks that both leave the same in `out`, and times them in turn.
-timing race(matrix& out, const work& ours, const work& other) {
+timing::result race(matrix& out, const work& ours, const work& other) {
     const matrix before = out;
     other();
     const matrix expected = out;
     out = before;
     ours();
     if (!allclose(out, expected, 1e-4, 1e-4)) throw std::runtime_error("the results differ");
-
-    int calls = 1;
-    while (seconds_for(ours, calls) < 5e-4) calls *= 2;
-    double best = 1e9, best_other = 1e9;
-    for (int round = 0; round < 200; ++round) {
-        best = std::min(best, seconds_for(ours, calls));
-        best_other = std::min(best_other, seconds_for(other, calls));
-    }
-    return {best / calls * 1e9, best / best_other};
+    return timing::compare(ours, other, 400);
 }
 
 void small_statements() {
@@ -73,7 +51,7 @@ void small_statements() {
                 for (index_t i = 0; i < n - 4; ++i) f(i);
             };
         };
-        const timing t = race(out, each_row(ours), each_row(loop));
+        const timing::result t = race(out, each_row(ours), each_row(loop));
         std::printf("| %s | %.1f ns | %.1f |\n", name, t.nanoseconds / (n - 4), t.ratio);
     };
 
@@ -150,7 +128,7 @@ void deep_formula(const char* name, auto formula) {
     for (const index_t rows : {1, 2048}) {
         const matrix a = sample(rows, 16, 1), b = sample(rows, 16, 2);
         matrix out = a;
-        const timing t = race(
+        const timing::result t = race(
             out, [&] { formula(out, a, b, [](const auto& x) { return x; }); },
             [&] { formula(out, a, b, [](const auto& x) { return eval(x); }); });
         std::printf(" %.1f µs | %.2f |", t.nanoseconds / 1000, t.ratio);
