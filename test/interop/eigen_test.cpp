@@ -92,6 +92,8 @@ BOOST_AUTO_TEST_CASE(a_large_product_has_the_same_bits_under_each_policy) {
     const mat<> product = matmul(tall, flat), turned = matmul(transpose(flat), transpose(tall));
     BOOST_TEST(allclose(product, sum(tall(ellipsis, newaxis) * flat, 1), 1e-5, 1e-5));
     BOOST_TEST(allclose(product, transpose(turned), 1e-5, 1e-5));
+    BOOST_TEST(
+        allclose(matmul(tall, transpose(tall)), matmul(tall, eval(transpose(tall))), 1e-5, 1e-5));
 #ifdef _OPENMP
     BOOST_TEST(array_equal(product, matmul(ten::par.threads(2), tall, flat)));
 #endif

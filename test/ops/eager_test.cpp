@@ -91,6 +91,7 @@ BOOST_AUTO_TEST_CASE(matmul_takes_any_operands) {
     };
     BOOST_TEST(check(a, transpose(b)));
     BOOST_TEST(check(flip(a), transpose(b + 1)));
+    BOOST_TEST(check(b(0), transpose(b) + 1));
     BOOST_TEST(check(1.5 * a, transpose(b) * 2));
     BOOST_TEST(check(a(0, 0), broadcast_to(b(0, _, newaxis), 50, 9)));
     BOOST_TEST(allclose(matmul(a, b(3)), sum(a * b(3), -1), 1e-5, 1e-5));

@@ -26,6 +26,38 @@ BOOST_AUTO_TEST_CASE(a_vector_may_overlap_its_destination_at_any_distance) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_shift_within_one_tensor_needs_no_copy) {
+    for (const auto& [rows, columns] : {std::pair{9, 70}, {3, 5000}, {301, 1003}}) {
+        const slice head(-1), tail(1, _);
+        for (const auto& [to, from] : {std::pair{head, tail}, {tail, head}}) {
+            mat<> x = noise(rows, columns), expected = x;
+            BOOST_TEST(!explain(x(to, to), x(from, from) * x(to, to)).copies_for_overlap);
+            expected(to, to) = eval(x(from, from) * x(to, to));
+            x(to, to) = x(from, from) * x(to, to);
+            expected(to) = eval(expected(from));
+            x(to) = x(from);
+            BOOST_TEST(array_equal(x, expected));
+            expected(to, to) = eval(x(from, to) - x(to, from) + x(from, head) * x(tail, from));
+            x(to, to) = x(from, to) - x(to, from) + x(from, head) * x(tail, from);
+            BOOST_TEST(array_equal(x, expected));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(only_the_repeated_parts_of_a_destination_are_copied) {
+    mat<> x = noise(300, 500);
+    const auto relaxed = minimum(x, x(_, 7, newaxis) + x(7));
+    const mat<> expected = relaxed;
+    BOOST_TEST(explain(x, relaxed).scratch_bytes < 4000);
+    x = relaxed;
+    BOOST_TEST(array_equal(x, expected));
+}
+
+BOOST_AUTO_TEST_CASE(reduced_axes_may_alternate_with_kept_ones) {
+    const ten::dynamic_tensor<float, 5> x = floor(noise(131, 3, 4, 2, 19) * 99);
+    BOOST_TEST(array_equal(sum(x, {1, 3}), sum(eval(sum(x, 3)), 1)));
+}
+
 BOOST_AUTO_TEST_CASE(rows_may_overlap_their_destination) {
     mat<> x = noise(9, 70);
     mat<> expected = x + x(4);

@@ -92,6 +92,7 @@ BOOST_AUTO_TEST_CASE(a_step_is_computed_once) {
         const auto step = map(counter{&calls}, x);
         BOOST_TEST(calls_of(newton<6>(step, as_it_is)) == x.size());
         BOOST_TEST(calls_of(sum(step, 1) / max(step, 1)) == x.size());
+        BOOST_TEST(calls_of(stack(sum(step * x, 1), sum(step * one_row, 1), 1)) == x.size());
         BOOST_TEST(calls_of(sum(step) / max(step)) == x.size());
         BOOST_TEST(calls_of(x * map(counter{&calls}, one_row)) == columns);
     }

@@ -126,7 +126,7 @@ BOOST_AUTO_TEST_CASE(overlap_copies_only_when_it_must) {
     BOOST_TEST(!copies(a(_, 0), a(_, 1)));
     BOOST_TEST(!copies(a(_, slice(0, 200)), a(_, slice(200, _))));
     BOOST_TEST(copies(a, transpose(a)));
-    BOOST_TEST(copies(a(slice(1, _)), a(slice(_, -1))));
+    BOOST_TEST(copies(a(slice(1, -1)), a(slice(2, _)) + a(slice(_, -2))));
     BOOST_TEST(mentions(explain(a, transpose(a)), "forced by overlap"));
 
     const naive::array before = to_naive(a);

@@ -18,6 +18,10 @@ template <class T> struct matrix_ref {
         return (step == 1 || columns == 1) && (pitch >= columns || rows == 1);
     }
     matrix_ref transposed() const { return {data, columns, rows, step, pitch}; }
+    matrix_ref columns_between(index_t begin, index_t end) const {
+        return {data + begin * step, rows, end - begin, pitch, step};
+    }
+    friend bool operator==(const matrix_ref&, const matrix_ref&) = default;
     bool suits_blas() const { return is_row_major() || transposed().is_row_major(); }
 };
 
@@ -145,6 +149,49 @@ decltype(auto) unscaled(const Policy& policy, const X& x, [[maybe_unused]] T& fa
     }
 }
 
+template <execution_policy Policy, expression A, expression B, class T>
+void multiply_as_sum(const Policy& policy, const A& a, const B& b, T* out) {
+    auto sums = [&] {
+        if constexpr (rank_v<B> == 1)
+            return tenfold::sum(tenfold::multiply(a, b), axis<-1>, dtype<T>);
+        else if constexpr (rank_v<A> == 1)
+            return tenfold::sum(tenfold::multiply(tenfold::expand_dims(a, axis<-1>), b), axis<-2>,
+                                dtype<T>);
+        else
+            return tenfold::sum(tenfold::multiply(tenfold::expand_dims(a, axis<-1>),
+                                                  tenfold::expand_dims(b, axis<-3>)),
+                                axis<-2>, dtype<T>);
+    }();
+    tenfold::assign(policy, dense_view<typename Policy::memory_type>(out, extents_of(sums)), sums);
+}
+
+/// Whether a library can take X as it is.
+template <class T, class X>
+inline constexpr bool is_ready = (stored<X> || is_scaled<X>) && std::same_as<value_t<X>, T>;
+
+/// On the host, a dot product is quicker as a formula, and so is a vector's product with a matrix
+/// that would have to be stored first.
+template <class Policy, class T, class A, class B>
+inline constexpr bool is_fused_product =
+    host_policy<Policy> && matrix_products<Policy>::template takes<T> &&
+    (rank_v<A> + rank_v<B> == 2 || (rank_v<A> == 1 && !is_ready<T, B>) ||
+     (rank_v<B> == 1 && !is_ready<T, A>));
+
+template <int Batch, execution_policy Policy, expression A, expression B, stored Result>
+void multiply_stored(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
+                     Result& result) {
+    using T = value_t<Result>;
+    T factor = simd::convert<T>(1);
+    const auto& left = unscaled<T>(policy, a, factor);
+    const auto& right = unscaled<T>(policy, b, factor);
+    if constexpr (matrix_products<Policy>::template takes<T>)
+        multiply_batches<Policy, Batch>(policy, batch, as_matrices<0>(left), as_matrices<1>(right),
+                                        data_of(result));
+    else multiply_as_sum(policy, left, right, data_of(result));
+    if constexpr ((is_scaled<A> || is_scaled<B>) && std::floating_point<T>)
+        tenfold::assign(policy, result, tenfold::multiply(result, factor));
+}
+
 template <execution_policy Policy, expression A, expression B>
 auto checked_matmul(const Policy& policy, const A& a, const B& b) {
     using T = promoted_t<A, B>;
@@ -179,23 +226,9 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
             tenfold::assign(policy, result, simd::convert<T>(0));
             return result_type(std::move(result));
         }
-        T factor = simd::convert<T>(1);
-        const auto& left = unscaled<T>(policy, a, factor);
-        const auto& right = unscaled<T>(policy, b, factor);
-        if constexpr (matrix_products<Policy>::template takes<T>) {
-            multiply_batches<Policy, rank>(policy, batch, as_matrices<0>(left),
-                                           as_matrices<1>(right), data_of(result));
-        } else {
-            auto products =
-                tenfold::multiply(tenfold::expand_dims(as_matrices<0>(left), axis<-1>),
-                                  tenfold::expand_dims(as_matrices<1>(right), axis<-3>));
-            auto sums = tenfold::sum(products, axis<-2>, dtype<T>);
-            tenfold::assign(
-                policy, dense_view<typename Policy::memory_type>(data_of(result), extents_of(sums)),
-                sums);
-        }
-        if constexpr ((is_scaled<A> || is_scaled<B>) && std::floating_point<T>)
-            tenfold::assign(policy, result, tenfold::multiply(result, factor));
+        if constexpr (is_fused_product<Policy, T, A, B>)
+            multiply_as_sum(policy, a, b, data_of(result));
+        else multiply_stored<rank>(policy, batch, a, b, result);
     }
     return result_type(std::move(result));
 }

@@ -36,7 +36,7 @@ inline constexpr index_t steps_between_stops = 32;
 inline constexpr int most_siblings = 4;
 /// With more operands than this, a call for each block costs little beside the block.
 inline constexpr int most_batched_operands = 8;
-/// A row of this length repays the steps that align its stores.
+/// A row of this length, and of as many bytes as in floats, repays the steps that align its stores.
 inline constexpr index_t aligned_columns = 512;
 /// The hardware does not prefetch across pages.
 inline constexpr index_t page_bytes = 4096;

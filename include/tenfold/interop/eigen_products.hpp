@@ -52,33 +52,40 @@ void multiply_by_eigen(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out, i
 
 /// A large product is cut along its longer side into panels, which threads can take. One thread
 /// takes the same panels, so the bits do not depend on the policy.
-template <host_policy Policy, class T>
-void multiply_in_panels(const Policy& policy, const matrix_stack<T>& a, const matrix_stack<T>& b,
-                        index_t count, T* out) {
-    // Each panel packs the whole other operand again, which takes as long as a dozen of its lines.
-    constexpr index_t shortest_panel = 256, least_products = 1 << 20, most_panels = 64;
-    const index_t rows = a.first.rows, columns = b.first.columns, side = most(rows, columns);
-    const index_t products = least(rows * columns, INT32_MAX) * least(a.first.columns, INT32_MAX);
-    const index_t wanted =
-        least(least(side / shortest_panel, products / least_products), most_panels / count);
-    const index_t length = wanted < 2
-                               ? side
-                               : round_up(divide_up(side, static_cast<index_t>(std::bit_floor(
-                                                              static_cast<std::uint64_t>(wanted)))),
-                                          16);
-    const index_t panels = wanted < 2 ? 1 : divide_up(side, length);
-    policy.for_each(
-        count * panels, least(products / 8, INT32_MAX) * least(count, INT32_MAX), [&](index_t k) {
-            const index_t matrix = k / panels, begin = k % panels * length;
-            auto left = a.first, right = b.first;
-            left.data += matrix * a.step + (rows == side ? begin * left.pitch : 0);
-            right.data += matrix * b.step + (rows == side ? 0 : begin * right.step);
-            (rows == side ? left.rows : right.columns) = least(length, side - begin);
-            multiply_by_eigen(left, right,
-                              out + matrix * rows * columns + begin * (rows == side ? columns : 1),
-                              columns);
-        });
-}
+template <class T> struct panels {
+    matrix_ref<T> a, b;
+    bool is_symmetric; ///< b is the transpose of a, so only one half is computed
+    index_t side = most(a.rows, b.columns), length = side;
+
+    index_t products() const {
+        return least(a.rows * b.columns, INT32_MAX) * least(a.columns, INT32_MAX);
+    }
+
+    /// Returns how many there are.
+    index_t cut(index_t most_panels) {
+        // Each packs the whole other operand again, which takes as long as a dozen of its own
+        // lines.
+        const index_t shortest = is_symmetric ? 64 : 256, least_products = 1 << 20;
+        const index_t wanted =
+            least(least(side / shortest, products() / least_products), most_panels);
+        if (wanted < 2) return 1;
+        const auto even = static_cast<index_t>(std::bit_floor(static_cast<std::uint64_t>(wanted)));
+        length = round_up(divide_up(side, even), 16);
+        return divide_up(side, length);
+    }
+
+    void multiply(index_t panel, T* out) const {
+        const index_t begin = panel * length, end = least(begin + length, side), pitch = b.columns;
+        if (a.rows < side)
+            return multiply_by_eigen(a, b.columns_between(begin, end), out + begin, pitch);
+        const index_t left = is_symmetric ? begin : 0;
+        multiply_by_eigen(a.transposed().columns_between(begin, end).transposed(),
+                          b.columns_between(left, pitch), out + begin * pitch + left, pitch);
+        for (index_t row = end; is_symmetric && row < side; ++row)
+            for (index_t column = begin; column < end; ++column)
+                out[row * pitch + column] = out[column * pitch + row];
+    }
+};
 
 template <host_policy Policy> struct matrix_products<Policy> {
     template <class T>
@@ -88,7 +95,15 @@ template <host_policy Policy> struct matrix_products<Policy> {
     template <class T>
     static void multiply(const Policy& policy, const matrix_stack<T>& a, const matrix_stack<T>& b,
                          index_t count, T* out) {
-        multiply_in_panels(policy, a, b, count, out);
+        panels<T> first{a.first, b.first, a.first.transposed() == b.first && a.step == b.step};
+        const index_t each = first.cut(64 / count),
+                      work = least(first.products() / 8, INT32_MAX) * least(count, INT32_MAX);
+        policy.for_each(count * each, work, [&](index_t k) {
+            panels<T> own = first;
+            own.a.data += k / each * a.step;
+            own.b.data += k / each * b.step;
+            own.multiply(k % each, out + k / each * own.a.rows * own.b.columns);
+        });
     }
 };
 

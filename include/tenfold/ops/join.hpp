@@ -34,7 +34,6 @@ constexpr void append_piece(const char* op, array<index_t, Rank>& total,
     if (!join_shapes(total, piece, axis))
         fail<shape_error>(op, ": shapes ", before, " and ", piece, " differ on an axis other than ",
                           axis);
-    check_shape(op, total);
 }
 
 template <index_t Rank>
@@ -67,6 +66,7 @@ constexpr auto make_join(const char* op, Axis axis, First&& first, Rest&&... res
     const int along = checked_axis<rank>(op, axis);
     auto total = shape_of(first);
     (append_piece(op, total, shape_of(rest), along), ...);
+    check_shape(op, total);
     return join_node<value_t<First>, result, First, Rest...>(
         op, result(total), along, std::forward<First>(first), std::forward<Rest>(rest)...);
 }
@@ -175,6 +175,7 @@ auto join_range(Range&& range, Axis axis) {
     }
     for (const item& x : held->items) add(x); // now that they no longer move
     if (is_first) fail<value_error>(op, ": the range holds no tensors");
+    check_shape(op, total);
     return listed_join_node<value_t<item>, result, memory_t<item>>(op, result(total), along,
                                                                    held->pieces, held);
 }

@@ -76,7 +76,7 @@ struct pow_fn : elementwise_op {
 };
 
 /// With one exponent for all elements, the common ones are a predicted branch and an instruction.
-template <class T> struct scalar_pow_fn : elementwise_op {
+template <class T> struct scalar_pow_fn : on_complex_packs<> {
     static constexpr const char* name = "pow";
     static constexpr bool costly = true;
 
@@ -93,6 +93,22 @@ template <class T> struct scalar_pow_fn : elementwise_op {
             return simd::multiply(x, x);
         if (shortcut == form::cube) return simd::multiply(simd::multiply(x, x), x);
         if (shortcut == form::same) return x;
+        if constexpr (is_complex<T> && !simd::single<P>) {
+            P result;
+            simd::redo_singly(result, x, x,
+                              [this](const T& base, const T&) { return (*this)(base); });
+            return result;
+        } else {
+            return rare_power(x);
+        }
+    }
+
+    friend constexpr bool operator==(const scalar_pow_fn& a, const scalar_pow_fn& b) {
+        return a.exponent == b.exponent;
+    }
+
+  private:
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P rare_power(const P& x) const {
         if constexpr (!std::integral<T>) {
             if (shortcut == form::root) return sqrt_fn{}(x);
             if (shortcut == form::inverse_root) return rsqrt_fn{}(x);
@@ -102,11 +118,6 @@ template <class T> struct scalar_pow_fn : elementwise_op {
         return pow_fn{}(P(x), P(exponent)); // a copy, so that x needs no place in memory above
     }
 
-    friend constexpr bool operator==(const scalar_pow_fn& a, const scalar_pow_fn& b) {
-        return a.exponent == b.exponent;
-    }
-
-  private:
     constexpr form fractional_form() const {
         if constexpr (std::integral<T>) return form::general;
         else

@@ -77,6 +77,7 @@ template <class = void>
     stage& s = *new (g.memory.take<planned_stage>()) planned_stage;
     s.info = what.info;
     s.code = what.code;
+    s.name = nullptr;
     s.first = g.memory.take<operand>(inputs + outputs + 1);
     s.first_number = std::exchange(g.operand_count, g.operand_count + inputs + outputs + 1);
     s.input_count = inputs;
@@ -121,16 +122,21 @@ inline stage& open_like(graph& g, const stage& model) {
     return s;
 }
 
-/// Puts a second copy of an elementwise stage right after it, and renumbers the later stages.
-[[gnu::cold]] inline int duplicate(graph& g, int id) {
-    planned_stage& copy =
-        g[add_stage(g, open_like(g, g[id]), g[id].output().element, g[id].rank, g[id].shape)];
-    for (int s = g.last(); s > id + 1; --s) {
+/// Gives the last stage the number `id`, and renumbers those that make way.
+[[gnu::cold]] inline int move_last_to(const graph& g, int id) {
+    planned_stage& moved = g[g.last()];
+    for (int s = g.last(); s > id; --s) {
         g.stages[s] = g.stages[s - 1];
-        for (operand& o : g[s].operands()) o.stage += o.stage > id ? 1 : 0;
+        for (operand& o : g[s].operands()) o.stage += o.stage >= id ? 1 : 0;
     }
-    g.stages[id + 1] = &copy;
-    return copy.output().stage = id + 1;
+    g.stages[id] = &moved;
+    return moved.output().stage = id;
+}
+
+/// Puts a second copy of an elementwise stage right after it.
+[[gnu::cold]] inline int duplicate(graph& g, int id) {
+    add_stage(g, open_like(g, g[id]), g[id].output().element, g[id].rank, g[id].shape);
+    return move_last_to(g, id + 1);
 }
 
 /// Makes `part` the graph that writes a box of one stage, from `start` on, to `output`.

@@ -48,7 +48,8 @@ template <class Cuts> struct suspended_cuts {
 
 /// For a tree that the types show whole. The stage being lowered has the formula Top, and occurs
 /// Copies times in Root. A costly subtree that other stages hold too is cut, as a softmax's exp is.
-template <node Root, node Top = Root, int Copies = 1> struct sharing_cuts {
+/// Copies of a reduction's type need not be one stage, so a slow step is cut from those too.
+template <node Root, node Top = Root, int Copies = 1, bool HasLikes = false> struct sharing_cuts {
     template <node Part> static constexpr bool is_held_elsewhere() {
         if constexpr (!contents_of<Part>.costly) return false;
         else return occurrences<Part, true, Root> > Copies * occurrences<Part, false, Top>;
@@ -56,14 +57,16 @@ template <node Root, node Top = Root, int Copies = 1> struct sharing_cuts {
     template <node N> static constexpr auto enter() {
         constexpr int copies = most(occurrences<N, true, Root>, 1);
         if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan)
-            return sharing_cuts<Root, decltype(N::child), copies>{};
+            return sharing_cuts<Root, decltype(N::child), copies, (copies > 1)>{};
         else return sharing_cuts<Root, N, copies>{};
     }
 
     static constexpr bool nests = false;
     template <node Child, node Parent>
     static constexpr bool cuts =
-        is_repeated<Child, Parent>() || is_held_elsewhere<unmarked_t<Child>>();
+        is_repeated<Child, Parent>() || is_held_elsewhere<unmarked_t<Child>>() ||
+        (HasLikes && Child::tag == node_kind::step && contents_of<Child>.slow &&
+         !is_stage(unmarked_t<Child>::tag));
     template <node N> using inside = decltype(enter<N>());
     using suspended = suspended_cuts<sharing_cuts>;
 };

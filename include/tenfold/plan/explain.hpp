@@ -10,13 +10,12 @@ namespace tenfold {
 
 /// What `explain` returns. The text is for people, and its wording may change.
 struct explanation {
-    int stages = 0;            ///< the kernels that run
-    int fused_stages = 0;      ///< those of them that run inside the tiles of another
-    int launches = 0;          ///< on a GPU
-    index_t scratch_bytes = 0; ///< all memory used beside the operands and the destination
-    bool vectorized = false;   ///< whether every stage runs on SIMD lanes
-    bool copies_for_overlap =
-        false; ///< whether the result goes through scratch because of aliasing
+    int stages = 0;                  ///< the kernels that run
+    int fused_stages = 0;            ///< those of them that run inside the tiles of another
+    int launches = 0;                ///< on a GPU
+    index_t scratch_bytes = 0;       ///< all memory used beside the operands and the destination
+    bool vectorized = false;         ///< whether every stage runs on SIMD lanes
+    bool copies_for_overlap = false; ///< whether aliasing forces a copy
     std::string text;
     int threads = 1; ///< on the CPU
 
@@ -67,8 +66,7 @@ inline std::string stage_heading(const graph& g, int id) {
             if (contains(s.reduced, s.rank - 1 - k)) axes[count++] = k;
         text += concatenate(s.name, " over axes ", number_list{axes.begin(), count}, " of ");
     } else {
-        text += g.copies_for_overlap && id == g.last() ? "copy, forced by overlap, of "
-                                                       : "elementwise over ";
+        text += s.name != nullptr ? concatenate(s.name, " of ") : "elementwise over ";
     }
     text += box_text(s, s.shape);
 

@@ -238,10 +238,12 @@ inline bool read_alike(const graph& g, const stage& a, const stage& b) {
                     (s.reduced == leader.carried || s.reduced == 0 || leader.carried == 0);
         for (int k = 0; fits && k < s.rank; ++k) fits = s.shape[k] == leader.shape[k];
         if (fits && !s.is_result) {
-            fits = s.reduces() && (s.pinned || is_summary(s, budget)) && read_alike(g, s, leader);
+            fits = s.reduces() &&
+                   (s.pinned || g[s.last_reader].is_piece || is_summary(s, budget)) &&
+                   read_alike(g, s, leader);
             // With all its readers in groups already, it is certain to be hoisted.
             for_each_read(g, id, [&](const planned_stage& reader, const operand&) {
-                fits = fits && reader.group != none;
+                fits = fits && (reader.group != none || reader.is_piece);
             });
         }
         if (!fits) continue;

@@ -107,7 +107,8 @@ struct operand {
 struct stage {
     const stage_info* info;
     const void* code; ///< the lowered stage
-    const char* name; ///< of the op, unless the stage is elementwise
+    const char*
+        name; ///< of the op; null for an elementwise stage, but for a copy that overlap forces
     operand* first;   ///< the inputs, the outputs, then the position among the reduced elements
     int first_number; ///< of that operand, among all in the graph
     int input_count, output_count;

@@ -147,6 +147,29 @@ inline bool has_hazard(const graph& g, int id, const operand& output, int groupe
     return false;
 }
 
+inline constexpr const char* forced_copy = "copy, forced by overlap,";
+
+/// Where an elementwise result repeats a small part of its own destination, as in `x -= x(0)`, has
+/// that part copied first. The result then needs no copy itself.
+inline void copy_repeated_parts(graph& g) {
+    stage& s = g[g.last()];
+    if (!s.is_result || !s.is_map() || s.elements() < 1024) return;
+    for (operand& o : s.inputs()) {
+        if (o.element != s.output().element || !o.is_affine() || o.range != nullptr) continue;
+        loop_dims shape = s.shape;
+        for (int k = 0; k < s.rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : shape[k];
+        if (s.result_size(shape) > s.elements() / 8 || !may_overlap(s, s.output(), s, o)) continue;
+        stage& copy = open_stage(g, s.copiers[0], 1);
+        *copy.first = o;
+        copy.name = forced_copy;
+        add_stage(g, copy, o.element, s.rank, shape);
+        move_last_to(g, g.last() - 1);
+        o = copy.output();
+        g.copies_for_overlap = true;
+        count_readers(g);
+    }
+}
+
 /// Sends a result through scratch if it would overwrite an operand before that is read.
 inline void avoid_overlap(graph& g) {
     const int count = g.stage_count;
@@ -159,6 +182,7 @@ inline void avoid_overlap(graph& g) {
         ungroup(g, s);
         g.copies_for_overlap = g[s].is_late = true;
         g[s].group = s;
+        g[s].name = forced_copy;
     }
 }
 

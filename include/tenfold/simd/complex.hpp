@@ -8,9 +8,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 template <class P>
 concept complex_lanes = is_complex<element_t<P>>;
 
-/// Redoes each lane as a single value, for the rare ones that need the standard library.
-template <class P, class F>
-[[gnu::noinline, gnu::cold]] void redo_singly(P& result, P a, P b, F f) {
+/// Redoes each lane as a single value, for those that need the standard library.
+template <class P, class F> [[gnu::noinline]] void redo_singly(P& result, P a, P b, F f) {
     array<element_t<P>, P::lanes> left, right;
     a.store(left.begin());
     b.store(right.begin());

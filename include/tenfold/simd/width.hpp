@@ -101,6 +101,23 @@ template <int N, class Carrier> struct width {
             found.part[0] =
                 _mm256_maskload_epi32(reinterpret_cast<const int*>(from), wanted.part[0]);
             return select(wanted, bits_as<T>(found), pack<T, N>(*from));
+        } else if constexpr (is_one_register<T>) {
+            // Only whole words can be masked. The last few bytes come from the word that ends
+            // there.
+            if (const int size = live * int{sizeof(T)}; size >= 4) {
+                std::uint32_t last = 0;
+                std::memcpy(&last, reinterpret_cast<const std::byte*>(from) + size - 4, 4);
+                auto whole = lane_numbers<std::int32_t, 8>() < size / 4;
+                pack<std::uint32_t, 8> found;
+                found.part[0] =
+                    _mm256_maskload_epi32(reinterpret_cast<const int*>(from), whole.part[0]);
+                found = select(whole, found, pack<std::uint32_t, 8>(std::rotl(last, 8 * size)));
+                pack<T, N> values;
+                values.part[0] = found.part[0].data;
+                using integer = signed_of_size<sizeof(T)>;
+                return select(lane_numbers<integer, N>() < static_cast<integer>(live), values,
+                              pack<T, N>(*from));
+            }
         }
 #endif
         T padded[std::size_t{N}];

@@ -67,6 +67,7 @@ template <class Stage> struct kernel_frame : block {
         TENFOLD_UNROLL
         for (int k = 0; k < operands; ++k) streams_[k].data = advanced(streams_[k].data, leaps[k]);
         output = static_cast<std::byte*>(output) + leaps[operands];
+        states = static_cast<std::byte*>(states) + leaps[operands + 1];
         return true;
     }
 

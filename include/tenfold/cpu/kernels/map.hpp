@@ -24,7 +24,8 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
         // Stores are fastest within a cache line, and streaming needs whole ones, so narrow steps
         // lead up to the first as well as end the row.
         index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
-        if (wide::lanes > 1 && (b.streams_output || b.columns >= aligned_columns))
+        if (wide::lanes > 1 &&
+            (b.streams_output || b.columns >= aligned_columns * most(4 / index_t{sizeof(T)}, 1)))
             stop = least(elements_before_line(output), b.columns);
         for (;; stop = b.columns) {
             for (; column < stop; column += narrow::lanes) {

@@ -27,6 +27,7 @@ class block_cutter {
                                                  : period{g_.moment_of(id), g_.moment_of(id)}) {}
 
     void run() {
+        b_.batch_loop = none;
         b_.is_flat = b_.is_across = b_.has_packed_output = false;
         b_.is_cached = s_.reduces() && s_.elements() <= budget.small_elements;
         if (s_.accumulates()) choose_reduction_loops();
@@ -38,8 +39,9 @@ class block_cutter {
                 if (is_reduced(k) == reduced) b_.visit[next++] = k;
         choose_sizes();
         reserve_tiles();
-        reserve_states();
         choose_cache_hints(g_, s_, bindings_, b_);
+        choose_batch();
+        reserve_states();
         choose_steps();
         b_.may_stop = kernels_of(s_).is_decided != nullptr && s_.leader == none && !b_.is_across &&
                       s_.result_size(s_.shape) == 1;
@@ -69,12 +71,17 @@ class block_cutter {
     void choose_map_loops() {
         const operand& output = s_.output();
         const index_t plane = s_.extent[0] * s_.extent[1];
-        const bool dense = output.stride[0] == 1 && output.stride[1] == s_.extent[0];
+        const auto is_one_run = [&](const operand& o) {
+            return o.stride[1] == o.stride[0] * s_.extent[0];
+        };
         b_.column_loop = 0;
         b_.row_loop = 1;
         if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
             (plane >= short_row() || s_.loops == 2)) {
-            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && (dense || s_.extent[0] < lanes_);
+            // Rows that fill the lanes stay apart if joining them would add copies on both sides.
+            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 &&
+                         (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
+                          std::all_of(s_.first, &s_.output(), is_one_run));
             if (b_.is_flat) return;
         } else if (s_.extent[0] < lanes_) {
             b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
@@ -184,6 +191,32 @@ class block_cutter {
         if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
     }
 
+    bool spans_tiles() const { return s_.reduced_loops >= axis_bit(s_.loops); }
+
+    /// The kernel across rows can go through the blocks along a third loop by itself.
+    void choose_batch() {
+        if (!b_.is_across || !s_.reduces() || b_.has_packed_output || b_.prefetched != none ||
+            spans_tiles() || s_.inputs_and_outputs() > most_batched_operands ||
+            b_.columns < s_.extent[b_.column_loop])
+            return;
+        int loop = none;
+        for (int k = 0; k < s_.loops; ++k)
+            if (!is_reduced(k) && k != b_.column_loop &&
+                (loop == none || (s_.extent[loop] < 16 && s_.extent[k] > s_.extent[loop])))
+                loop = k;
+        for (int k = 0; loop != none && k < s_.inputs_and_outputs(); ++k) {
+            const operand& o = s_.first[k];
+            if (!o.is_affine() || o.range != nullptr ||
+                (bindings_[k].is_packed && o.stride[loop] != 0))
+                return;
+            b_.leaps[k] = o.stride[loop] * o.element->size;
+        }
+        if (loop == none || s_.extent[loop] <= 1) return;
+        b_.batch_loop = loop;
+        b_.batch = s_.extent[loop];
+        b_.leaps[s_.inputs_and_outputs()] = 0;
+    }
+
     /// Small blocks cost as much to aim at as to run, so most are reached by steps.
     void choose_steps() {
         int k = 0;
@@ -191,7 +224,6 @@ class block_cutter {
         b_.is_one_block = k == s_.loops;
         const int loop = b_.is_one_block ? s_.loops : b_.visit[k];
         b_.stepped_loop = none;
-        b_.runs_batches = false;
         if (loop == s_.loops + s_.tile_loops || is_reduced(loop) || b_.states_step != 0) return;
         for (int i = 0; i < s_.inputs_and_outputs(); ++i) {
             const operand& o = s_.first[i];
@@ -202,11 +234,6 @@ class block_cutter {
                         (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
         }
         b_.stepped_loop = loop;
-        b_.runs_batches =
-            b_.is_across && s_.reduces() && !b_.has_packed_output && b_.prefetched == none &&
-            s_.inputs_and_outputs() <= most_batched_operands &&
-            std::none_of(bindings_, bindings_ + s_.input_count,
-                         [](const binding& p) { return p.is_packed && p.step_bytes != 0; });
     }
 
     void reserve_tiles() {
@@ -227,19 +254,22 @@ class block_cutter {
         b_.states_at = none;
         b_.states_step = 0;
         if (!s_.accumulates()) return;
-        const bool spans_tiles = s_.reduced_loops >= axis_bit(s_.loops);
-        // The across kernel keeps states between its own bands of rows too.
-        bool carries = spans_tiles || (b_.is_across && (s_.scans() || s_.count > rows_in_flight));
+        bool spans_blocks = spans_tiles();
         for (int k = 0; k < s_.loops; ++k)
-            carries = carries || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
-        if (!carries) return;
+            spans_blocks = spans_blocks || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
+        // The across kernel keeps states between its own bands of rows too.
+        if (!spans_blocks && !(b_.is_across && (s_.scans() || s_.count > rows_in_flight))) return;
 
         if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
         auto [state, count] = states_of_block(s_, b_.is_across, b_.rows, b_.columns);
-        if (spans_tiles) {
+        if (spans_tiles()) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)
                 if (!is_reduced(k)) count *= divide_up(s_.extent[k], b_.step_of(k));
+        } else if (spans_blocks && b_.batch_loop != none) {
+            b_.leaps[s_.inputs_and_outputs()] = count * state->size;
+            b_.batch = least(b_.batch, most(carried_columns / b_.columns, 1));
+            count *= b_.batch;
         }
         b_.states_at = g_.reserve(state, count, use_);
     }

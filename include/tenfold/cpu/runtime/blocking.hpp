@@ -84,7 +84,6 @@ struct blocking : kernel_choice {
     bool is_one_block; ///< a block covers a whole tile
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
-    bool runs_batches;    ///< the kernel takes the steps itself
     bool streams_output;  ///< the kernel itself stores past the cache
     int stepped_loop;     ///< the first loop with several blocks, if only pointers move along it
     int prefetched;       ///< the input that the kernel prefetches, or none
@@ -92,6 +91,12 @@ struct blocking : kernel_choice {
     array<int, max_loops> visit;              ///< the loops, innermost first
     index_t states_at;                        ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
+
+    // For a reduction across rows whose kernel takes a batch of blocks.
+    int batch_loop; ///< or none
+    index_t batch;
+    array<index_t, most_batched_operands + 1>
+        leaps; ///< in bytes: of each operand, then of the states
 
     // For a long reduction: see choose_parts.
     int part_loop; ///< or none
@@ -105,7 +110,10 @@ struct blocking : kernel_choice {
 
     /// How far one block reaches along a loop.
     index_t step_of(int loop) const {
-        return loop == column_loop ? columns : loop == row_loop ? rows : 1;
+        return loop == column_loop  ? columns
+               : loop == row_loop   ? rows
+               : loop == batch_loop ? batch
+                                    : 1;
     }
 };
 

@@ -76,17 +76,6 @@ class cursor {
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
 
-    /// The same for this block and the next `more` along the stepped loop, with one call.
-    void launch_batch(index_t more) const {
-        array<index_t, most_batched_operands> leaps;
-        for (int k = 0; k < s_.inputs_and_outputs(); ++k)
-            leaps[k] = bindings_[k].is_packed ? 0 : bindings_[k].step_bytes;
-        block batch = now_.given;
-        batch.more_blocks = more;
-        batch.leaps = leaps.begin();
-        kernels_of(s_).across(batch);
-    }
-
     /// Whether the blocks so far decide the result, which is then still to be finished.
     bool may_stop() const {
         return b_.may_stop && !now_.given.is_last &&

@@ -84,7 +84,7 @@ template <class = void> explanation explain_graph(graph& g, int threads = 1) {
             [&](int id) {
                 const turn& t = turns[id];
                 add_whole(id, block_text(t.rows, t.columns, kernels_of(g[id]).lanes) +
-                                  choice_text(g, id, t));
+                                  choice_text(g, id, t) + (t.descends ? ", from the end" : ""));
                 if (t.is_across)
                     result.scratch_bytes += states_of_block(g[id], true, t.rows, t.columns).bytes();
             },

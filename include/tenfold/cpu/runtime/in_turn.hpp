@@ -41,7 +41,9 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
         const stage& s = g[id];
         if (s.readers == 0) continue;
         const index_t elements = s.elements();
-        if (elements >= direct_elements || s.count == 0 || s.joins() || s.output_count > 1 ||
+        if (elements >=
+                (g.stage_count == 1 && takes_blocks && s.is_map() ? INT64_MAX : direct_elements) ||
+            s.count == 0 || s.joins() || s.output_count > 1 ||
             (s.output().from == source::memory) != (id == g.last()) ||
             s.output().element->construct != nullptr)
             return nullptr;
@@ -55,6 +57,9 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
         if (g[id].readers > 0 && !*new (turns + id) turn{find_whole_block(g[id]), nullptr} &&
             !are_few)
             return nullptr;
+    // A long stage is planned for its prefetches and streaming stores, unless that would copy a
+    // shift.
+    if (longest >= direct_elements && !turns->is_shift) return nullptr;
 
     for (int id = 0; id < g.stage_count; ++id) {
         const stage& s = g[id];
@@ -69,6 +74,33 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
             });
     }
     return turns;
+}
+
+/// Runs an elementwise block from its end. A kernel goes forward, so it takes a piece at a time,
+/// into a buffer.
+[[gnu::noinline]] inline void run_descending(const stage& s, const block& whole, arena& memory) {
+    const index_t size = s.output().element->size,
+                  most_columns =
+                      kernels_of(s).copies ? whole.columns : most(packed_bytes / size, 1);
+    auto* const streams = memory.take<stream>(s.input_count);
+    std::byte* const buffer = memory.allocate(most(packed_bytes, size));
+    for (index_t row = whole.rows - 1; row >= 0; --row) {
+        for (index_t end = whole.columns; end > 0; end -= most_columns) {
+            const index_t begin = most(end - most_columns, 0);
+            for (int k = 0; k < s.input_count; ++k) {
+                const auto [data, pitch, step] = whole.inputs[k];
+                streams[k] = {
+                    advanced(data, (row * pitch + begin * step) * s.first[k].element->size), 0,
+                    step};
+            }
+            if (!kernels_of(s).copies)
+                kernels_of(s).along(block(s.code, streams, 1, end - begin, buffer));
+            std::memmove(static_cast<std::byte*>(whole.output) +
+                             (row * whole.output_pitch + begin) * size,
+                         kernels_of(s).copies ? streams->data : buffer,
+                         static_cast<std::size_t>((end - begin) * size));
+        }
+    }
 }
 
 /// Calls f with an empty graph, which takes its stack only for that long.

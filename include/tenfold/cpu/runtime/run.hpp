@@ -111,7 +111,8 @@ template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
     const turn* const turns = find_turns(g);
     if (turns == nullptr) return run(plan(g));
     const auto call = [&](int id) {
-        if (const turn& t = turns[id]; t.runs_with == none) t.own_kernel(g[id])(*t.given);
+        if (const turn& t = turns[id]; t.descends) run_descending(g[id], *t.given, g.memory);
+        else if (t.runs_with == none) t.own_kernel(g[id])(*t.given);
         else if (t.runs_with == id)
             run_siblings(g[t.siblings_of], [&](int member) { return turns[member].given; });
     };

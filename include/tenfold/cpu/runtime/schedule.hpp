@@ -50,7 +50,8 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
         if (!reduces_in_task(g, member, task)) continue;
         for (int k = 0; k < g[member].loops; ++k)
             if (!contains(g[member].reduced_loops, k) &&
-                g[member].extent[k] > p.blockings[member].step_of(k))
+                (g[member].extent[k] > p.blockings[member].step_of(k) ||
+                 k == p.blockings[member].batch_loop))
                 return; // more than one block of results: threads can take those instead
         results = most(results, g[member].result_size(g[member].shape));
     }
@@ -77,6 +78,7 @@ template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
         divert(g, g.last());
         count_readers(g);
     }
+    copy_repeated_parts(g);
     fuse(g, budget);
     avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),

@@ -27,6 +27,10 @@ class tile_runner {
         block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
                                least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
         b.states = states_;
+        if (const int loop = b_.batch_loop; loop != none) {
+            b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
+            b.leaps = b_.leaps.begin();
+        }
         for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
             const int loop = std::countr_zero(rest);
             b.is_first = b.is_first && at_[loop] == begin_of(loop);
@@ -43,12 +47,10 @@ class tile_runner {
                 more = most((end_of(loop) - at_[loop]) / b_.step_of(loop) - 1, 0);
                 at_[loop] += more * b_.step_of(loop);
             }
-            if (b_.runs_batches) cursor_.launch_batch(more);
-            else
-                for (cursor_.launch(); more > 0; --more) {
-                    cursor_.step();
-                    cursor_.launch();
-                }
+            for (cursor_.launch(); more > 0; --more) {
+                cursor_.step();
+                cursor_.launch();
+            }
             if (cursor_.may_stop()) return;
             int k = 0;
             for (; k < s_.loops; ++k) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/runtime/blocking.hpp>
+#include <tenfold/cpu/runtime/copy.hpp>
 #include <tenfold/plan/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -10,6 +11,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 struct whole_block : kernel_choice {
     index_t rows, columns;
     int row_axis, column_axis;
+    bool is_shift = false; ///< it reads its destination at another place
+    bool descends = false; ///< it reads behind what it writes, so it must go from its end
 
     explicit operator bool() const { return rows > 0; }
 
@@ -20,8 +23,9 @@ struct whole_block : kernel_choice {
                 column_axis == none ? 0 : o.stride[column_axis]};
     }
 
-    /// Whether the destination is written too late to change what its own stage reads.
-    bool writes_in_time(const stage& s) const {
+    /// Whether the destination can be written too late to change what its own stage reads. A shift
+    /// of it only needs the right direction.
+    bool choose_direction(const stage& s) {
         const auto reach_of = [&](const stream& from, const operand& o) {
             return byte_range::of(from.data, o.element->size)
                 .extended(from.pitch * o.element->size, rows)
@@ -30,12 +34,19 @@ struct whole_block : kernel_choice {
         if (s.reduces() && rows == 1) return true; // a single result is stored last
         const stream to = stream_of(s.output(), s.output().data);
         const byte_range written = reach_of(to, s.output());
-        for (const operand& o : s.inputs())
-            if (const stream from = stream_of(o, o.data);
-                o.from == source::memory && written.meets(reach_of(from, o)) &&
-                (s.reduces() || from != to || o.element->size != s.output().element->size))
+        bool ascends = false;
+        for (const operand& o : s.inputs()) {
+            const stream from = stream_of(o, o.data);
+            if (o.from != source::memory || !written.meets(reach_of(from, o))) continue;
+            if (s.reduces() || from.pitch != to.pitch || from.step != to.step ||
+                o.element->size != s.output().element->size)
                 return false;
-        return true;
+            ascends = ascends || address_of(from.data) > address_of(to.data);
+            descends = descends || address_of(from.data) < address_of(to.data);
+        }
+        is_shift = ascends || descends;
+        return !is_shift || (ascends != descends && s.is_map() && to.pitch >= 0 &&
+                             routines_of(s.output()).is_raw);
     }
 };
 
@@ -72,7 +83,7 @@ struct whole_block : kernel_choice {
             (step != 0 && (step != 1 || (pitch != 0 && magnitude(pitch) < b.columns))))
             return {};
     }
-    return !s.is_result || s.output().data == nullptr || b.writes_in_time(s) ? b : whole_block{};
+    return !s.is_result || s.output().data == nullptr || b.choose_direction(s) ? b : whole_block{};
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
