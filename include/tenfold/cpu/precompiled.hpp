@@ -1,5 +1,6 @@
 // What the CMake target tenfold::precompiled builds once: the planner, the packing routines, and
-// the kernels that only read stored numbers. That is why some functions are templates of nothing.
+// the kernels of one common op on stored numbers. That is why some functions are templates of
+// nothing.
 //
 // It is included with TENFOLD_ONCE as `extern template` by the users of that target, and then as
 // `template` by its one source file.
@@ -46,6 +47,9 @@ TENFOLD_PACKING(8);
     TENFOLD_ONCE void reduce_across_kernel<reduce_stage<__VA_ARGS__, read<T>>>(const block&);      \
     TENFOLD_ONCE void merge_along<reduce_stage<__VA_ARGS__, read<T>>>(const merger&);              \
     TENFOLD_ONCE void merge_across<reduce_stage<__VA_ARGS__, read<T>>>(const merger&)
+#define TENFOLD_ARITHMETIC(T, Op)                                                                  \
+    TENFOLD_ONCE void map_kernel<map_stage<call<T, Op, read<T>, read<T>>>>(const block&);          \
+    TENFOLD_ONCE void map_kernel<map_stage<call<T, Op, read<T>, read_statistic<T>>>>(const block&)
 #define TENFOLD_KERNELS(T)                                                                         \
     TENFOLD_REDUCTION(T, sum_reducer<T>);                                                          \
     TENFOLD_REDUCTION(T, sum_reducer<T, true>);                                                    \
@@ -53,6 +57,10 @@ TENFOLD_PACKING(8);
     TENFOLD_REDUCTION(T, fold_reducer<T, minimum_fn>);                                             \
     TENFOLD_REDUCTION(T, arg_reducer<T, true>);                                                    \
     TENFOLD_REDUCTION(T, arg_reducer<T, false>);                                                   \
+    TENFOLD_ARITHMETIC(T, add_fn);                                                                 \
+    TENFOLD_ARITHMETIC(T, subtract_fn);                                                            \
+    TENFOLD_ARITHMETIC(T, multiply_fn);                                                            \
+    TENFOLD_ARITHMETIC(T, divide_fn);                                                              \
     TENFOLD_ONCE void map_kernel<map_stage<read<T>>>(const block&)
 TENFOLD_KERNELS(float);
 TENFOLD_KERNELS(double);
@@ -62,6 +70,7 @@ TENFOLD_ONCE void map_kernel<map_stage<read<index_t>>>(const block&);
 } // namespace tenfold::detail::inline TENFOLD_ABI
 
 #undef TENFOLD_KERNELS
+#undef TENFOLD_ARITHMETIC
 #undef TENFOLD_REDUCTION
 #undef TENFOLD_PACKING
 #undef TENFOLD_ONCE

@@ -153,7 +153,7 @@ inline constexpr const char* forced_copy = "copy, forced by overlap,";
 /// that part copied first. The result then needs no copy itself.
 inline void copy_repeated_parts(graph& g) {
     stage& s = g[g.last()];
-    if (!s.is_result || !s.is_map() || s.elements() < 1024) return;
+    if (!s.is_result || !s.is_map() || s.elements() <= 1024) return;
     for (operand& o : s.inputs()) {
         if (o.element != s.output().element || !o.is_affine() || o.range != nullptr) continue;
         loop_dims shape = s.shape;

@@ -29,12 +29,18 @@ template <class A, class B>
 concept sums_alike = std::same_as<simd::widths<A>, simd::widths<B>> &&
                      A::reducer_type::chain == B::reducer_type::chain;
 
+/// Such reductions either are one stage, or read different elements.
+template <class A, class B>
+concept shares_nothing =
+    std::same_as<A, B> &&
+    std::same_as<decltype(A::formula), read<typename A::reducer_type::input_type>>;
+
 template <class List> struct joint_kernel {
     using type = void;
 };
 template <class First, int Operand, class... Stages, int... Operands>
     requires(sizeof...(Stages) > 0 && sizeof...(Stages) < most_siblings &&
-             (sums_alike<First, Stages> && ...))
+             (sums_alike<First, Stages> && ...) && !(shares_nothing<First, Stages> && ...))
 struct joint_kernel<type_list<sibling<First, Operand>, sibling<Stages, Operands>...>> {
     using type = joint_kernel;
     static constexpr int operands[]{Operand, Operands...};

@@ -88,6 +88,8 @@ TENFOLD_INLINE constexpr void dispatch(const action& how, const assignment<Targe
                                         at_once ? "" : ", through a buffer",
                                         overlaps ? " forced by overlap" : ""),
                             1);
+    } else if constexpr (rank_v<Target> == 2) {
+        run_matrix_loop(destination, x);
     } else {
         run_scalar_loop(destination, x);
     }

@@ -196,6 +196,11 @@ TENFOLD_INLINE void run_scalar_loop(const Target& destination, const X& x) {
     }
 }
 
+/// The same, left to the compiler to inline: g++ would optimise it anew at each level of forcing.
+template <node Target, node X> inline void run_matrix_loop(const Target& destination, const X& x) {
+    run_scalar_loop(destination, x);
+}
+
 template <class Width, bool Partial, class Stage>
 TENFOLD_FLAT TENFOLD_FUSED void map_step(const Stage& code, const stream* inputs,
                                          typename Stage::type* output, index_t column,
