@@ -59,15 +59,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_ord
                 return a < b ||
                        (!std::isnan(static_cast<double>(a)) && std::isnan(static_cast<double>(b)));
             };
-            vec<index_t> expected = ten::arange<index_t>(length);
-            std::stable_sort(expected.data(), expected.data() + length, less);
+            const auto stable_order = [&](auto before) {
+                vec<index_t> order = ten::arange<index_t>(length);
+                std::sort(order.data(), order.data() + length, [&](index_t i, index_t j) {
+                    return before(i, j) || (!before(j, i) && i < j);
+                });
+                return order;
+            };
+            const vec<index_t> expected = stable_order(less);
             BOOST_TEST(array_equal(up(_, column), expected));
             const index_t k = length / 17;
             BOOST_TEST(
                 array_equal(topk(x, k, 0, ten::smallest).indices(_, column), expected(slice(k))));
-            std::stable_sort(expected.data(), expected.data() + length,
-                             [&](index_t i, index_t j) { return less(j, i); });
-            BOOST_TEST(array_equal(down(_, column), expected));
+            const auto greater = [&](index_t i, index_t j) { return less(j, i); };
+            BOOST_TEST(array_equal(down(_, column), stable_order(greater)));
         }
     }
 }
