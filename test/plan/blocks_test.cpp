@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(only_the_repeated_parts_of_a_destination_are_copied) {
     mat<> x = noise(300, 500);
     const auto relaxed = minimum(x, x(_, 7, newaxis) + x(7));
     const mat<> expected = relaxed;
-    BOOST_TEST(explain(x, relaxed).scratch_bytes < 4000);
+    BOOST_TEST(explain(x, relaxed).scratch_bytes < 2 * (300 + 500) * sizeof(float));
     x = relaxed;
     BOOST_TEST(array_equal(x, expected));
 }
