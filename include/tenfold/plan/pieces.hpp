@@ -45,4 +45,11 @@ void for_each_piece(const graph& g, const stage& join, index_t from, index_t to,
     }
 }
 
+/// The same for all pieces.
+template <std::invocable<const stage&, index_t> F>
+void for_each_piece(const graph& g, const stage& join, F f) {
+    for_each_piece(
+        g, join, 0, join.shape[join.joined], [](const listed_piece&) { return true; }, f);
+}
+
 } // namespace tenfold::detail::inline TENFOLD_ABI

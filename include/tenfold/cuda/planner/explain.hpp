@@ -16,7 +16,7 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
     const planned_stage& s = p.g[id];
     if (s.joins()) {
         int pieces = 0;
-        for_each_piece(p.g, s, 0, s.shape[s.joined], [&](const stage&, index_t) { ++pieces; });
+        for_each_piece(p.g, s, [&](const stage&, index_t) { ++pieces; });
         launches += pieces;
         return concatenate("a launch for each of ", counted(pieces, "piece"));
     }
