@@ -149,7 +149,8 @@ void isolate(graph& part, const stage& model, const loop_dims& start, const loop
     s.output() = output;
     s.readers = 1;
     s.last_reader = 0;
-    if ((s.is_result = model.is_result)) s.copiers = model.copiers;
+    s.is_result = model.is_result;
+    if (s.is_result) s.copiers = model.copiers;
     for (operand& o : std::span(s.first, &s.position())) {
         if (o.from == source::stage) {
             o.data = base_of(o);
