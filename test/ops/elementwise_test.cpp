@@ -159,15 +159,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(integer_lanes_divide_exactly, T, divisible) {
 
 BOOST_AUTO_TEST_CASE(complex_lanes_have_the_bits_of_single_values) {
     using complex = std::complex<double>;
-    const double infinity = inf;
+    const double infinity = std::numeric_limits<double>::infinity();
     vec<complex> a = noise<double>(203) + flip(noise<double>(203), 0) * complex(0, 1),
                  b = roll(a, 7);
     a(slice(40, 44)) = vec<complex>{{infinity, infinity}, {1e300, 1e300}, {1e-300, 0}, {0, 0}};
     b(slice(40, 45)) = vec<complex>{{1, 0}, {1e300, -1e300}, {0, 1e-300}, {2, 1}, {0, 0}};
     const vec<complex> products = a * b, quotients = a / b;
     const auto is_same = [](complex x, complex y) {
-        return x == y || (x != x && y != y);
-    }; // NOLINT(misc-redundant-expression)
+        return x == y || (std::isnan(x.real() + x.imag()) && std::isnan(y.real() + y.imag()));
+    };
     for (index_t k = 0; k < a.size(); ++k) {
         const ten::tensor<complex> x = a(k), y = b(k);
         BOOST_TEST_REQUIRE(

@@ -9,7 +9,9 @@ template <class P>
 concept complex_lanes = is_complex<element_t<P>>;
 
 /// Redoes each lane as a single value, for those that need the standard library.
-template <class P, class F> [[gnu::noinline]] void redo_singly(P& result, P a, P b, F f) {
+template <class P, class F>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the caller's packs stay in registers
+[[gnu::noinline]] void redo_singly(P& result, P a, P b, F f) {
     array<element_t<P>, P::lanes> left, right;
     a.store(left.begin());
     b.store(right.begin());
