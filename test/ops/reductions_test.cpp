@@ -97,6 +97,42 @@ BOOST_AUTO_TEST_CASE(variance_survives_a_large_mean) {
     BOOST_TEST(relative_error(var(x), (1e8 - 1) / 12) < 1e-13);
 }
 
+BOOST_AUTO_TEST_CASE(float_variance_is_accurate_wherever_a_row_starts) {
+    for (const index_t length : {70, 333, 2500}) {
+        const vec<> plain = noise(length), ramp = ten::arange<float>(length);
+        // An outlier, a step, a trend, a spread of a few ulp, and squares that leave float's range.
+        mat<> x = ten::empty<float>(7, length);
+        x(ellipsis) = plain;
+        x(0, 0) = 1e6f;
+        x(1, slice(64)) = 1000.1f;
+        x(2) = ramp * 0.1f;
+        x(3) = plain * 0.003f + 1e4f;
+        x(4) *= 1e25f;
+        x(5) *= 1e-25f;
+        x(6) = 0.1f;
+        const vec<> stored = stddev(x, 1), computed = stddev(-x, 1);
+        for (index_t row = 0; row < 6; ++row)
+            BOOST_TEST(relative_error(stored(row), std::sqrt(var(to_naive(x(row))).values[0])) <
+                       4e-7);
+        BOOST_TEST(stored.data()[6] == 0);
+        BOOST_TEST(array_equal(stored, computed));
+        BOOST_TEST(all(var(broadcast_to(x(_, 1, newaxis), 7, length), 1) == 0).item());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_first_extreme_of_a_long_row_is_found_at_any_place) {
+    constexpr index_t length = 4200;
+    for (index_t at = 0; at < length; at += at < 70 || at > 4090 ? 1 : 61) {
+        vec<> x = noise(length);
+        x(slice(at, _, 37)) = 9;
+        BOOST_TEST(argmax(x).item() == at);
+        BOOST_TEST(argmin(ten::cast<std::int8_t>(-x)).item() == at);
+        x(slice(at, _, 101)) = nan_f;
+        BOOST_TEST(argmax(x).item() == at);
+    }
+    BOOST_TEST(has(argmax(broadcast_to(noise(3, 1), 3, length), 1), {3}, {0, 0, 0}));
+}
+
 BOOST_AUTO_TEST_CASE(long_float_sums_are_accurate_along_any_axis) {
     constexpr index_t count = is_optimised ? 1 << 25 : 1 << 16, period = 1 << 12;
     const mat<> some = noise(period, 1) * 0.01f + 0.1f;

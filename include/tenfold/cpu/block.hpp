@@ -43,7 +43,6 @@ struct block {
     index_t indices_pitch = 0;
     /// Of a block that no end of a loop or of a thread's portion cuts short.
     index_t full_columns = 0;
-    bool is_cached = false; ///< the whole stage is small
     /// A reduction across rows goes on to so many more blocks, by the bytes in `leaps`.
     index_t more_blocks = 0;
     const index_t* leaps = nullptr;

@@ -28,7 +28,10 @@ inline constexpr index_t rows_in_flight = 8;
 inline constexpr index_t busy_rows_in_flight = 32;
 template <class Reducer>
 inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
-/// The same for a scan, which writes as many. They may all fall into one set of the cache.
+/// The rows whose sum stays in float: a few bands, each added up apart.
+inline constexpr index_t rows_between_widenings = 64;
+/// The rows in flight for a scan, which writes as many. They may all fall into one set of the
+/// cache.
 inline constexpr index_t scanned_rows = 4;
 /// `any` and `all` look whether they are decided after so many wide steps.
 inline constexpr index_t steps_between_stops = 32;

@@ -35,8 +35,7 @@ template <class Input, class Result> struct reducer_base {
     static constexpr bool takes_packs = true;
     /// Whether `start` must be given one of the elements. Otherwise only the sample's type counts.
     static constexpr bool needs_sample = false;
-    /// Whether the result depends on positions. Such a reducer has `spread(partial)`, which adds
-    /// each lane's number to its position.
+    /// Whether the result depends on positions.
     static constexpr bool indexed = false;
     /// Whether a partial result that covers everything is already the result.
     static constexpr bool ends_with_partial = false;

@@ -129,7 +129,7 @@ template <class T, bool Root, class Result = T> struct variance_reducer : reduce
     template <class W, class P>
     TENFOLD_HD TENFOLD_FUSED constexpr pivoted_sums<W> add(const pivoted_sums<W>& a, const P& x,
                                                            index_t) const {
-        W distance = simd::convert<working_type>(x) - a.pivot;
+        W distance = simd::convert<simd::element_t<W>>(x) - a.pivot;
         return {a.pivot, a.sum + distance, simd::multiply_add(distance, distance, a.squares)};
     }
     template <class W>
@@ -209,10 +209,6 @@ template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
         } else {
             return pick(withstands(a.value, x), a, ranked<P, I>{x, simd::splat<I>(k)});
         }
-    }
-    template <class P, class I>
-    TENFOLD_HD TENFOLD_FUSED constexpr ranked<P, I> spread(const ranked<P, I>& a) const {
-        return {a.value, simd::plus_lane_numbers(a.at)};
     }
     template <class R> TENFOLD_HD TENFOLD_FUSED constexpr R combine(const R& a, const R& b) const {
         auto a_stands = withstands(a.value, b.value), b_falls = !withstands(b.value, a.value);

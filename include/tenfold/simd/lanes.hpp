@@ -148,11 +148,6 @@ template <int N, class T> TENFOLD_FUSED const T* repeat(std::byte* to, const T* 
     return reinterpret_cast<const T*>(to);
 }
 
-/// Each lane's value plus its number.
-template <class T, int N> TENFOLD_FUSED pack<T, N> plus_lane_numbers(const pack<T, N>& a) {
-    return a + lane_numbers<T, N>();
-}
-
 #endif
 
 // One lane has no others. These only let a kernel name the functions in its discarded branches.
@@ -167,6 +162,5 @@ template <single T> void is_unbeaten(const T&, const T&) = delete;
 
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T first_lane(const T& a) { return a; }
 template <int, single T> TENFOLD_FUSED T first_lanes(const T& a) { return a; }
-template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T plus_lane_numbers(const T& a) { return a; }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd

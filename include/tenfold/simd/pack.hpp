@@ -235,14 +235,24 @@ TENFOLD_FUSED pack<T, N> extreme(const pack_of<T, N, K...>& a, const pack<T, N>&
 
 /// `a`, with NaN wherever `b` has one.
 template <class T, int N, int... K>
-TENFOLD_FUSED pack<T, N> with_nans_of(const pack_of<T, N, K...>& a, const pack<T, N>& b) {
+TENFOLD_FUSED pack<T, N> with_nans_of(const pack_of<T, N, K...>& a,
+                                      [[maybe_unused]] const pack<T, N>& b) {
     using result = pack<T, N>;
-    using bits = typename batch<T>::register_type; // all ones is a NaN
-    if constexpr (std::integral<T>) return a;
-    else if constexpr (register_bytes == 64) return select(is_nan(b), b, a);
-    else
+    if constexpr (std::integral<T>) {
+        return a;
+    } else {
+#if XSIMD_WITH_AVX512BW
+        // One instruction and no mask. The table picks `b` for both kinds of NaN.
+        const __m512i table = _mm512_set1_epi32(0x11);
+        if constexpr (std::same_as<T, float>)
+            TENFOLD_EACH(result, batch<T>(_mm512_fixupimm_ps(a.part[K], b.part[K], table, 0)))
+        else TENFOLD_EACH(result, batch<T>(_mm512_fixupimm_pd(a.part[K], b.part[K], table, 0)))
+#else
+        using bits = typename batch<T>::register_type; // all ones is a NaN
         TENFOLD_EACH(result,
                      a.part[K] | batch<T>(reinterpret_cast<bits>(xsimd::isnan(b.part[K]).data)));
+#endif
+    }
 }
 
 template <class T, int N>

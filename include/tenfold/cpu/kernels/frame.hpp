@@ -8,26 +8,25 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// Room to repeat the value of each operand over a wide step. It is apart from the kernel_frame,
 /// which could not stay in registers with it.
-template <class Stage> struct spread_values {
-    static constexpr int lanes = simd::widths<Stage>::wide::lanes;
+template <class Stage, class Widths = simd::widths<Stage>> struct spread_values {
+    static constexpr int lanes = Widths::wide::lanes;
     static constexpr index_t bytes = lanes == 1 ? 0 : round_up(lanes * Stage::types.widest, 64);
     alignas(64) array<array<std::byte, bytes>, decltype(Stage::formula)::operands> of;
 };
 
 /// A back end that computes nothing, and points each input at a row instead.
-template <class Stage> struct row_opener {
+template <class Spread> struct row_opener {
     const stream* streams;
     open_stream* opened;
-    spread_values<Stage>& spread;
+    Spread& spread;
     index_t row;
 
     template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED int load() const {
         const T* first =
             static_cast<const T*>(streams[Operand].data) + row * streams[Operand].pitch;
-        if constexpr (spread_values<Stage>::lanes > 1 && !UsuallyConstant)
+        if constexpr (Spread::lanes > 1 && !UsuallyConstant)
             if (streams[Operand].step == 0) [[unlikely]]
-                first =
-                    simd::repeat<spread_values<Stage>::lanes>(spread.of[Operand].begin(), first);
+                first = simd::repeat<Spread::lanes>(spread.of[Operand].begin(), first);
         opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0};
         if constexpr (UsuallyConstant && simd::one_of<T, float, double>)
             if (streams[Operand].step == 0)
@@ -41,12 +40,11 @@ template <class Stage> struct row_opener {
 /// A kernel's own copy of what it was given. Stores through the output cannot alias it, so the
 /// compiler keeps pointers and scalars in registers. Here and in all code on packs, local
 /// aggregates are not const: g++ 12 would leave them in memory.
-template <class Stage> struct kernel_frame : block {
+template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame : block {
     using formula_type = decltype(Stage::formula);
     static constexpr int operands = formula_type::operands;
-    using widths = simd::widths<Stage>;
-    using wide = typename widths::wide;
-    using narrow = typename widths::narrow;
+    using wide = typename Widths::wide;
+    using narrow = typename Widths::narrow;
 
     std::conditional_t<std::is_trivially_copyable_v<Stage>, Stage, const Stage&> stage;
 
@@ -73,9 +71,9 @@ template <class Stage> struct kernel_frame : block {
 
     /// Prepares a loop along a row. An operand that is constant there is read from copies of its
     /// value, so that the loop has no branch for it.
-    TENFOLD_FUSED void open_row(index_t row, spread_values<Stage>& spread) {
-        stage.formula.template run<0>(
-            row_opener<Stage>{streams_.begin(), opened_.begin(), spread, row});
+    TENFOLD_FUSED void open_row(index_t row, spread_values<Stage, Widths>& spread) {
+        stage.formula.template run<0>(row_opener<spread_values<Stage, Widths>>{
+            streams_.begin(), opened_.begin(), spread, row});
     }
     template <class Width, bool Partial>
     TENFOLD_FUSED auto in_row(index_t row, index_t column) const {

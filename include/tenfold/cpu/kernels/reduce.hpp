@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/frame.hpp>
+#include <tenfold/cpu/kernels/second_look.hpp>
 #include <tenfold/cpu/tuning.hpp>
 
 #include <algorithm>
@@ -17,42 +18,56 @@ using state_t = decltype(std::declval<const Stage&>().reducer.widen(
     std::declval<const Stage&>().reducer.start(std::declval<input_lanes_t<Stage, Width>>()),
     coverage{}));
 
-/// Combines the lanes that are Distance apart, and so on in a tree down to those Last apart.
-template <int Distance, int Last = 1, class Reducer, class Partial>
-TENFOLD_FUSED Partial fold_lanes(const Reducer& reducer, const Partial& partial) {
-    if constexpr (Distance < Last) {
-        return partial;
-    } else {
-        auto swapped = for_fields(
-            [](const auto& field) TENFOLD_FUSED_LAMBDA { return simd::exchange<Distance>(field); },
-            partial);
-        return fold_lanes<Distance / 2, Last>(reducer, reducer.combine(partial, swapped));
-    }
-}
+template <class Stage>
+concept looks_twice = narrow_width_t<Stage>::lanes > 1 &&
+                      requires { sizeof(second_look<typename Stage::reducer_type>); };
+
+/// The widths of a loop along rows. A first look works in the type of its values.
+template <class Stage> struct row_code {
+    static constexpr simd::type_range types =
+        looks_twice<Stage>
+            ? decltype(Stage::formula)::types | accumulated_types<typename Stage::reducer_type>
+            : Stage::types;
+};
+template <class Stage> using row_widths = simd::widths<row_code<Stage>>;
+
+/// What such a loop keeps in memory.
+template <class Stage> struct row_memory : spread_values<Stage, row_widths<Stage>> {
+    alignas(64) array<typename Stage::reducer_type::input_type,
+                      looks_twice<Stage> ? held_steps * row_widths<Stage>::wide::lanes : 0> held;
+};
 
 /// One reduction's part in a loop along rows.
 template <class Stage> class row_reduction {
     using reducer_type = typename Stage::reducer_type;
     using state_type = state_t<Stage, simd::one_lane>;
-    using wide = typename kernel_frame<Stage>::wide;
-    using narrow = typename kernel_frame<Stage>::narrow;
+    using wide = typename row_widths<Stage>::wide;
+    using narrow = typename row_widths<Stage>::narrow;
+    using input = typename reducer_type::input_type;
+    static constexpr bool holds = looks_twice<Stage>;
+    /// Its second look reads the operand where it lies.
+    static constexpr bool rereads = holds && std::same_as<decltype(Stage::formula), read<input>>;
 
   public:
-    static constexpr index_t chain =
-        reducer_type::may_stop ? steps_between_stops : reducer_type::chain;
-    kernel_frame<Stage> b;
+    static constexpr index_t chain = holds                    ? held_steps
+                                     : reducer_type::may_stop ? steps_between_stops
+                                                              : reducer_type::chain;
+    kernel_frame<Stage, row_widths<Stage>> b;
 
-    TENFOLD_FUSED row_reduction(const block& given, spread_values<Stage>& spread, bool runs)
-        : b(given), spread_(spread), state_(empty_state(b.stage.reducer)), runs_(runs) {}
+    TENFOLD_FUSED row_reduction(const block& given, row_memory<Stage>& memory, bool runs)
+        : b(given), memory_(memory), state_(empty_state(b.stage.reducer)), runs_(runs) {}
 
     TENFOLD_FUSED void begin_row(index_t row) {
         state_ = b.is_first ? empty_state(b.stage.reducer) : states()[row];
-        if (b.columns > 0) b.open_row(row, spread_);
+        if (b.columns > 0) b.open_row(row, memory_);
+        if constexpr (rereads)
+            if (b.inputs->step == 0 && b.columns > 0) [[unlikely]]
+                std::fill_n(memory_.held.begin(), least(b.columns, chain * wide::lanes),
+                            *row_start(row));
     }
 
     TENFOLD_FUSED auto begin_chain() const {
-        return b.stage.reducer.start(
-            input_lanes_t<Stage, wide>(typename reducer_type::input_type{}));
+        return first().start(input_lanes_t<Stage, wide>(typename reducer_type::input_type{}));
     }
 
     /// Takes in a wide step of the chain that starts at `begin`.
@@ -60,8 +75,8 @@ template <class Stage> class row_reduction {
     TENFOLD_FUSED void add(P& partial, index_t row, index_t column, index_t begin) {
         if (!runs_) [[unlikely]]
             return;
-        auto x = values(b.template in_row<wide, false>(row, column), partial, column == begin);
-        partial = b.stage.reducer.add(partial, x, column - begin);
+        auto x = values(b.template in_row<wide, false>(row, column), partial, column - begin);
+        partial = first().add(partial, x, column - begin);
     }
 
     /// Takes in the narrow steps from `column` on, which end a row, and the chain into the state.
@@ -70,32 +85,27 @@ template <class Stage> class row_reduction {
                                  index_t end) {
         if (!runs_) [[unlikely]]
             return;
-        const reducer_type& reducer = b.stage.reducer;
-        auto partial = first_lanes<narrow::lanes>(
-            fold_lanes<wide::lanes / 2, narrow::lanes>(reducer, placed(wide_partial)));
+        auto partial = fold_to<narrow::lanes>(first(), wide_partial);
         if constexpr (narrow::lanes > 1) {
             for (; column < end; column += narrow::lanes) {
                 auto lanes = b.template in_row<narrow, true>(row, column);
-                auto x = values(lanes, partial, column == begin);
-                auto added = reducer.add(reducer_type::indexed ? reducer.start(x) : partial, x,
-                                         column - begin);
-                if constexpr (reducer_type::indexed)
-                    added = reducer.combine(partial, placed(added));
-                if (lanes.live < narrow::lanes) {
-                    auto live = simd::live_lanes(x, lanes.live);
-                    added =
-                        for_fields([&](const auto& yes, const auto& no)
-                                       TENFOLD_FUSED_LAMBDA { return simd::select(live, yes, no); },
-                                   added, partial);
-                }
+                auto x = values(lanes, partial, column - begin);
+                auto added = first().add(partial, x, column - begin);
+                if (lanes.live < narrow::lanes)
+                    added = select_fields(simd::live_lanes(x, lanes.live), added, partial);
                 partial = added;
             }
         }
-        state_ = reducer.merge(
-            state_,
-            reducer.widen(first_lanes<1>(fold_lanes<narrow::lanes / 2>(reducer, partial)),
-                          coverage{end - begin, b.positions.first + begin * b.positions.step,
-                                   b.positions.step}));
+        const reducer_type& reducer = b.stage.reducer;
+        auto total = fold_to<1>(first(), partial);
+        coverage covered{end - begin, b.positions.first + begin * b.positions.step,
+                         b.positions.step};
+        if constexpr (holds)
+            state_ = second_look<reducer_type>::second(
+                reducer, state_,
+                rereads && b.inputs->step != 0 ? row_start(row) + begin : memory_.held.begin(),
+                total, covered);
+        else state_ = reducer.merge(state_, reducer.widen(total, covered));
     }
 
     TENFOLD_FUSED bool is_decided() const {
@@ -112,31 +122,30 @@ template <class Stage> class row_reduction {
     }
 
   private:
-    spread_values<Stage>& spread_;
+    row_memory<Stage>& memory_;
     state_type state_;
     bool runs_;
 
     TENFOLD_FUSED state_type* states() const { return static_cast<state_type*>(b.states); }
+    TENFOLD_FUSED const input* row_start(index_t row) const {
+        return static_cast<const input*>(b.inputs->data) + row * b.inputs->pitch;
+    }
+    TENFOLD_FUSED decltype(auto) first() const {
+        if constexpr (holds) return second_look<reducer_type>::first(b.stage.reducer);
+        else return (b.stage.reducer);
+    }
 
-    /// The formula's values. The first of a chain is its sample.
+    /// The formula's values at position k of a chain. The first is its sample.
     template <class Width, bool Partial, class P>
-    TENFOLD_FUSED auto values(const lanes_at<Width, Partial, true>& lanes, P& partial,
-                              bool is_first) {
+    TENFOLD_FUSED auto values(const lanes_at<Width, Partial, true>& lanes, P& partial, index_t k) {
         input_lanes_t<Stage, Width> x = b.values(lanes);
-        if (reducer_type::needs_sample && is_first)
-            partial = b.stage.reducer.start(decltype(x)(simd::first_lane(x)));
+        if constexpr (holds && !rereads) Width::store(memory_.held.begin() + k, x);
+        if constexpr (reducer_type::needs_sample) {
+            if (k != 0) return x;
+            if constexpr (holds) partial = first().start(decltype(x)(first().sample_of(x)));
+            else partial = first().start(decltype(x)(simd::first_lane(x)));
+        }
         return x;
-    }
-
-    template <class P> TENFOLD_FUSED P placed(const P& partial) const {
-        if constexpr (reducer_type::indexed) return b.stage.reducer.spread(partial);
-        else return partial;
-    }
-
-    template <int N, class P> static TENFOLD_FUSED auto first_lanes(const P& partial) {
-        return for_fields([](const auto& field)
-                              TENFOLD_FUSED_LAMBDA { return simd::first_lanes<N>(field); },
-                          partial);
     }
 };
 
@@ -154,7 +163,7 @@ TENFOLD_FUSED void reduce_chain(index_t row, index_t begin, index_t end,
 /// Runs reductions in lockstep. They have the rows, columns, widths and chain of the model.
 template <class Model, class... Stages>
 TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<Stages>&... all) {
-    constexpr index_t lanes = kernel_frame<Model>::wide::lanes;
+    constexpr index_t lanes = row_widths<Model>::wide::lanes;
     const index_t columns = model.b.columns;
     for (index_t row = 0; row < model.b.rows; ++row) {
         (all.begin_row(row), ...);
@@ -169,8 +178,8 @@ TENFOLD_FUSED void reduce_rows(const row_reduction<Model>& model, row_reduction<
 
 /// output[r] = the reduction of formula[r, :], with the lanes along the reduced axis.
 template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void reduce_along_kernel(const block& given) {
-    spread_values<Stage> spread;
-    row_reduction<Stage> only(given, spread, true);
+    row_memory<Stage> memory;
+    row_reduction<Stage> only(given, memory, true);
     reduce_rows(only, only);
 }
 
@@ -178,9 +187,9 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void reduce_along_kernel(c
 template <class... Stages>
 [[gnu::noinline]] TENFOLD_FLAT void reduce_siblings_kernel(const block* const* given) {
     [&]<int... Is>(std::integer_sequence<int, Is...>) TENFOLD_FUSED_LAMBDA {
-        tuple<spread_values<Stages>...> spread;
+        tuple<row_memory<Stages>...> memory;
         tuple<row_reduction<Stages>...> all{
-            {{*given[Is], slot<Is>(spread),
+            {{*given[Is], slot<Is>(memory),
               std::find(given, given + Is, given[Is]) == given + Is}}...};
         reduce_rows(slot<0>(all), slot<Is>(all)...);
     }(std::make_integer_sequence<int, sizeof...(Stages)>{});
@@ -191,32 +200,42 @@ template <class Stage>
 [[gnu::noinline]] TENFOLD_FLAT void reduce_across_kernel(const block& given) {
     kernel_frame<Stage> b(given);
     using reducer_type = typename Stage::reducer_type;
+    using input = typename reducer_type::input_type;
     using narrow = typename kernel_frame<Stage>::narrow;
     const reducer_type& reducer = b.stage.reducer;
     static_assert(reducer_type::chain >= rows_in_flight);
-    // Narrow rows make a single stream, however many they are, and cached ones need no prefetcher.
+    // Narrow rows make a single stream, however many they are.
     constexpr index_t in_flight =
         is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
-    const index_t band = least(
-        reducer_type::chain,
-        b.is_cached || b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
+    const index_t band =
+        least(reducer_type::chain,
+              b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
+    // Widening costs about as much as a band, so sums first combine those of several.
+    constexpr bool defers = narrow::lanes > 1 && !is_busy_reducer<reducer_type> &&
+                            !std::same_as<state_t<Stage, simd::one_lane>, input>;
+    alignas(64) array<input, defers ? carried_columns : 0> deferred;
 
-    index_t top = 0;
-    for (;;) { // once even with no rows, which gives the identity
+    for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
         const index_t bottom = least(top + band, b.rows);
-        const coverage covered{bottom - top, b.positions.first + top * b.positions.step,
+        const coverage covered{bottom - first, b.positions.first + first * b.positions.step,
                                b.positions.step};
+        const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
         b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             using state_type = state_t<Stage, Width>;
             static_assert(sizeof(state_type) * narrow::lanes <=
                           sizeof(state_t<Stage, narrow>) * Width::lanes);
 
-            auto partial = reducer.start(values(typename reducer_type::input_type{}));
+            auto partial = reducer.start(values(input{}));
             for (index_t row = top; row < bottom; ++row) {
                 values x = b.values(b.template at<Width, Partial>(row, column));
                 if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
                 partial = reducer.add(partial, x, row - top);
+            }
+            if constexpr (defers) {
+                if (top > first)
+                    partial = reducer.combine(Width::load(deferred.begin() + column), partial);
+                if (!widens) return Width::store(deferred.begin() + column, partial);
             }
 
             auto lanes = b.template at<Width, Partial>(0, column);
@@ -229,15 +248,16 @@ template <class Stage>
                     static_cast<state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
             };
             state_type state = reducer.widen(partial, covered);
-            if (!b.is_first || top > 0) state = reducer.merge(*kept(), state);
+            if (!b.is_first || first > 0) state = reducer.merge(*kept(), state);
             if (b.is_last && bottom == b.rows)
                 lanes.store(output, reducer.finish(state, b.positions.count));
             else *kept() = state;
         });
         top = bottom;
+        if (widens) first = top;
         if (top < b.rows) continue;
         if (!b.next_in_batch()) return;
-        top = 0;
+        top = first = 0;
     }
 }
 

@@ -29,7 +29,6 @@ class block_cutter {
     void run() {
         b_.batch_loop = none;
         b_.is_flat = b_.is_across = b_.has_packed_output = false;
-        b_.is_cached = s_.reduces() && s_.elements() <= budget.small_elements;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         // A block of results is finished before the next is begun.
@@ -258,7 +257,8 @@ class block_cutter {
         for (int k = 0; k < s_.loops; ++k)
             spans_blocks = spans_blocks || (is_reduced(k) && s_.extent[k] > b_.step_of(k));
         // The across kernel keeps states between its own bands of rows too.
-        if (!spans_blocks && !(b_.is_across && (s_.scans() || s_.count > rows_in_flight))) return;
+        const bool spans_bands = b_.is_across && (s_.scans() || s_.count > rows_in_flight);
+        if (!spans_blocks && !spans_bands) return;
 
         if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
         auto [state, count] = states_of_block(s_, b_.is_across, b_.rows, b_.columns);

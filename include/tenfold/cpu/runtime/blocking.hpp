@@ -79,9 +79,8 @@ struct blocking : kernel_choice {
     index_t columns, rows; ///< of a full block
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool is_flat;          ///< the kernel sees the block as a single row
-    bool is_cached;
-    bool may_stop;     ///< its task may end once its one result is decided
-    bool is_one_block; ///< a block covers a whole tile
+    bool may_stop;         ///< its task may end once its one result is decided
+    bool is_one_block;     ///< a block covers a whole tile
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
     bool streams_output;  ///< the kernel itself stores past the cache

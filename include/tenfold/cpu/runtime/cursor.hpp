@@ -45,7 +45,6 @@ class cursor {
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;
-            b.is_cached = b_.is_cached;
             b.positions = {s_.count, position_of(s_.position(), at),
                            s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
         }
