@@ -104,8 +104,30 @@ BOOST_AUTO_TEST_CASE(only_a_large_input_leaves_the_calling_thread) {
     BOOST_TEST(threads_in(map(noted, noise(1000))) == 1u);
     BOOST_TEST(threads_in(map(noted, noise(400000))) == 3u);
     BOOST_TEST(threads_in(sqrt(sum(map(noted, noise(400000))))) == 3u);
+    BOOST_TEST(threads_in(cumsum(map(noted, noise(400000)), 0)) == 3u);
+    BOOST_TEST(array_equal(eval(par.threads(3), stack(noise(200001), noise(200001), 1))(_, 1),
+                           noise(200001)));
     BOOST_TEST(explain(par.threads(3), softmax(noise(500, 500), 1)).threads == 3);
     CHECK_THROWS(value_error, "not positive", par.threads(0));
+}
+
+BOOST_AUTO_TEST_CASE(one_long_scan_is_shared_out_in_parts) {
+    constexpr index_t size = 300007;
+    const vec<double> x = noise<double>(2 * size) / 3;
+    const vec<index_t> counts = ten::arange<index_t>(size);
+    BOOST_TEST(array_equal(eval(par.threads(3), cumsum(counts, 0)), counts * (counts + 1) / 2));
+    for (const int step : {1, 2, -1}) {
+        const auto from = x(slice(_, _, step))(slice(size));
+        vec<double> alone = x, shared = x;
+        alone(slice(_, _, step))(slice(size)) = cumsum(from * 0.1, 0);
+        const auto to = shared(slice(_, _, step))(slice(size));
+        assign(par.threads(3), to, cumsum(to * 0.1, 0));
+        BOOST_TEST(same_bits(alone, shared));
+        BOOST_TEST(allclose(to(-1), sum(from * 0.1)));
+    }
+    const auto later = [](double, double b) { return b; }; // associative, but not commutative
+    BOOST_TEST(array_equal(eval(par.threads(2), scan(x, later, 0)), x));
+    BOOST_TEST(explain(par, cumsum(x, 0)).text.find("parts") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(an_exception_in_a_worker_reaches_the_caller) {

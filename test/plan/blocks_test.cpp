@@ -56,6 +56,9 @@ BOOST_AUTO_TEST_CASE(only_the_repeated_parts_of_a_destination_are_copied) {
 BOOST_AUTO_TEST_CASE(reduced_axes_may_alternate_with_kept_ones) {
     const ten::dynamic_tensor<float, 5> x = floor(noise(131, 3, 4, 2, 19) * 99);
     BOOST_TEST(array_equal(sum(x, {1, 3}), sum(eval(sum(x, 3)), 1)));
+    // More planes than one block takes.
+    BOOST_TEST(array_equal(sum(x, {0, 3}), sum(eval(sum(x, 3)), 0)));
+    BOOST_TEST(allclose(mean(x, {0, 2}), mean(eval(mean(x, 2)), 0), 1e-5, 1e-4));
 }
 
 BOOST_AUTO_TEST_CASE(rows_may_overlap_their_destination) {

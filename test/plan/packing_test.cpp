@@ -94,12 +94,30 @@ BOOST_AUTO_TEST_CASE(each_index_of_many_is_checked) {
     }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(positions_are_packed_as_a_row_and_a_column, T, elements) {
+    for (const auto& [rows, columns] :
+         {std::pair{1500, 70}, std::pair{5, 2500}, std::pair{90, 9}}) {
+        const mat<T> x = numbered<T>(rows, columns);
+        BOOST_TEST(is<T>(tril(x, 2), [&](index_t i, index_t j) {
+            return j <= i + 2 ? x.data()[i * x.extent(1) + j] : T{0};
+        }));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(thin_pieces_are_interleaved) {
     for (const index_t rows : {100, 9001}) {
         const mat<> x = numbered<float>(rows, 4);
         const vec<> a = x(_, 0), b = x(_, 1);
         BOOST_TEST(array_equal(stack(a, b, 1), x(_, slice(2))));
         BOOST_TEST(array_equal(stack(a, b, x(_, 2), 1) + 1, x(_, slice(3)) + 1));
+        const std::vector<vec<>> columns{a, b, eval(x(_, 2)), eval(x(_, 3))};
+        for (const index_t count : {3, 4}) {
+            const mat<> joined = stack(std::span(columns.data(), columns.data() + count), 1);
+            BOOST_TEST(array_equal(joined, x(_, slice(count))));
+        }
+        mat<> planes = transpose(x(_, slice(2)));
+        ten::wrap(planes.data(), rows, 2) = stack(planes(0), planes(1), 1);
+        BOOST_TEST(array_equal(reshape(planes, rows, 2), x(_, slice(2))));
         mat<> y = x;
         y = concat(y(_, slice(1, _)), y(_, slice(1)), 1);
         BOOST_TEST(array_equal(y, roll(x, -1, 1)));

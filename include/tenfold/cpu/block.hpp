@@ -9,6 +9,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 struct stream {
     const void* data;
     index_t pitch, step;
+    index_t plane_pitch = 0;
 
     friend bool operator==(const stream&, const stream&) = default;
 };
@@ -41,9 +42,15 @@ struct block {
     /// The second result of a scan. Either is null if it is not wanted.
     void* indices = nullptr;
     index_t indices_pitch = 0;
+    /// For a part of a long scan: the state of the parts before it, or null. Until that is known,
+    /// its own states go to `unfinished` in place of results.
+    const void* before = nullptr;
+    void* unfinished = nullptr;
     /// Of a block that no end of a loop or of a thread's portion cuts short.
     index_t full_columns = 0;
-    /// A reduction across rows goes on to so many more blocks, by the bytes in `leaps`.
+    /// A reduction across few rows takes in so many such rectangles at once.
+    index_t planes = 1;
+    /// It goes on to so many more blocks, by the bytes in `leaps`.
     index_t more_blocks = 0;
     const index_t* leaps = nullptr;
 
@@ -54,7 +61,8 @@ struct block {
           output_pitch(to_pitch) {}
 };
 
-/// The states that a kernel left for one part of a reduction, and those of the parts before it.
+/// The states that a kernel left for one part of a reduction or a scan, and those of the parts
+/// before it.
 struct merger {
     const void* code;
     void* totals;

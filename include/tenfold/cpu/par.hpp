@@ -40,10 +40,14 @@ class first_failure {
     std::exception_ptr exception_;
 };
 
+inline constexpr index_t widest_scan_state = sizeof(long double);
+
 /// A thread's own copy of what changes while a schedule runs.
 struct worker {
     stack_arena<piece_stack_bytes> memory;
     workplace place;
+    /// For a scan in parts: the state of those before its own, and then its unfinished ones.
+    std::byte* scanned = nullptr;
 
     worker(const schedule& p, std::byte* shared) : place(p, shared, memory) {
         place.bindings = memory.take<binding>(p.g.operand_count);
@@ -51,6 +55,10 @@ struct worker {
             if (p.g[s].group != none && !p.g[s].joins())
                 std::copy_n(p.bindings_of(p.g[s]), p.g[s].inputs_and_outputs(),
                             place.bindings_of(p.g[s]));
+        for (int s = 0; s < p.g.stage_count && scanned == nullptr; ++s)
+            if (p.g[s].scans() && p.blockings[s].part_loop != none)
+                scanned =
+                    memory.allocate(simd::cache_line + scan_part_elements * widest_scan_state);
     }
 };
 
@@ -111,15 +119,25 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
                 return;
             }
             const index_t parts = part_count(p, task);
+            const bool scans = p.g[task].scans();
             for (index_t part = omp_get_thread_num(); part < parts; part += omp_get_num_threads()) {
-                if (done != task) failure.guard([&] { run_part(own->place, task, part); });
+                const auto run_own_part = [&](bool finishes) {
+                    run_part(own->place, task, part,
+                             {finishes && part > 0 ? own->scanned : nullptr,
+                              scans ? own->scanned + simd::cache_line : nullptr, finishes});
+                };
+                if (done != task) failure.guard([&] { run_own_part(false); });
                 for (index_t seen = merged; seen != earlier_parts + part; seen = merged)
                     merged.wait(seen);
                 failure.guard([&] {
+                    if (scans && part > 0)
+                        std::copy_n(shared + p.blockings[task].totals_at,
+                                    kernels_of(p.g[task]).along_state->size, own->scanned);
                     if (done != task && merge_part(own->place, task, part)) done = task;
                 });
                 ++merged;
                 merged.notify_all();
+                if (scans) failure.guard([&] { run_own_part(true); });
             }
             earlier_parts += parts;
         });

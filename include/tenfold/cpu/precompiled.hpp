@@ -27,7 +27,7 @@ namespace cpu {
 TENFOLD_ONCE void plan_and_run<>(graph&);
 TENFOLD_ONCE schedule plan<>(graph&);
 TENFOLD_ONCE explanation explain_graph<>(graph&, int);
-TENFOLD_ONCE void run_join<>(const workplace&, int, const index_t*, portion);
+TENFOLD_ONCE bool find_columns<>(const graph&, const stage&, column_list&);
 TENFOLD_ONCE void pack_indirect<>(std::byte*, const operand&, const std::byte*, index_t, rectangle,
                                   const stream*);
 TENFOLD_ONCE void check_indices<>(const index_range&, const stream&, index_t, index_t);
@@ -36,6 +36,7 @@ TENFOLD_ONCE void plan_siblings<>(const graph&, blocking*, const binding*, int);
 #define TENFOLD_PACKING(size)                                                                      \
     TENFOLD_ONCE void pack<raw_bytes<size>>(void*, const void*, const rectangle&);                 \
     TENFOLD_ONCE void unpack<raw_bytes<size>>(void*, const void*, const rectangle&);               \
+    TENFOLD_ONCE void run_join<raw_bytes<size>>(const workplace&, int, const index_t*, portion);   \
     TENFOLD_ONCE void gather<raw_bytes<size>>(void*, const void*, const scattered_run&)
 TENFOLD_PACKING(1);
 TENFOLD_PACKING(2);

@@ -28,6 +28,8 @@ inline constexpr index_t rows_in_flight = 8;
 inline constexpr index_t busy_rows_in_flight = 32;
 template <class Reducer>
 inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
+/// The rows of all planes of a block, which make one chain.
+inline constexpr index_t rows_in_planes = 16;
 /// The rows whose sum stays in float: a few bands, each added up apart.
 inline constexpr index_t rows_between_widenings = 64;
 /// The rows in flight for a scan, which writes as many. They may all fall into one set of the
@@ -59,6 +61,8 @@ inline constexpr index_t stack_bytes = 72 << 10, line_stack_bytes = 40 << 10,
 
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
+/// The part of a long scan, whose states a thread holds in its cache.
+inline constexpr index_t scan_part_elements = 32 << 10;
 /// From this size on, planning costs nothing beside the work.
 inline constexpr index_t direct_elements = 2 * part_elements;
 /// A thread is started only for this many cheap steps.

@@ -79,8 +79,9 @@ constexpr auto linspace(A first, B last, N n) {
 /// Ones on the diagonal and zeros elsewhere.
 template <class T = double, detail::extent_like Rows, detail::extent_like Columns>
 constexpr auto eye(Rows rows, Columns columns) {
-    return tenfold::cast<T>(
-        detail::index_node(detail::checked_extents<char>("eye", rows, columns), {1, -1}) == 0);
+    const auto extents = detail::checked_extents<char>("eye", rows, columns);
+    return tenfold::cast<T>(detail::index_node(extents, {1, 0}) ==
+                            detail::index_node(extents, {0, 1}));
 }
 template <class T = double, detail::extent_like N> constexpr auto eye(N n) { return eye<T>(n, n); }
 

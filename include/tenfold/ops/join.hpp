@@ -147,25 +147,40 @@ auto join_range(Range&& range, Axis axis) {
 
     const int along = checked_axis<rank>(op, axis);
     dims<rank> total{};
-    dims<rank_v<item>> first_shape{};
+    dims<rank_v<item>> last_shape{};
+    index_t end = 0, length = 0; // along the axis: of all pieces so far, and of the last
     bool is_first = true;
-    const auto add = [&](const auto& x) {
-        const auto elements = hold(x);
-        if (is_first) first_shape = shape_of(x);
-        if (Stacks) require_stackable(first_shape, shape_of(x));
-        const auto map = keeping_axes<rank>(shape_of(x), 0, Stacks ? axis_bit(along) : 0);
-        const index_t begin = total[along];
-        if (std::exchange(is_first, false)) total = map.shape;
-        else append_piece(op, total, map.shape, along);
+    const auto map_of = [&](const auto& x) {
+        return keeping_axes<rank>(shape_of(x), 0, Stacks ? axis_bit(along) : 0);
+    };
+    const auto add = [&](const auto& x) TENFOLD_ALWAYS_INLINE {
+        // Most pieces have the shape of the one before, which has been checked.
+        if (is_first || shape_of(x) != last_shape || length > INT64_MAX - end) [[unlikely]] {
+            if (Stacks && !is_first) require_stackable(last_shape, shape_of(x));
+            const auto shape = map_of(x).shape;
+            total[along] = end;
+            if (std::exchange(is_first, false)) total = shape;
+            else append_piece(op, total, shape, along);
+            last_shape = shape_of(x);
+            length = shape[along];
+        }
+        end += length;
         if (x.empty()) return;
+        const auto elements = hold(x);
         dims<max_rank>* own = nullptr;
         if (elements.strides != row_major_strides(shape_of(x))) {
             own = &held->strides.emplace_front();
+            const auto map = map_of(x);
             const auto strides = map.strides(elements.strides);
             for (int k = 0; k < rank; ++k)
                 (*own)[rank - 1 - k] = map.shape[k] == 1 ? 0 : strides[k];
         }
-        held->pieces.push_back({elements.first, begin, total[along], own});
+        // Member by member: g++ would build the record apart, and stall on copying it.
+        listed_piece& piece = held->pieces.emplace_back();
+        piece.data = elements.first;
+        piece.begin = end - length;
+        piece.end = end;
+        piece.strides = own;
     };
     for (auto&& x : range) {
         if constexpr (!owns) add(x);
@@ -175,6 +190,7 @@ auto join_range(Range&& range, Axis axis) {
     }
     for (const item& x : held->items) add(x); // now that they no longer move
     if (is_first) fail<value_error>(op, ": the range holds no tensors");
+    total[along] = end;
     check_shape(op, total);
     return listed_join_node<value_t<item>, result, memory_t<item>>(op, result(total), along,
                                                                    held->pieces, held);

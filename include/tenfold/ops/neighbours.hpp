@@ -18,12 +18,13 @@ constexpr auto trimmed_map(const array<index_t, Rank>& shape, int axis, index_t 
 }
 
 /// Each element's column less its row, over the last two axes. Rank 0 is a matrix of one element.
+/// Apart, the two counts are a row and a column, where their difference would be a whole matrix.
 template <expression X> constexpr auto diagonal_numbers(const X& x) {
     constexpr int rank = rank_v<X>;
     static_assert(rank != 1, "tenfold: tril and triu need two axes, and a vector has one");
-    dims<rank> steps{};
-    if constexpr (rank >= 2) steps[rank - 2] = -1, steps[rank - 1] = 1;
-    return index_node(extents_of(x), steps);
+    dims<rank> along_rows{}, down_columns{};
+    if constexpr (rank >= 2) along_rows[rank - 1] = down_columns[rank - 2] = 1;
+    return index_node(extents_of(x), along_rows) - index_node(extents_of(x), down_columns);
 }
 
 } // namespace detail::inline TENFOLD_ABI

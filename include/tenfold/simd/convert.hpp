@@ -102,6 +102,19 @@ TENFOLD_FUSED mask<To, N> mask_for(const mask_of<From, N, K...>& a) {
         return a;
     } else if constexpr (sizeof(To) == sizeof(From)) {
         TENFOLD_EACH(result, xsimd::batch_bool_cast<To>(a.part[K]));
+#if XSIMD_WITH_AVX512BW // where masks are bits
+    } else if constexpr (sizeof(To) < sizeof(From)) {
+        using half = signed_of_size<sizeof(From) / 2>;
+        mask<half, N> joined;
+        TENFOLD_UNROLL
+        for (int k = 0; k < joined.registers; ++k) {
+            const auto low = a.part[2 * k].data, high = a.part[2 * k + 1].data;
+            if constexpr (sizeof(From) == 8) joined.part[k].data = _mm512_kunpackb(high, low);
+            else if constexpr (sizeof(From) == 4) joined.part[k].data = _mm512_kunpackw(high, low);
+            else joined.part[k].data = _mm512_kunpackd(high, low);
+        }
+        return mask_for<To>(joined);
+#endif
     } else {
         using from = pack<signed_of_size<sizeof(From)>, N>;
         using to = pack<signed_of_size<sizeof(To)>, N>;

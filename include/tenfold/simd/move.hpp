@@ -91,12 +91,13 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
         }(std::make_integer_sequence<int, Count>{});
     }
 
-    /// The reverse: joins Count registers, `pitch` apart, into `lanes` groups.
+    /// The reverse: joins a register from each of Count arrays into `lanes` groups.
     template <int Count>
-    static TENFOLD_FUSED void interleave(Bits* to, const Bits* from, index_t pitch) {
+    static TENFOLD_FUSED void interleave(Bits* to, const void* const* from, index_t at) {
         reg in[4];
         TENFOLD_UNROLL
-        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * pitch);
+        for (int k = 0; k < 4; ++k)
+            in[k] = load(static_cast<const Bits*>(from[least(k, Count - 1)]) + at);
         [&]<int... Part>(std::integer_sequence<int, Part...>) TENFOLD_FUSED_LAMBDA {
             (store(to + Part * lanes, pick_part<Count, Part>(in)), ...);
         }(std::make_integer_sequence<int, Count>{});

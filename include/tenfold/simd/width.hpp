@@ -87,19 +87,23 @@ template <int N, class Carrier> struct width {
         if (live == N) [[likely]]
             return load(from);
 #if XSIMD_WITH_AVX512BW
-        if constexpr (is_one_register<T>) {
-            using integer = signed_of_size<sizeof(T)>;
-            auto found = bits_as<integer>(pack<T, N>(*from));
-            found.part[0] = _mm512_mask_loadu_epi8(found.part[0], first_bytes<T>(live), from);
+        if constexpr (lane_type<T>) {
+            auto found = bits_as<signed_of_size<sizeof(T)>>(pack<T, N>(*from));
+            TENFOLD_UNROLL
+            for (int k = 0; k < found.registers; ++k)
+                found.part[k] = _mm512_mask_loadu_epi8(found.part[k], live_bytes<T>(live, k),
+                                                       register_at(from, k));
             return bits_as<T>(found);
         }
 #elif XSIMD_WITH_AVX2
-        if constexpr (sizeof(T) >= 4 && is_one_register<T>) {
+        if constexpr (sizeof(T) >= 4 && lane_type<T>) {
             using integer = signed_of_size<sizeof(T)>;
             auto wanted = lane_numbers<integer, N>() < static_cast<integer>(live);
             pack<integer, N> found;
-            found.part[0] =
-                _mm256_maskload_epi32(reinterpret_cast<const int*>(from), wanted.part[0]);
+            TENFOLD_UNROLL
+            for (int k = 0; k < found.registers; ++k)
+                found.part[k] = _mm256_maskload_epi32(static_cast<const int*>(register_at(from, k)),
+                                                      wanted.part[k]);
             return select(wanted, bits_as<T>(found), pack<T, N>(*from));
         } else if constexpr (is_one_register<T>) {
             // Only whole words can be masked. The last few bytes come from the word that ends
@@ -130,9 +134,13 @@ template <int N, class Carrier> struct width {
         if (live == N) [[likely]]
             return store(to, value);
 #if XSIMD_WITH_AVX512BW // AVX2 has such a store too, which is slow on AMD's processors
-        if constexpr (is_one_register<T>)
-            return _mm512_mask_storeu_epi8(to, first_bytes<T>(live),
-                                           bits_as<signed_of_size<sizeof(T)>>(value).part[0]);
+        if constexpr (lane_type<T>) {
+            auto bits = bits_as<signed_of_size<sizeof(T)>>(value);
+            TENFOLD_UNROLL
+            for (int k = 0; k < bits.registers; ++k)
+                _mm512_mask_storeu_epi8(register_at(to, k), live_bytes<T>(live, k), bits.part[k]);
+            return;
+        }
 #endif
         T all[std::size_t{N}];
         store(all, value);
@@ -145,8 +153,18 @@ template <int N, class Carrier> struct width {
     template <class T>
     static constexpr bool is_one_register = lane_type<T> && sizeof(T) * N == register_bytes;
 
-    template <class T> static TENFOLD_FUSED std::uint64_t first_bytes(int live) {
-        return (std::uint64_t{1} << live * int{sizeof(T)}) - 1;
+    /// A bit for each byte of register k that belongs to the first `live` of N elements.
+    template <class T> static TENFOLD_FUSED std::uint64_t live_bytes(int live, int k) {
+        const int count = live * int{sizeof(T)} - k * register_bytes;
+        if (!is_one_register<T> && (count <= 0 || count >= 64))
+            return count <= 0 ? 0 : ~std::uint64_t{0};
+        return (std::uint64_t{1} << count) - 1;
+    }
+
+    /// By way of an integer, as it may lie past the end.
+    static TENFOLD_FUSED void* register_at(const void* first, index_t k) {
+        return reinterpret_cast<void*>(address_of(first) +
+                                       k * register_bytes); // NOLINT(*-no-int-to-ptr)
     }
 
     /// N bytes, and then anything. Copied into a wider register, they would go by way of memory.

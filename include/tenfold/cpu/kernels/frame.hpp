@@ -55,9 +55,10 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
         for (int k = 0; k < operands; ++k) streams_[k] = given.inputs[k];
     }
 
-    template <class Width, bool Partial> TENFOLD_FUSED auto at(index_t row, index_t column) const {
-        return lanes_at<Width, Partial>{streams_.begin(), row, column,
-                                        live<Width, Partial>(column)};
+    template <class Width, bool Partial>
+    TENFOLD_FUSED auto at(index_t row, index_t column, index_t plane = 0) const {
+        return lanes_at<Width, Partial>{streams_.begin(), row, column, live<Width, Partial>(column),
+                                        plane};
     }
 
     TENFOLD_FUSED bool next_in_batch() {

@@ -32,6 +32,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     const std::conditional_t<InRow, open_stream, stream>* inputs;
     index_t row, column;
     int live = Width::lanes;
+    index_t plane = 0;
 
     template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED auto load() const {
         using P = typename Width::template of<T>;
@@ -44,7 +45,8 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
 
     template <class T, int Operand, bool UsuallyConstant> TENFOLD_FUSED auto read() const {
         const stream& from = inputs[Operand];
-        const T* first = static_cast<const T*>(from.data) + (InRow ? 0 : row * from.pitch);
+        const T* first = static_cast<const T*>(from.data) +
+                         (InRow ? 0 : row * from.pitch + plane * from.plane_pitch);
         if constexpr (Width::lanes == 1) {
             return first[InRow ? 0 : column * from.step];
         } else {

@@ -203,7 +203,7 @@ template <class Stage>
     using input = typename reducer_type::input_type;
     using narrow = typename kernel_frame<Stage>::narrow;
     const reducer_type& reducer = b.stage.reducer;
-    static_assert(reducer_type::chain >= rows_in_flight);
+    static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
     // Narrow rows make a single stream, however many they are.
     constexpr index_t in_flight =
         is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
@@ -217,8 +217,8 @@ template <class Stage>
 
     for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
         const index_t bottom = least(top + band, b.rows);
-        const coverage covered{bottom - first, b.positions.first + first * b.positions.step,
-                               b.positions.step};
+        const coverage covered{(bottom - first) * b.planes,
+                               b.positions.first + first * b.positions.step, b.positions.step};
         const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
         b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
@@ -227,11 +227,14 @@ template <class Stage>
                           sizeof(state_t<Stage, narrow>) * Width::lanes);
 
             auto partial = reducer.start(values(input{}));
-            for (index_t row = top; row < bottom; ++row) {
-                values x = b.values(b.template at<Width, Partial>(row, column));
-                if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
-                partial = reducer.add(partial, x, row - top);
-            }
+            index_t plane = 0;
+            do {
+                for (index_t row = top; row < bottom; ++row) {
+                    values x = b.values(b.template at<Width, Partial>(row, column, plane));
+                    if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
+                    partial = reducer.add(partial, x, row - top);
+                }
+            } while (!is_busy_reducer<reducer_type> && ++plane < b.planes);
             if constexpr (defers) {
                 if (top > first)
                     partial = reducer.combine(Width::load(deferred.begin() + column), partial);

@@ -25,6 +25,24 @@ TENFOLD_FUSED void store_scanned(const kernel_frame<Stage>& b, const Lanes& lane
                         b.stage.scanner.position(state));
 }
 
+/// Whether a long line is scanned in parts.
+template <class Stage>
+concept scans_in_parts =
+    Stage::scanner_type::regroups && std::is_arithmetic_v<scan_state_t<Stage, simd::one_lane>>;
+
+/// The same along a line, which may be such a part.
+template <class Stage, class Width, bool Partial, bool InRow, class State>
+TENFOLD_FUSED void store_in_line(const kernel_frame<Stage>& b,
+                                 const lanes_at<Width, Partial, InRow>& lanes, State state) {
+    if constexpr (scans_in_parts<Stage>) {
+        using single = scan_state_t<Stage, simd::one_lane>;
+        if (b.unfinished != nullptr) return lanes.store(static_cast<single*>(b.unfinished), state);
+        if (b.before != nullptr)
+            state = b.stage.scanner.combine(State(*static_cast<const single*>(b.before)), state);
+    }
+    store_scanned(b, lanes, state);
+}
+
 /// Sklansky's scan of the lanes: the upper half of each group takes in the end of its lower half.
 template <int Half = 1, class Scanner, class P>
 TENFOLD_FUSED P scan_lanes(const Scanner& scanner, const P& a) {
@@ -44,7 +62,7 @@ TENFOLD_FUSED State scan_regrouped(kernel_frame<Stage>& b, index_t row, const St
         b.template prefetch<width>();
         auto own = scan_lanes(scanner, scanner.start(b.values(lanes), 0));
         auto result = has_carry ? scanner.combine(carry, own) : own;
-        store_scanned(b, lanes, result);
+        store_in_line(b, lanes, result);
         // The next step waits for one combination, not for a shuffle too.
         carry = has_carry ? scanner.combine(carry, simd::last_lane(own)) : simd::last_lane(own);
         return result;
@@ -74,7 +92,7 @@ TENFOLD_FUSED State scan_in_order(kernel_frame<Stage>& b, index_t row, State sta
         for (int k = 0; k < count; ++k, has_state = true) {
             auto own = scanner.start(values[k], b.positions.first + column + k);
             state = has_state ? scanner.combine(state, own) : own;
-            store_scanned(b, b.template at<simd::one_lane, false>(row, column + k), state);
+            store_in_line(b, b.template at<simd::one_lane, false>(row, column + k), state);
         }
     };
     index_t column = 0;
@@ -115,6 +133,25 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_along_kernel(con
         else state = scan_in_order(b, row, state);
         if (!b.is_last) states[row] = state;
     }
+}
+
+/// Turns the unfinished states of one row into results.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void finish_scan_kernel(const block& given) {
+    using width = narrow_width_t<Stage>;
+    kernel_frame<Stage> b(given);
+    const auto* const states = static_cast<const scan_state_t<Stage, simd::one_lane>*>(
+        std::exchange(b.unfinished, nullptr));
+    for (index_t column = 0; column < b.columns; column += width::lanes) {
+        auto lanes = b.template at<width, (width::lanes > 1)>(0, column);
+        store_in_line(b, lanes, width::load(states + column, lanes.live));
+    }
+}
+
+template <class Stage> [[gnu::cold]] void merge_scanned(const merger& m) {
+    using state = scan_state_t<Stage, simd::one_lane>;
+    state& total = *static_cast<state*>(m.totals);
+    const state& part = *static_cast<const state*>(m.states);
+    total = m.is_first ? part : static_cast<const Stage*>(m.code)->scanner.combine(total, part);
 }
 
 /// output[:, c] = the scan of formula[:, c], with the lanes across the scans.

@@ -20,7 +20,8 @@ inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
     if constexpr (Stage::kind == stage_kind::join) {
-        result.join = run_join<std::void_t<Stage>>;
+        result.join = run_join<movable_t<typename Stage::type>>;
+        result.find_columns = find_columns<std::void_t<Stage>>;
     } else {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
@@ -45,6 +46,10 @@ inline constexpr stage_kernels kernels = [] {
         } else if constexpr (Stage::kind == stage_kind::scan) {
             result.along = scan_along_kernel<Stage>;
             result.along_state = &lifetime<scan_state_t<Stage, simd::one_lane>>;
+            if constexpr (scans_in_parts<Stage>) {
+                result.merge_along = merge_scanned<Stage>;
+                result.finish_scan = finish_scan_kernel<Stage>;
+            }
             if constexpr (!Total) {
                 result.across = scan_across_kernel<Stage>;
                 result.across_state = &lifetime<scan_state_t<Stage, narrow>>;

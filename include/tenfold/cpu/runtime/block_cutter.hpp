@@ -27,8 +27,8 @@ class block_cutter {
                                                  : period{g_.moment_of(id), g_.moment_of(id)}) {}
 
     void run() {
-        b_.batch_loop = none;
-        b_.is_flat = b_.is_across = b_.has_packed_output = false;
+        b_.batch_loop = b_.plane_loop = none;
+        b_.is_flat = b_.is_across = b_.has_packed_output = b_.is_packing_only = false;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         // A block of results is finished before the next is begun.
@@ -39,6 +39,7 @@ class block_cutter {
         choose_sizes();
         reserve_tiles();
         choose_cache_hints(g_, s_, bindings_, b_);
+        choose_planes();
         choose_batch();
         reserve_states();
         choose_steps();
@@ -148,8 +149,8 @@ class block_cutter {
     void choose_sizes() {
         b_.columns = most(s_.extent[b_.column_loop], 1);
         b_.rows = most(s_.extent[b_.row_loop], 1);
-        index_t bytes = 0;
-        bool transposes = false, is_distant = false;
+        index_t bytes = 0, most_rows = b_.rows;
+        bool transposes = false, is_distant = false, packs_each_row = false;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
@@ -160,8 +161,13 @@ class block_cutter {
             p.is_packed = p.is_packed || p.is_streamed;
             b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
             // Its destination must not change a reduction's blocks, on which its bits depend.
-            if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()))
+            if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()) &&
+                !b_.repeats_column(o)) {
                 bytes += o.element->size;
+                packs_each_row = packs_each_row || !b_.repeats_row(o);
+            }
+            if (b_.repeats_column(o))
+                most_rows = least(most_rows, packed_bytes / o.element->size + 1);
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
             if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
             transposes = true;
@@ -170,6 +176,7 @@ class block_cutter {
         }
         if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
         if (b_.is_packing_only = is_packing_only(transposes); b_.is_packing_only) return;
+        b_.rows = most_rows;
         if (bytes == 0 && !transposes) return;
         if (is_distant) {
             b_.rows = least(b_.rows, distant_rows);
@@ -186,11 +193,29 @@ class block_cutter {
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
         if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);
+        // Cut into narrower blocks, many rows would not be read in order.
+        if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
         if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
     }
 
     bool spans_tiles() const { return s_.reduced_loops >= axis_bit(s_.loops); }
+
+    /// A few rows, as in a pooling, do not repay a state. They are taken with the next reduced
+    /// loop.
+    void choose_planes() {
+        if (!b_.is_across || !s_.reduces() || kernels_of(s_).is_busy) return;
+        int loop = b_.row_loop + 1;
+        while (loop < s_.loops && !is_reduced(loop)) ++loop;
+        if (loop == s_.loops || s_.extent[b_.row_loop] > rows_in_flight) return;
+        for (int k = 0; k < s_.input_count; ++k)
+            if (s_.first[k].range != nullptr ||
+                (bindings_[k].is_packed &&
+                 (s_.first[k].stride[loop] != 0 || !s_.first[k].is_affine())))
+                return;
+        b_.plane_loop = loop;
+        b_.planes = least(s_.extent[loop], rows_in_planes / b_.rows);
+    }
 
     /// The kernel across rows can go through the blocks along a third loop by itself.
     void choose_batch() {
@@ -241,10 +266,11 @@ class block_cutter {
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             if (!bindings_[k].is_packed || b_.is_packing_only) continue;
             const operand& o = s_.first[k];
-            const index_t rows = b_.repeats_row(o) ? 1 : b_.rows;
+            const index_t count =
+                b_.repeats_column(o) ? b_.rows : (b_.repeats_row(o) ? 1 : b_.rows) * b_.tile_pitch;
             bindings_[k].tile_at = bindings_[k].first_alike != k
                                        ? bindings_[bindings_[k].first_alike].tile_at
-                                       : g_.reserve(o.element, rows * b_.tile_pitch, use_);
+                                       : g_.reserve(o.element, count, use_);
             bindings_[k].held_rows = 0;
         }
     }

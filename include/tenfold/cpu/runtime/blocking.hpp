@@ -21,16 +21,18 @@ struct sibling_kernel {
 
 struct stage_kernels : stage_info {
     int lanes;
-    bool is_busy;  ///< it computes for longer than its loads take
-    bool copies;   ///< its formula is its last operand, perhaps looked up
-    kernel along;  ///< the elementwise kernel, or the one that accumulates along its rows
-    kernel across; ///< null if the stage is elementwise or keeps no axis
+    bool is_busy;       ///< it computes for longer than its loads take
+    bool copies;        ///< its formula is its last operand, perhaps looked up
+    kernel along;       ///< the elementwise kernel, or the one that accumulates along its rows
+    kernel across;      ///< null if the stage is elementwise or keeps no axis
+    kernel finish_scan; ///< null unless it scans long lines in parts
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
     void (*merge_along)(const merger&);
     void (*merge_across)(const merger&);
     bool (*is_decided)(const void* code, const void* along_state); ///< or null
     void (*join)(const workplace& w, int id, const index_t* tile, portion range);
+    bool (*find_columns)(const graph& g, const stage& join, array<const void*, 4>& starts);
     const sibling_kernel* siblings; ///< for the reductions that it reads, or null
 
     // Null unless its formula can have such operands, so that other programs do not compile them.
@@ -57,10 +59,18 @@ struct binding {
     index_t held_position, held_rows, held_columns;
 };
 
+/// What the blocks of one part of a scan are given.
+struct scan_part {
+    const void* before;
+    std::byte* unfinished; ///< of the next block
+    bool finishes;         ///< the unfinished states are there, and to be turned into results
+};
+
 /// Where a stage's cursor is.
 struct cursor_state {
     block given;           ///< to the kernel
     index_t rows, columns; ///< before they are joined
+    scan_part part;        ///< if it is a scan in parts
 };
 
 /// Which kernel runs a stage.
@@ -91,13 +101,15 @@ struct blocking : kernel_choice {
     index_t states_at;                        ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
 
-    // For a reduction across rows whose kernel takes a batch of blocks.
+    // For a reduction across rows whose kernel takes planes, or a batch of blocks.
+    int plane_loop; ///< or none
+    index_t planes;
     int batch_loop; ///< or none
     index_t batch;
     array<index_t, most_batched_operands + 1>
         leaps; ///< in bytes: of each operand, then of the states
 
-    // For a long reduction: see choose_parts.
+    // For a long reduction or scan: see choose_parts.
     int part_loop; ///< or none
     index_t part_length;
     index_t totals_at; ///< in shared scratch
@@ -107,10 +119,17 @@ struct blocking : kernel_choice {
         return !is_flat && o.stride[row_loop] == 0 && !o.is_looked_up();
     }
 
+    /// Whether `o` is packed as one element for each row.
+    bool repeats_column(const operand& o) const {
+        return !is_flat && o.stride[column_loop] == 0 && o.stride[row_loop] != 0 &&
+               !o.is_affine() && !o.is_looked_up() && !is_packing_only;
+    }
+
     /// How far one block reaches along a loop.
     index_t step_of(int loop) const {
         return loop == column_loop  ? columns
                : loop == row_loop   ? rows
+               : loop == plane_loop ? planes
                : loop == batch_loop ? batch
                                     : 1;
     }

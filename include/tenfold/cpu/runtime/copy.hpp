@@ -50,6 +50,10 @@ template <class T>
     }
 }
 
+template <class T>
+inline constexpr bool is_shuffled =
+    std::is_trivially_copyable_v<T> && sizeof(T) <= 8 && std::has_single_bit(sizeof(T));
+
 template <class T> void pack(void* tile, const void* memory, const rectangle& area) {
     T* const to = static_cast<T*>(tile);
     const T* const from = static_cast<const T*>(memory);
@@ -62,8 +66,7 @@ template <class T> void pack(void* tile, const void* memory, const rectangle& ar
     }
     corner rest;
 #ifdef TENFOLD_HAS_SIMD
-    if constexpr (std::is_trivially_copyable_v<T> && sizeof(T) <= 8 &&
-                  std::has_single_bit(sizeof(T))) {
+    if constexpr (is_shuffled<T>) {
         using bits = simd::bits_of_size<sizeof(T)>;
         rest = pack_with_shuffles(static_cast<bits*>(tile), static_cast<const bits*>(memory), area);
         if (rest.top + rest.left == 0) rest = pack_with_patterns(to, from, area, sizeof(T));
@@ -98,6 +101,20 @@ inline void unpack_streaming(std::byte* memory, const std::byte* tile, const rec
     for (index_t r = 0; r < area.rows; ++r)
         simd::copy_streaming(memory + r * area.pitch * size, tile + r * area.tile_pitch * size,
                              area.columns * size);
+}
+
+/// Lays 2 to 4 columns side by side.
+template <class T>
+void interleave(void* to, const column_list& from, index_t rows, index_t columns) {
+    index_t top = 0;
+#ifdef TENFOLD_HAS_SIMD
+    if constexpr (is_shuffled<T>)
+        top =
+            pack_interleaved(static_cast<simd::bits_of_size<sizeof(T)>*>(to), from, rows, columns);
+#endif
+    for (index_t c = 0; c < columns; ++c)
+        copy_singly(static_cast<T*>(to) + top * columns + c, static_cast<const T*>(from[c]) + top,
+                    {1, 0, 0}, {rows - top, columns, 1});
 }
 
 /// Element k of a run is at k * step + indices[k * index_step] * scale, and goes to k * tile_step.

@@ -33,7 +33,8 @@ class cursor {
                 if (b_.is_packing_only) p.held_position = position;
                 else pack_input(k, position);
             } else {
-                streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop]};
+                streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop],
+                               b_.plane_loop == none ? 0 : o.stride[b_.plane_loop]};
             }
             if (o.range != nullptr)
                 kernels_of(s_).check_indices(*o.range, streams_[k], rows, columns);
@@ -71,6 +72,7 @@ class cursor {
     /// Runs the kernel, and puts packed results in their places.
     void launch() const {
         if (b_.is_packing_only) return pack_into_output();
+        if (b_.part_loop != none && s_.scans()) return launch_in_part();
         b_.own_kernel(s_)(now_.given);
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
@@ -108,6 +110,7 @@ class cursor {
     }
 
     rectangle area_of(const operand& o) const {
+        if (b_.repeats_column(o)) return {1, now_.rows, 0, o.stride[b_.row_loop], 0};
         return {b_.repeats_row(o) ? 1 : now_.rows, now_.columns, o.stride[b_.row_loop],
                 o.stride[b_.column_loop], b_.tile_pitch};
     }
@@ -118,6 +121,15 @@ class cursor {
         else
             kernels_of(s_).pack_indirect(static_cast<std::byte*>(to), o, w_.base_of(o), position,
                                          area, streams_ + k);
+    }
+
+    [[gnu::noinline]] void launch_in_part() const {
+        auto& [before, unfinished, finishes] = now_.part;
+        now_.given.before = before;
+        now_.given.unfinished = unfinished;
+        (finishes ? kernels_of(s_).finish_scan : kernels_of(s_).along)(now_.given);
+        if (b_.has_packed_output && (finishes || unfinished == nullptr)) unpack_outputs();
+        if (unfinished != nullptr) unfinished += now_.columns * kernels_of(s_).along_state->size;
     }
 
     [[gnu::noinline]] void pack_into_output() const {
@@ -131,7 +143,9 @@ class cursor {
         const operand& o = s_.first[k];
         binding& p = bindings_[k];
         const rectangle area = area_of(o);
-        streams_[k] = {tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
+        streams_[k] = b_.repeats_column(o)
+                          ? stream{tile_of(k), 1, 0}
+                          : stream{tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
         if (p.first_alike != k) return;
         if (area.rows <= p.held_rows && position == p.held_position &&
             area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))

@@ -49,6 +49,8 @@ inline std::string work_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     if (!s.joins()) return concatenate("loops ", loops_text(s), "; ", kernel_text(p, id));
     const index_t pieces = s.listed.empty() ? s.input_count : std::ssize(s.listed);
+    if (column_list unused; s.tile_loops == 0 && kernels_of(s).find_columns(p.g, s, unused))
+        return concatenate(counted(pieces, "piece"), ", interleaved straight into its result");
     return concatenate(counted(pieces, "piece"), ", each an elementwise loop of its own");
 }
 

@@ -87,10 +87,10 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
         for (index_t end = whole.columns; end > 0; end -= most_columns) {
             const index_t begin = most(end - most_columns, 0);
             for (int k = 0; k < s.input_count; ++k) {
-                const auto [data, pitch, step] = whole.inputs[k];
-                streams[k] = {
-                    advanced(data, (row * pitch + begin * step) * s.first[k].element->size), 0,
-                    step};
+                const stream& from = whole.inputs[k];
+                streams[k] = {advanced(from.data, (row * from.pitch + begin * from.step) *
+                                                      s.first[k].element->size),
+                              0, from.step};
             }
             if (!kernels_of(s).copies)
                 kernels_of(s).along(block(s.code, streams, 1, end - begin, buffer));

@@ -7,9 +7,28 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+/// Whether an operand is row-major over a stage's axes from `axis` on, at `step` along the first.
+inline bool is_dense_from(const stage& s, const operand& o, int axis, index_t step) {
+    for (int k = axis; k < s.rank; step *= s.shape[k++])
+        if (s.shape[k] != 1 && o.stride[k] != step) return false;
+    return true;
+}
+
+/// Whether a join interleaves contiguous columns in memory, which then need no tile.
+template <class = void> bool find_columns(const graph& g, const stage& s, column_list& starts) {
+    bool fits = interleaves(s) && s.shape[0] > 1 && is_dense_from(s, s.output(), 0, 1);
+    if (!fits) return false;
+    for_each_piece(g, s, [&](const stage& piece, index_t begin) {
+        const operand& o = *piece.first;
+        fits = fits && kernels_of(piece).copies && piece.input_count == 1 && piece.shape[0] == 1 &&
+               o.from == source::memory && o.is_affine() && is_dense_from(piece, o, 1, 1);
+        if (fits) starts[begin] = advanced(o.data, o.offset * o.element->size);
+    });
+    return fits;
+}
+
 /// Without tiles, a portion is of the joined axis.
-template <class = void>
-void run_join(const workplace& p, int id, const index_t* tile, portion range) {
+template <class T> void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     const planned_stage& s = p.g[id];
     const int axis = s.joined;
     loop_dims origin{}, box = s.tile;
@@ -27,6 +46,15 @@ void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     std::byte* const base = p.base_of(output);
     output.from = source::memory;
 
+    if (column_list starts{}; s.tile_loops == 0 && find_columns(p.g, s, starts)) {
+        // Threads take shares of the rows in place of pieces.
+        const index_t columns = s.shape[0], share = s.elements() / columns,
+                      size = output.element->size, top = share * from / columns;
+        for (index_t c = 0; c < columns; ++c) starts[c] = advanced(starts[c], top * size);
+        return interleave<T>(base + top * columns * size, starts, share * to / columns - top,
+                             columns);
+    }
+
     // Where the box is rows of whole slices, a small contiguous piece is a few plain copies.
     index_t rows = 1, pitch = 0, slice_bytes = output.element->size;
     bool has_rows = routines_of(output).is_raw;
@@ -43,9 +71,12 @@ void run_join(const workplace& p, int id, const index_t* tile, portion range) {
         if (!has_rows || piece.strides != nullptr || piece.begin < from || piece.end > to ||
             rows * bytes > small_piece_bytes)
             return true;
-        for (index_t r = 0; r < rows; ++r)
-            copy_bytes(base + r * pitch + (piece.begin - start) * slice_bytes,
-                       static_cast<const std::byte*>(piece.data) + r * bytes, bytes);
+        std::byte* const place = base + (piece.begin - start) * slice_bytes;
+        const auto* const data = static_cast<const std::byte*>(piece.data);
+        if (rows == 1) copy_bytes(place, data, bytes);
+        else
+            for (index_t r = 0; r < rows; ++r)
+                copy_bytes(place + r * pitch, data + r * bytes, bytes);
         return false;
     };
     for_each_piece(p.g, s, from, to, copy_if_small, [&](const stage& piece, index_t begin) {

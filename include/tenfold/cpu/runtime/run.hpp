@@ -63,8 +63,9 @@ inline index_t part_count(const schedule& p, int task) {
     return divide_up(p.g[task].extent[b.part_loop], b.part_length);
 }
 
-inline void run_part(const workplace& w, int task, index_t part) {
+inline void run_part(const workplace& w, int task, index_t part, scan_part scanning) {
     const blocking& b = w.blockings[task];
+    w.blocks[task].part = scanning;
     const index_t begin = part * b.part_length;
     run_task(w, task,
              {b.part_loop, begin, least(begin + b.part_length, w.g[task].extent[b.part_loop])});
@@ -74,6 +75,9 @@ inline void run_part(const workplace& w, int task, index_t part) {
 /// Returns whether the task is done.
 [[gnu::cold]] inline bool merge_part(const workplace& w, int task, index_t part) {
     bool is_done = part + 1 == part_count(w, task);
+    if (const blocking& b = w.blockings[task]; w.g[task].scans())
+        kernels_of(w.g[task]).merge_along(
+            {w.g[task].code, w.shared + b.totals_at, w.local + b.states_at, 1, part == 0});
     for (int id = w.g[task].first_member; id <= task; ++id) {
         if (!reduces_in_task(w.g, id, task)) continue;
         const blocking& b = w.blockings[id];
@@ -101,7 +105,8 @@ template <class = void> [[gnu::noinline]] void run(const schedule& p) {
     for_each_task(p.g, [&](int task) {
         if (p.blockings[task].part_loop == none) return run_task(w, task);
         index_t part = 0;
-        do run_part(w, task, part);
+        const std::byte* const totals = w.shared + p.blockings[task].totals_at;
+        do run_part(w, task, part, {part == 0 ? nullptr : totals, nullptr, false});
         while (!merge_part(w, task, part++));
     });
     finish_stores(p);

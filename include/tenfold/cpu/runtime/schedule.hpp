@@ -72,9 +72,23 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     }
 }
 
+/// The same for a scan of one line. Each part starts afresh, and its results take in those before.
+[[gnu::cold]] inline void choose_scan_parts(const schedule& p, int task) {
+    const planned_stage& s = p.g[task];
+    blocking& b = p.blockings[task];
+    if (b.is_across || s.count != s.elements()) return;
+    b.part_loop = b.column_loop;
+    b.part_length = scan_part_elements;
+    const element_info* const state = kernels_of(s).along_state;
+    if (b.states_at == none) b.states_at = p.g.reserve(state, 1, p.g.period_of(s.group));
+    b.totals_at = p.g.reserve(state, 1, p.g.period_of(s.group), pool::shared);
+}
+
 template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
-    if (const stage& last = g[g.last()];
-        last.is_result && interleaves(last) && last.output().stride[0] == 1) {
+    column_list unused;
+    if (const stage& last = g[g.last()]; last.is_result && interleaves(last) &&
+                                         last.output().stride[0] == 1 &&
+                                         !kernels_of(last).find_columns(g, last, unused)) {
         divert(g, g.last());
         count_readers(g);
     }
@@ -94,6 +108,9 @@ template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
         if (g[s].reduces() && g[s].count > 1 && g[s].elements() >= 2 * part_elements &&
             (g[s].group == s || g[s].tile_loops == 0))
             choose_parts(p, s);
+        if (kernels_of(g[s]).finish_scan != nullptr && g[s].count >= 2 * part_elements &&
+            g[s].tile_loops == 0)
+            choose_scan_parts(p, s);
         if (const sibling_kernel* const joint = kernels_of(g[s]).siblings)
             joint->plan(g, p.blockings, p.bindings, s);
     }

@@ -1,7 +1,7 @@
 // Packs the layouts that shuffles in registers can. They depend on the element's size alone.
 #pragma once
 
-#include <tenfold/plan/graph.hpp>
+#include <tenfold/cpu/tuning.hpp>
 #include <tenfold/simd/simd.hpp>
 
 #include <algorithm>
@@ -23,6 +23,9 @@ struct corner {
     index_t top = 0, left = 0;
 };
 
+/// The starts of up to 4 contiguous columns.
+using column_list = array<const void*, 4>;
+
 #ifdef TENFOLD_HAS_SIMD
 
 /// Small elements do not cross the halves of a wide register cheaply.
@@ -37,7 +40,7 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
     const index_t rows = area.rows, columns = area.columns, step = area.step,
                   tile_pitch = area.tile_pitch;
     index_t c = 0;
-    const auto deinterleave = [&]<int Count>() {
+    const auto deinterleave = [&]<int Count>() TENFOLD_ALWAYS_INLINE {
         for (; c + lanes <= columns; c += lanes)
             mover::template deinterleave<Count>(to + c, tile_pitch, from + c * Count);
     };
@@ -72,17 +75,22 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
 
 /// The reverse for 2 to 4 columns that end up side by side. Returns the number of rows done.
 template <simd::lane_type Bits>
-index_t pack_interleaved(Bits* to, const Bits* from, rectangle area) {
+[[gnu::noinline]] index_t pack_interleaved(Bits* to, column_list from, index_t rows,
+                                           index_t columns) {
     using mover = crossing_mover<Bits>;
-    const auto interleave = [&]<int Count>() {
+    const auto interleave = [&]<int Count>() TENFOLD_ALWAYS_INLINE {
         index_t r = 0;
-        for (; r + mover::lanes <= area.rows; r += mover::lanes)
-            mover::template interleave<Count>(to + r * Count, from + r, area.step);
+        if (rows >= aligned_columns) { // a first step, which the aligned ones overlap
+            mover::template interleave<Count>(to, from.begin(), 0);
+            while (r < mover::lanes && address_of(to + r * Count) % simd::register_bytes != 0) ++r;
+        }
+        for (; r + mover::lanes <= rows; r += mover::lanes)
+            mover::template interleave<Count>(to + r * Count, from.begin(), r);
         return r;
     };
-    return area.columns == 2   ? interleave.template operator()<2>()
-           : area.columns == 3 ? interleave.template operator()<3>()
-                               : interleave.template operator()<4>();
+    return columns == 2   ? interleave.template operator()<2>()
+           : columns == 3 ? interleave.template operator()<3>()
+                          : interleave.template operator()<4>();
 }
 
 /// Packs rows of one value each, and returns how many. What overruns a short row is overwritten by
@@ -142,8 +150,12 @@ corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     const index_t bytes = area.columns * index_t{sizeof(Bits)};
     if (area.rotation != 0) return {};
     if (area.step == 0) return {.top = pack_repeated(to, from, area)};
-    if (area.pitch == 1 && area.tile_pitch == area.columns && area.columns > 1 && area.columns <= 4)
-        return {.top = pack_interleaved(to, from, area)};
+    if (area.pitch == 1 && area.tile_pitch == area.columns && area.columns > 1 &&
+        area.columns <= 4) {
+        column_list starts{};
+        for (index_t c = 0; c < area.columns; ++c) starts[c] = from + c * area.step;
+        return {.top = pack_interleaved(to, starts, area.rows, area.columns)};
+    }
     if (area.step != 1 && area.pitch == 1 && area.rows > 1 &&
         area.columns >= crossing_mover<Bits>::lanes)
         return {.left = pack_transposed(to, from, area)};

@@ -27,6 +27,8 @@ class tile_runner {
         block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
                                least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
         b.states = states_;
+        if (const int loop = b_.plane_loop; loop != none)
+            b.planes = least(b_.planes, end_of(loop) - at_[loop]);
         if (const int loop = b_.batch_loop; loop != none) {
             b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
             b.leaps = b_.leaps.begin();

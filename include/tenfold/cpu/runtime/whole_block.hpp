@@ -77,10 +77,11 @@ struct whole_block : kernel_choice {
                                          b.columns < short_row(kernels.lanes)))
         return {};
     for (const operand& o : std::span(s.first, &s.position())) {
-        const auto [data, pitch, step] = b.stream_of(o, nullptr);
+        const stream from = b.stream_of(o, nullptr);
         // The planner might put the axes of rows that overlap in another order.
         if (!o.is_affine() || o.range != nullptr ||
-            (step != 0 && (step != 1 || (pitch != 0 && magnitude(pitch) < b.columns))))
+            (from.step != 0 &&
+             (from.step != 1 || (from.pitch != 0 && magnitude(from.pitch) < b.columns))))
             return {};
     }
     return !s.is_result || s.output().data == nullptr || b.choose_direction(s) ? b : whole_block{};
