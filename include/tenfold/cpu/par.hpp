@@ -10,6 +10,7 @@
 #include <atomic>
 #include <exception>
 #include <optional>
+#include <thread>
 #include <vector>
 
 namespace tenfold {
@@ -127,8 +128,8 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
                               scans ? own->scanned + simd::cache_line : nullptr, finishes});
                 };
                 if (done != task) failure.guard([&] { run_own_part(false); });
-                for (index_t seen = merged; seen != earlier_parts + part; seen = merged)
-                    merged.wait(seen);
+                // A thread that slept would take longer to wake than the next part does to run.
+                while (merged != earlier_parts + part) std::this_thread::yield();
                 failure.guard([&] {
                     if (scans && part > 0)
                         std::copy_n(shared + p.blockings[task].totals_at,
@@ -136,7 +137,6 @@ template <class = void> [[gnu::noinline]] void run_on_threads(const schedule& p,
                     if (done != task && merge_part(own->place, task, part)) done = task;
                 });
                 ++merged;
-                merged.notify_all();
                 if (scans) failure.guard([&] { run_own_part(true); });
             }
             earlier_parts += parts;

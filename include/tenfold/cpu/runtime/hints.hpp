@@ -51,7 +51,7 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
         return b.rows * b.columns * (by_rows ? step : 1);
     if (!by_rows) return 0;
     if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
-    return b.is_across && pitch * o.element->size < page_bytes ? rows_in_flight * pitch : 0;
+    return b.is_across ? rows_in_flight * pitch : 0;
 }
 
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
@@ -96,7 +96,11 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
     const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
     b.streams_output = can_stream_itself(s, b, output) && !bindings[s.input_count].is_packed &&
                        run_bytes >= shortest_streamed_run && is_worth_streaming(g, s, output);
-    choose_prefetch(g, s, bindings, b, kernels_of(s).is_busy);
+    // Along rows, a scan shuffles for longer than its loads take, and a reduction stops at each
+    // end.
+    const bool is_slow_along =
+        !b.is_across && (s.scans() || (s.reduces() && b.rows > 1 && s.tile_loops == 0));
+    choose_prefetch(g, s, bindings, b, kernels_of(s).is_busy || is_slow_along);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
