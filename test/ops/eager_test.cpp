@@ -77,6 +77,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_ord
     }
 }
 
+BOOST_AUTO_TEST_CASE(nonzero_lists_sparse_and_dense_masks_in_order) {
+    const ten::dynamic_tensor<float, 3> x = noise(3, 37, 203);
+    for (const float limit : {-2.f, 0.f, 0.5f, 0.95f}) {
+        std::vector<index_t> places;
+        for (index_t k = 0; k < x.size(); ++k)
+            if (x.data()[k] > limit) places.push_back(k);
+        const auto expected = ten::wrap(places);
+        BOOST_TEST(array_equal(nonzero(flatten(x) > limit)(_, 0), expected));
+        BOOST_TEST(array_equal(sum(nonzero(reshape(x, -1, 203) > limit) * vec<index_t>{203, 1}, 1),
+                               expected));
+        BOOST_TEST(array_equal(sum(nonzero(x > limit) * vec<index_t>{7511, 203, 1}, 1), expected));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(scatter_add_counts_and_leaves_its_operand) {
     const vec<int> bins = ten::zeros<int>(3);
     BOOST_TEST(has(scatter_add(bins, vec<std::uint8_t>{2, 0, 2}, 1, 0), {3}, {1, 0, 2}));
