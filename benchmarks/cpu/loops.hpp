@@ -22,6 +22,20 @@ template <int N> void unroll(auto f) {
     }(std::make_integer_sequence<int, N>{});
 }
 
+template <auto Of> struct by_lane {
+    static constexpr auto get(std::size_t lane, std::size_t) {
+        return Of(static_cast<index_t>(lane));
+    }
+};
+/// Lane k is that of `yes` if Which(k).
+template <auto Which> batch blend(batch yes, batch no) {
+    return select(xsimd::make_batch_bool_constant<float, by_lane<Which>>(), yes, no);
+}
+/// Lane k is lane From(k).
+template <auto From> batch permute(batch x) {
+    return swizzle(x, xsimd::make_batch_constant<std::uint32_t, by_lane<From>>());
+}
+
 /// Data in DRAM is prefetched, and written past the cache.
 template <bool InDram> struct memory {
     static void put(float* to, batch value) {
@@ -33,6 +47,7 @@ template <bool InDram> struct memory {
     }
     /// to[i] = f(i)
     static void fill(float* to, index_t count, std::invocable<index_t> auto f) {
+#pragma GCC unroll 4
         for (index_t i = 0; i < count; i += lanes) put(to + i, f(i));
     }
 };
@@ -54,21 +69,28 @@ void each_row(const job& j, auto f) {
     });
 }
 
-/// Folds `total = step(total, i)` over four independent totals.
-template <std::copyable T> T fold(index_t count, T first, auto step, auto merge) {
-    T totals[]{first, first, first, first};
-    for (index_t i = 0; i < count; i += 4 * lanes)
-        unroll<4>([&](int k) { totals[k] = step(totals[k], i + k * lanes); });
-    return merge(merge(totals[0], totals[1]), merge(totals[2], totals[3]));
+/// Folds `total = step(total, i)` over Count independent totals.
+template <int Count, std::copyable T> T fold(index_t count, T first, auto step, auto merge) {
+    T totals[std::size_t{Count}];
+    unroll<Count>([&](int k) { totals[k] = first; });
+    for (index_t i = 0; i < count; i += Count * lanes)
+        unroll<Count>([&](int k) { totals[k] = step(totals[k], i + k * lanes); });
+    unroll<Count - 1>([&](int k) {
+        totals[Count - 2 - k] = merge(totals[Count - 2 - k], totals[Count - 1 - k]);
+    });
+    return totals[0];
+}
+
+float sum(index_t count, auto step) {
+    return xsimd::reduce_add(fold<8>(count, batch(0), step, std::plus<>()));
 }
 
 /// Floats within blocks, and double across them.
-float sum(index_t count, auto step) {
+float long_sum(index_t count, auto step) {
     double total = 0;
     for (index_t at = 0; at < count; at += 4096)
-        total += xsimd::reduce_add(fold(
-            std::min<index_t>(count - at, 4096), batch(0),
-            [&](batch s, index_t i) { return step(s, at + i); }, std::plus<>()));
+        total += sum(std::min<index_t>(count - at, 4096),
+                     [&](batch s, index_t i) { return step(s, at + i); });
     return static_cast<float>(total);
 }
 
@@ -79,13 +101,14 @@ inline float sum_of(const float* x, index_t count) {
 inline float max_of(const float* x, index_t count) {
     const auto larger = [](batch a, batch b) { return max(a, b); };
     return xsimd::reduce_max(
-        fold(count, load(x), [=](batch m, index_t i) { return max(m, load(x + i)); }, larger));
+        fold<4>(count, load(x), [=](batch m, index_t i) { return max(m, load(x + i)); }, larger));
 }
 
-/// Two passes over a row in L1.
-inline std::pair<float, float> mean_and_variance(const float* x, index_t count) {
+/// Two passes over a row in L1. The second fetches the next row.
+std::pair<float, float> mean_and_variance(auto mem, const float* x, index_t count) {
     const float mean = sum_of(x, count) / static_cast<float>(count);
     const auto add_square = [=](batch s, index_t i) {
+        mem.prefetch(x + count + i);
         return fma(load(x + i) - mean, load(x + i) - mean, s);
     };
     return {mean, sum(count, add_square) / static_cast<float>(count)};
