@@ -47,6 +47,9 @@ inline constexpr index_t aligned_columns = 512;
 inline constexpr index_t page_bytes = 4096;
 /// Rows shorter than this are joined into one run, or reduced across rows.
 constexpr index_t short_row(index_t lanes) { return least(6 * most(lanes, 2), 64); }
+/// Up to this length, the ends of a row cost more than to join it to the next, if that copies
+/// nothing.
+inline constexpr index_t middling_row = 128;
 /// The fewest results that are worth running lanes across.
 constexpr index_t shortest_across(index_t lanes) { return most(lanes, 4); }
 /// A destination of this size is written past the cache, unless it is also read.

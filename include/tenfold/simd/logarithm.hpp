@@ -176,10 +176,13 @@ TENFOLD_FUSED pack<double, N> unsigned_pow(const pack<double, N>& a, const pack<
 template <class T, int N>
 [[gnu::noinline]] TENFOLD_FLAT pack<T, N> pow(const pack<T, N>& x, const pack<T, N>& y) {
     using values = pack<T, N>;
-    values size = abs(x), half = y * T{0.5};
+    values size = abs(x), power = unsigned_pow(size, y);
+    if (!any_lane(!((x > T{0}) & (size + abs(y) < highest<T>)))) [[likely]]
+        return power;
+    values half = y * T{0.5};
     auto is_whole = floor(y) == y, is_odd = is_whole & (floor(half) != half);
-    values result = select((y == T{0}) | (x == T{1}) | ((size == T{1}) & is_whole), values(1),
-                           unsigned_pow(size, y));
+    values result =
+        select((y == T{0}) | (x == T{1}) | ((size == T{1}) & is_whole), values(1), power);
     return select((x < T{0}) & (size < highest<T>)&!is_whole, values(not_a_number<T>),
                   select(is_odd, result | sign_of(x), result));
 }

@@ -76,6 +76,9 @@ class block_cutter {
         };
         b_.column_loop = 0;
         b_.row_loop = 1;
+        b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() &&
+                     joins_freely(s_, s_.extent[1], s_.extent[0], 1, 0);
+        if (b_.is_flat) return;
         if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
             (plane >= short_row() || s_.loops == 2)) {
             // Rows that fill the lanes stay apart if joining them would add copies on both sides.
@@ -94,9 +97,29 @@ class block_cutter {
                 if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
     }
 
+    /// A reduction has no direction, so it need not reverse its inputs to pack them.
+    void turn_inner_loop() {
+        if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
+        bool descends = false;
+        for (const operand& o : s_.inputs()) {
+            if (o.stride[0] > 0 || !o.is_affine()) return;
+            descends = descends || o.stride[0] < 0;
+        }
+        if (!descends) return;
+        for (operand& o : s_.operands()) {
+            o.offset += (s_.extent[0] - 1) * o.stride[0];
+            o.stride[0] = -o.stride[0];
+        }
+    }
+
     void choose_reduction_loops() {
+        turn_inner_loop();
+        // Rows with gaps can be packed with shuffles only along themselves.
+        const bool has_gaps =
+            std::any_of(s_.first, &s_.output(), [](const operand& o) { return o.stride[0] == 2; });
+        const index_t long_row = has_gaps ? least(short_row(), 32) : short_row();
         b_.column_loop = first_long_loop([&](int k) {
-            return s_.extent[k] >= (is_reduced(k) ? short_row() : shortest_across(lanes_));
+            return s_.extent[k] >= (is_reduced(k) ? long_row : shortest_across(lanes_));
         });
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);

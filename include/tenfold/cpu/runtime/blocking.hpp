@@ -46,6 +46,18 @@ inline const stage_kernels& kernels_of(const stage& s) {
     return *static_cast<const stage_kernels*>(s.info);
 }
 
+/// Whether many rows of middling length are better joined too, because that packs nothing more
+/// than one repeated row. The strides of the rows and the columns have the given numbers.
+inline bool joins_freely(const stage& s, index_t rows, index_t columns, int down, int along) {
+    if (rows <= most_short_rows || columns >= middling_row) return false;
+    for (const operand* o = s.first; o != &s.position(); ++o) {
+        const index_t pitch = o->stride[down], step = o->stride[along];
+        if (!o->is_affine() || (pitch != 0 && pitch != step * columns && step != -1 && step != 2))
+            return false;
+    }
+    return true;
+}
+
 /// How a kernel reaches one operand.
 struct binding {
     bool is_packed;

@@ -76,6 +76,8 @@ struct whole_block : kernel_choice {
                     : b.columns == 0 || (b.rows > (s.is_map() ? most_short_rows : 1) &&
                                          b.columns < short_row(kernels.lanes)))
         return {};
+    if (s.is_map() && kernels.lanes > 1 && joins_freely(s, b.rows, b.columns, axis[1], axis[0]))
+        return {};
     for (const operand& o : std::span(s.first, &s.position())) {
         const stream from = b.stream_of(o, nullptr);
         // The planner might put the axes of rows that overlap in another order.
