@@ -19,8 +19,8 @@ using state_t = decltype(std::declval<const Stage&>().reducer.widen(
     coverage{}));
 
 template <class Stage>
-concept looks_twice = narrow_width_t<Stage>::lanes > 1 &&
-                      requires { sizeof(second_look<typename Stage::reducer_type>); };
+concept looks_twice =
+    narrow_width_t<Stage>::lanes > 1 && requires { typename second_look_t<Stage>; };
 
 /// The widths of a loop along rows. A first look works in the type of its values.
 template <class Stage> struct row_code {
@@ -45,6 +45,7 @@ template <class Stage> class row_reduction {
     using narrow = typename row_widths<Stage>::narrow;
     using input = typename reducer_type::input_type;
     static constexpr bool holds = looks_twice<Stage>;
+    static_assert(holds || !reducer_type::indexed || narrow::lanes == 1, "lanes have no positions");
     /// Its second look reads the operand where it lies.
     static constexpr bool rereads = holds && std::same_as<decltype(Stage::formula), read<input>>;
 
@@ -101,7 +102,7 @@ template <class Stage> class row_reduction {
         coverage covered{end - begin, b.positions.first + begin * b.positions.step,
                          b.positions.step};
         if constexpr (holds)
-            state_ = second_look<reducer_type>::second(
+            state_ = second_look_t<Stage>::second(
                 reducer, state_,
                 rereads && b.inputs->step != 0 ? row_start(row) + begin : memory_.held.begin(),
                 total, covered);
@@ -131,7 +132,7 @@ template <class Stage> class row_reduction {
         return static_cast<const input*>(b.inputs->data) + row * b.inputs->pitch;
     }
     TENFOLD_FUSED decltype(auto) first() const {
-        if constexpr (holds) return second_look<reducer_type>::first(b.stage.reducer);
+        if constexpr (holds) return second_look_t<Stage>::first(b.stage.reducer);
         else return (b.stage.reducer);
     }
 

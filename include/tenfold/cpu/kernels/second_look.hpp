@@ -116,4 +116,14 @@ struct second_look<variance_reducer<T, Root, Result>> {
     }
 };
 
+// Functions, so that a derived reducer has the second look of its base.
+template <simd::lane_type T, bool Largest>
+second_look<arg_reducer<T, Largest>> second_look_of(const arg_reducer<T, Largest>&);
+template <bool Root, class Result>
+second_look<variance_reducer<float, Root, Result>>
+second_look_of(const variance_reducer<float, Root, Result>&);
+
+template <class Stage>
+using second_look_t = decltype(second_look_of(std::declval<const Stage&>().reducer));
+
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
