@@ -3,7 +3,7 @@
 // formula.
 #pragma once
 
-#include <tenfold/cpu/kernels/fold.hpp>
+#include <tenfold/cpu/kernels/states.hpp>
 #include <tenfold/ops/reducers.hpp>
 #include <tenfold/ops/selection.hpp>
 

@@ -1,7 +1,7 @@
 // Finds in a formula's type the reductions that may share a loop: see runtime/siblings.hpp.
 #pragma once
 
-#include <tenfold/cpu/kernels/reduce.hpp>
+#include <tenfold/cpu/kernels/reduce_along.hpp>
 #include <tenfold/cpu/runtime/siblings.hpp>
 #include <tenfold/plan/lower.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/map.hpp>
+#include <tenfold/cpu/kernels/reduce_across.hpp>
 #include <tenfold/cpu/kernels/scan.hpp>
 #include <tenfold/cpu/kernels/siblings.hpp>
 #include <tenfold/cpu/runtime/indirection.hpp>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/map.hpp>
-#include <tenfold/cpu/kernels/reduce.hpp>
+#include <tenfold/cpu/kernels/reduce_along.hpp>
 #include <tenfold/cpu/routes/action.hpp>
 #include <tenfold/plan/describe.hpp>
 

@@ -2,7 +2,7 @@
 // compiler keeps in registers. This is also what runs in constant expressions.
 #pragma once
 
-#include <tenfold/cpu/kernels/reduce.hpp>
+#include <tenfold/cpu/kernels/reduce_along.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {

@@ -1,10 +1,19 @@
-// Joins the lanes of a reducer's partial result.
+// A reducer's partial results and states on packs: their types, and how lanes and parts are joined.
 #pragma once
 
-#include <tenfold/expr/reduce.hpp>
+#include <tenfold/cpu/block.hpp>
 #include <tenfold/simd/simd.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+template <class Stage, class Width>
+using input_lanes_t = typename Width::template of<typename Stage::reducer_type::input_type>;
+
+/// The reducer's state for as many results as Width has lanes.
+template <class Stage, class Width>
+using state_t = decltype(std::declval<const Stage&>().reducer.widen(
+    std::declval<const Stage&>().reducer.start(std::declval<input_lanes_t<Stage, Width>>()),
+    coverage{}));
 
 /// Combines the lanes that are Distance apart, and so on in a tree down to those Last apart.
 template <int Distance, int Last = 1, class Reducer, class Partial>
@@ -40,6 +49,20 @@ TENFOLD_FUSED Partial select_fields(const Mask& which, const Partial& yes, const
     return for_fields([&](const auto& a, const auto& b)
                           TENFOLD_FUSED_LAMBDA { return simd::select(which, a, b); },
                       yes, no);
+}
+
+/// Merges the states of results [begin, end), which the kernels lay out in units of Unit.
+template <class Stage, class Width, class Unit>
+TENFOLD_FUSED void merge_states(const merger& m, index_t begin, index_t end) {
+    using state = state_t<Stage, Width>;
+    for (index_t k = begin; k < end; k += Width::lanes) {
+        auto& total = *reinterpret_cast<state*>(static_cast<state_t<Stage, Unit>*>(m.totals) +
+                                                k / Unit::lanes);
+        const auto& part = *reinterpret_cast<const state*>(
+            static_cast<const state_t<Stage, Unit>*>(m.states) + k / Unit::lanes);
+        if (m.is_first) total = part;
+        else total = static_cast<const Stage*>(m.code)->reducer.merge(total, part);
+    }
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

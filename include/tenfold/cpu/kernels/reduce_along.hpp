@@ -1,4 +1,4 @@
-// The kernels of reductions: with the lanes along the reduced axis, or across the results.
+// The kernel of a reduction with the lanes along the reduced axis.
 #pragma once
 
 #include <tenfold/cpu/kernels/frame.hpp>
@@ -8,15 +8,6 @@
 #include <algorithm>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-template <class Stage, class Width>
-using input_lanes_t = typename Width::template of<typename Stage::reducer_type::input_type>;
-
-/// The reducer's state for as many results as Width has lanes.
-template <class Stage, class Width>
-using state_t = decltype(std::declval<const Stage&>().reducer.widen(
-    std::declval<const Stage&>().reducer.start(std::declval<input_lanes_t<Stage, Width>>()),
-    coverage{}));
 
 template <class Stage>
 concept looks_twice =
@@ -196,89 +187,6 @@ template <class... Stages>
     }(std::make_integer_sequence<int, sizeof...(Stages)>{});
 }
 
-/// output[c] = the reduction of formula[:, c], with the lanes across the results.
-template <class Stage>
-[[gnu::noinline]] TENFOLD_FLAT void reduce_across_kernel(const block& given) {
-    kernel_frame<Stage> b(given);
-    using reducer_type = typename Stage::reducer_type;
-    using input = typename reducer_type::input_type;
-    using narrow = typename kernel_frame<Stage>::narrow;
-    const reducer_type& reducer = b.stage.reducer;
-    static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
-    // Narrow rows make a single stream, however many they are.
-    constexpr index_t in_flight =
-        is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
-    const index_t band =
-        least(reducer_type::chain,
-              b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
-    // Widening costs about as much as a band, so sums first combine those of several.
-    constexpr bool defers = narrow::lanes > 1 && !is_busy_reducer<reducer_type> &&
-                            !std::same_as<state_t<Stage, simd::one_lane>, input>;
-    alignas(64) array<input, defers ? carried_columns : 0> deferred;
-
-    for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
-        const index_t bottom = least(top + band, b.rows);
-        const coverage covered{(bottom - first) * b.planes,
-                               b.positions.first + first * b.positions.step, b.positions.step};
-        const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
-        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
-            using values = input_lanes_t<Stage, Width>;
-            using state_type = state_t<Stage, Width>;
-            static_assert(sizeof(state_type) * narrow::lanes <=
-                          sizeof(state_t<Stage, narrow>) * Width::lanes);
-
-            auto partial = reducer.start(values(input{}));
-            index_t plane = 0;
-            do {
-                for (index_t row = top; row < bottom; ++row) {
-                    values x = b.values(b.template at<Width, Partial>(row, column, plane));
-                    if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
-                    partial = reducer.add(partial, x, row - top);
-                }
-            } while (!is_busy_reducer<reducer_type> && ++plane < b.planes);
-            if constexpr (defers) {
-                if (top > first)
-                    partial = reducer.combine(Width::load(deferred.begin() + column), partial);
-                if (!widens) return Width::store(deferred.begin() + column, partial);
-            }
-
-            auto lanes = b.template at<Width, Partial>(0, column);
-            auto* const output = static_cast<typename Stage::type*>(b.output);
-            if constexpr (reducer_type::ends_with_partial)
-                if (covered.count == b.positions.count) return lanes.store(output, partial);
-
-            auto kept = [&]() TENFOLD_FUSED_LAMBDA {
-                return reinterpret_cast<state_type*>(
-                    static_cast<state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
-            };
-            state_type state = reducer.widen(partial, covered);
-            if (!b.is_first || first > 0) state = reducer.merge(*kept(), state);
-            if (b.is_last && bottom == b.rows)
-                lanes.store(output, reducer.finish(state, b.positions.count));
-            else *kept() = state;
-        });
-        top = bottom;
-        if (widens) first = top;
-        if (top < b.rows) continue;
-        if (!b.next_in_batch()) return;
-        top = first = 0;
-    }
-}
-
-/// Merges the states of results [begin, end), which the kernels lay out in units of Unit.
-template <class Stage, class Width, class Unit>
-TENFOLD_FUSED void merge_states(const merger& m, index_t begin, index_t end) {
-    using state = state_t<Stage, Width>;
-    for (index_t k = begin; k < end; k += Width::lanes) {
-        auto& total = *reinterpret_cast<state*>(static_cast<state_t<Stage, Unit>*>(m.totals) +
-                                                k / Unit::lanes);
-        const auto& part = *reinterpret_cast<const state*>(
-            static_cast<const state_t<Stage, Unit>*>(m.states) + k / Unit::lanes);
-        if (m.is_first) total = part;
-        else total = static_cast<const Stage*>(m.code)->reducer.merge(total, part);
-    }
-}
-
 template <class Stage> bool is_decided(const void* code, const void* state) {
     return static_cast<const Stage*>(code)->reducer.is_decided(
         *static_cast<const state_t<Stage, simd::one_lane>*>(state));
@@ -286,14 +194,6 @@ template <class Stage> bool is_decided(const void* code, const void* state) {
 
 template <class Stage> [[gnu::cold]] void merge_along(const merger& m) {
     merge_states<Stage, simd::one_lane, simd::one_lane>(m, 0, m.results);
-}
-
-template <class Stage> [[gnu::cold]] void merge_across(const merger& m) {
-    using wide = typename kernel_frame<Stage>::wide;
-    using narrow = typename kernel_frame<Stage>::narrow;
-    const index_t whole = m.results - m.results % wide::lanes;
-    merge_states<Stage, wide, narrow>(m, 0, whole);
-    merge_states<Stage, narrow, narrow>(m, whole, m.results);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

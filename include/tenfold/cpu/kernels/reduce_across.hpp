@@ -1,0 +1,87 @@
+// The kernel of a reduction with the lanes across the results.
+#pragma once
+
+#include <tenfold/cpu/kernels/frame.hpp>
+#include <tenfold/cpu/kernels/states.hpp>
+#include <tenfold/cpu/tuning.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// output[c] = the reduction of formula[:, c], with the lanes across the results.
+template <class Stage>
+[[gnu::noinline]] TENFOLD_FLAT void reduce_across_kernel(const block& given) {
+    kernel_frame<Stage> b(given);
+    using reducer_type = typename Stage::reducer_type;
+    using input = typename reducer_type::input_type;
+    using narrow = typename kernel_frame<Stage>::narrow;
+    const reducer_type& reducer = b.stage.reducer;
+    static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
+    // Narrow rows make a single stream, however many they are.
+    constexpr index_t in_flight =
+        is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
+    const index_t band =
+        least(reducer_type::chain,
+              b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
+    // Widening costs about as much as a band, so sums first combine those of several.
+    constexpr bool defers = narrow::lanes > 1 && !is_busy_reducer<reducer_type> &&
+                            !std::same_as<state_t<Stage, simd::one_lane>, input>;
+    alignas(64) array<input, defers ? carried_columns : 0> deferred;
+
+    for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
+        const index_t bottom = least(top + band, b.rows);
+        const coverage covered{(bottom - first) * b.planes,
+                               b.positions.first + first * b.positions.step, b.positions.step};
+        const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
+        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+            using values = input_lanes_t<Stage, Width>;
+            using state_type = state_t<Stage, Width>;
+            static_assert(sizeof(state_type) * narrow::lanes <=
+                          sizeof(state_t<Stage, narrow>) * Width::lanes);
+
+            auto partial = reducer.start(values(input{}));
+            index_t plane = 0;
+            do {
+                for (index_t row = top; row < bottom; ++row) {
+                    values x = b.values(b.template at<Width, Partial>(row, column, plane));
+                    if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
+                    partial = reducer.add(partial, x, row - top);
+                }
+            } while (!is_busy_reducer<reducer_type> && ++plane < b.planes);
+            if constexpr (defers) {
+                if (top > first)
+                    partial = reducer.combine(Width::load(deferred.begin() + column), partial);
+                if (!widens) return Width::store(deferred.begin() + column, partial);
+            }
+
+            auto lanes = b.template at<Width, Partial>(0, column);
+            auto* const output = static_cast<typename Stage::type*>(b.output);
+            if constexpr (reducer_type::ends_with_partial)
+                if (covered.count == b.positions.count) return lanes.store(output, partial);
+
+            auto kept = [&]() TENFOLD_FUSED_LAMBDA {
+                return reinterpret_cast<state_type*>(
+                    static_cast<state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
+            };
+            state_type state = reducer.widen(partial, covered);
+            if (!b.is_first || first > 0) state = reducer.merge(*kept(), state);
+            if (b.is_last && bottom == b.rows)
+                lanes.store(output, reducer.finish(state, b.positions.count));
+            else *kept() = state;
+        });
+        top = bottom;
+        if (widens) first = top;
+        if (top < b.rows) continue;
+        if (!b.next_in_batch()) return;
+        top = first = 0;
+    }
+}
+
+template <class Stage> [[gnu::cold]] void merge_across(const merger& m) {
+    using wide = typename kernel_frame<Stage>::wide;
+    using narrow = typename kernel_frame<Stage>::narrow;
+    const index_t whole = m.results - m.results % wide::lanes;
+    merge_states<Stage, wide, narrow>(m, 0, whole);
+    merge_states<Stage, narrow, narrow>(m, whole, m.results);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu
