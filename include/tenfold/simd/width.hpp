@@ -163,8 +163,8 @@ template <int N, class Carrier> struct width {
 
     /// By way of an integer, as it may lie past the end.
     static TENFOLD_FUSED void* register_at(const void* first, index_t k) {
-        return reinterpret_cast<void*>(address_of(first) +
-                                       k * register_bytes); // NOLINT(*-no-int-to-ptr)
+        // NOLINTNEXTLINE(*-no-int-to-ptr)
+        return reinterpret_cast<void*>(address_of(first) + k * register_bytes);
     }
 
     /// N bytes, and then anything. Copied into a wider register, they would go by way of memory.
