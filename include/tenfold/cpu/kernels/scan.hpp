@@ -33,14 +33,17 @@ concept scans_in_parts =
 /// The same along a line, which may be such a part.
 template <class Stage, class Width, bool Partial, bool InRow, class State>
 TENFOLD_FUSED void store_in_line(const kernel_frame<Stage>& b,
-                                 const lanes_at<Width, Partial, InRow>& lanes, State state) {
+                                 const lanes_at<Width, Partial, InRow>& lanes, const State& state) {
     if constexpr (scans_in_parts<Stage>) {
         using single = scan_state_t<Stage, simd::one_lane>;
         if (b.unfinished != nullptr) return lanes.store(static_cast<single*>(b.unfinished), state);
+        State whole = state;
         if (b.before != nullptr)
-            state = b.stage.scanner.combine(State(*static_cast<const single*>(b.before)), state);
+            whole = b.stage.scanner.combine(State(*static_cast<const single*>(b.before)), state);
+        store_scanned(b, lanes, whole);
+    } else {
+        store_scanned(b, lanes, state);
     }
-    store_scanned(b, lanes, state);
 }
 
 /// Sklansky's scan of the lanes: the upper half of each group takes in the end of its lower half.
