@@ -31,6 +31,9 @@ void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
 void* operator new(std::size_t bytes, std::align_val_t alignment) {
     return or_throw(allocate(bytes, static_cast<std::size_t>(alignment)));
 }
+void* operator new(std::size_t bytes, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+    return allocate(bytes, static_cast<std::size_t>(alignment));
+}
 void operator delete(void* block) noexcept { release(block); }
 void operator delete(void* block, std::size_t) noexcept { release(block); }
 void operator delete(void* block, std::align_val_t) noexcept { release(block); }
@@ -97,6 +100,15 @@ BOOST_AUTO_TEST_CASE(the_destination_keeps_its_value) {
         mat<> old;
         assign(ten::tie(y, old), flip(y, 0) * 2, y);
     }));
+}
+
+BOOST_AUTO_TEST_CASE(a_join_does_not_stop_between_pieces) {
+    const mat<> x = noise(750, 750), expected = concat(x, transpose(x));
+    mat<> y = zeros_like(expected);
+    until_failure = 0;
+    y = concat(x, transpose(x));
+    BOOST_TEST(until_failure.exchange(-1) < 0);
+    BOOST_TEST(array_equal(y, expected));
 }
 
 BOOST_AUTO_TEST_CASE(elements_that_allocate_stay_valid) {

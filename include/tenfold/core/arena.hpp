@@ -41,6 +41,17 @@ class arena {
         return std::exchange(next_, next_ + padding + bytes) + padding;
     }
 
+    /// Makes sure of so many more bytes, and returns false if the heap does not have them.
+    bool secure(index_t bytes) {
+        if (bytes <= end_ - next_) return true;
+        void* const block =
+            ::operator new(static_cast<std::size_t>(header + bytes), aligned, std::nothrow);
+        if (block == nullptr) return false;
+        next_ = adopt(block);
+        end_ = next_ + bytes;
+        return true;
+    }
+
     /// Uninitialised.
     template <class T> T* take(index_t count = 1) {
         static_assert(alignof(T) <= storage_alignment);
@@ -78,19 +89,26 @@ class arena {
         }
     }
 
-    [[gnu::noinline]] std::byte* from_heap(index_t bytes) {
-        constexpr index_t header = storage_alignment, least_bytes = 32 << 10;
-        constexpr std::align_val_t aligned{storage_alignment};
-        const index_t size = header + most(bytes, least_bytes);
-        auto* const block =
-            static_cast<std::byte*>(::operator new(static_cast<std::size_t>(size), aligned));
-        ask_for_huge_pages(block, size);
+    static constexpr index_t header = storage_alignment;
+    static constexpr std::align_val_t aligned{storage_alignment};
+
+    /// Takes on a block from the heap, and returns what follows its header.
+    std::byte* adopt(void* block) {
         duties_ = new (block) duty{duties_, block, [](void* x) { ::operator delete(x, aligned); }};
+        return static_cast<std::byte*>(block) + header;
+    }
+
+    [[gnu::noinline]] std::byte* from_heap(index_t bytes) {
+        constexpr index_t least_bytes = 32 << 10;
+        const index_t size = most(bytes, least_bytes);
+        std::byte* const first =
+            adopt(::operator new(static_cast<std::size_t>(header + size), aligned));
+        ask_for_huge_pages(first, size);
         if (bytes < least_bytes) {
-            next_ = block + header + bytes;
-            end_ = block + size;
+            next_ = first + bytes;
+            end_ = first + size;
         }
-        return block + header;
+        return first;
     }
 };
 

@@ -27,6 +27,30 @@ template <class = void> bool find_columns(const graph& g, const stage& s, column
     return fits;
 }
 
+/// Runs a box of a piece. Other pieces may be written by now, so a failed allocation must not end
+/// the join: the box goes in halves then, until those need no more than the stack.
+template <class = void>
+void run_piece(const workplace& p, const stage& piece, loop_dims& origin, loop_dims& box,
+               operand& output) {
+    const auto axis =
+        static_cast<int>(std::max_element(box.begin(), box.begin() + piece.rank) - box.begin());
+    bool has_run = true;
+    with_own_graph([&](graph& part) {
+        isolate(part, piece, origin, box, output, [&](const operand& o) { return p.base_of(o); });
+        if (const turn* const turns = find_turns(part)) return run_in_turn(part, turns);
+        const schedule planned = plan(part);
+        has_run = box[axis] == 1 || part.memory.secure(workplace::bytes_for(part));
+        if (has_run) run(planned);
+    });
+    if (has_run) return;
+    const index_t whole = box[axis], half = whole / 2, step = output.stride[axis];
+    box[axis] = half;
+    run_piece(p, piece, origin, box, output);
+    box[axis] = whole - half, origin[axis] += half, output.offset += half * step;
+    run_piece(p, piece, origin, box, output);
+    box[axis] = whole, origin[axis] -= half, output.offset -= half * step;
+}
+
 /// Without tiles, a portion is of the joined axis.
 template <class T> void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     const planned_stage& s = p.g[id];
@@ -84,11 +108,7 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
         origin[axis] = first - begin;
         box[axis] = least(to, begin + piece.shape[axis]) - first;
         output.data = base + (first - start) * output.stride[axis] * output.element->size;
-        with_own_graph([&](graph& part) {
-            isolate(part, piece, origin, box, output,
-                    [&](const operand& o) { return p.base_of(o); });
-            plan_and_run(part);
-        });
+        run_piece<std::void_t<T>>(p, piece, origin, box, output);
     });
 }
 

@@ -112,9 +112,7 @@ template <class = void> [[gnu::noinline]] void run(const schedule& p) {
     finish_stores(p);
 }
 
-template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
-    const turn* const turns = find_turns(g);
-    if (turns == nullptr) return run(plan(g));
+template <class = void> [[gnu::noinline]] void run_in_turn(const graph& g, const turn* turns) {
     const auto call = [&](int id) {
         if (const turn& t = turns[id]; t.descends) run_descending(g[id], *t.given, g.memory);
         else if (t.runs_with == none) t.own_kernel(g[id])(*t.given);
@@ -122,6 +120,11 @@ template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
             run_siblings(g[t.siblings_of], [&](int member) { return turns[member].given; });
     };
     for_each_in_turn(g, turns, call, [](int, graph& alone) { run(plan(alone)); });
+}
+
+template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
+    if (const turn* const turns = find_turns(g)) run_in_turn(g, turns);
+    else run(plan(g));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -40,6 +40,12 @@ struct workplace : schedule {
           streams(memory.take<stream>(g.operand_count)),
           blocks(memory.take<cursor_state>(g.stage_count)) {}
 
+    /// All that a run on one thread takes from its arena, if the elements are trivial.
+    static index_t bytes_for(const graph& g) {
+        return g.scratch_bytes + g.shared_bytes + g.operand_count * index_t{sizeof(stream)} +
+               g.stage_count * index_t{sizeof(cursor_state)} + 4 * index_t{storage_alignment};
+    }
+
     /// Element 0 of an operand. Only a destination is written through this, which was never const.
     std::byte* base_of(const operand& o) const {
         if (o.from != source::stage) return static_cast<std::byte*>(const_cast<void*>(o.data));
