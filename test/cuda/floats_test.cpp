@@ -41,10 +41,11 @@ BOOST_AUTO_TEST_CASE(a_deviation_has_the_whole_range_of_float) {
     BOOST_TEST(worst_error(x, [](const auto& y) { return stddev(y, 1, keepdims); }) < 1e-6);
 }
 
-BOOST_AUTO_TEST_CASE(equal_values_have_no_variance) {
+BOOST_AUTO_TEST_CASE(equal_values_are_their_mean_and_have_no_variance) {
     for (const index_t length : {3, 13, 1001}) {
         const auto x = device::put(broadcast_to(mat<>{{0.1f}, {-3e38f}, {1e-44f}}, 3, length));
         BOOST_TEST(holds(var(x, 1, keepdims), {3, 1}, {0, 0, 0}));
+        BOOST_TEST(holds(mean(x, 1, keepdims), {3, 1}, {0.1f, -3e38f, 1e-44f}));
     }
 }
 

@@ -65,6 +65,11 @@ BOOST_AUTO_TEST_CASE(a_repeated_reduction_runs_once_and_only_equal_ones_are_shar
     BOOST_TEST(has(gather(world(), sum(y, 0) - sum(x, 0)), {3}, {8, 8, 8}, 1e-5));
 }
 
+BOOST_AUTO_TEST_CASE(the_mean_of_equal_values_is_that_value) {
+    for (const index_t rows : {3, 77}) // with 3, a process may have none
+        BOOST_TEST(has(gather(world(), mean(spread(ten::full(0.1, rows, 1)), 0)), {1}, {0.1}));
+}
+
 #ifdef _OPENMP
 BOOST_AUTO_TEST_CASE(threads_give_the_same_bits) {
     const auto threaded = ten::mpi::over(MPI_COMM_WORLD, ten::par.threads(2).grain(50));

@@ -186,4 +186,44 @@ BOOST_AUTO_TEST_CASE(any_and_all_stop_once_they_are_decided) {
     BOOST_TEST((all(counted > 0).item() && calls == x.size()));
 }
 
+namespace {
+
+/// Whether each statistic of a matrix of one value is exact, along each axis.
+template <class T> bool keeps_a_constant(T value, index_t rows, index_t columns) {
+    const mat<T> x = ten::full(value, rows, columns);
+    bool holds = mean(x).item() == value;
+    for (const int axis : {0, 1})
+        holds = holds && all(mean(x, axis) == value) && all(mean(-x, axis) == -value) &&
+                all(nanmean(x, axis) == value) && all(var(x, axis) == 0);
+    return holds;
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(the_mean_of_equal_values_is_that_value) {
+    for (const index_t rows : {3, 7, 150})
+        for (const index_t columns : {1, 5, 77, 768, 2001}) {
+            BOOST_TEST(keeps_a_constant(54321.7f, rows, columns), rows << " x " << columns);
+            BOOST_TEST(keeps_a_constant(0.1, rows, columns), rows << " x " << columns);
+        }
+    BOOST_TEST(keeps_a_constant(3e38f, 9, 99));
+    BOOST_TEST(all(layer_norm(ten::full(54321.7f, 2, 768)) == 0).item());
+    BOOST_TEST(mean(ten::full(std::complex(0.1f, 54321.7f), 777)).item() ==
+               std::complex(0.1f, 54321.7f));
+    BOOST_TEST(mean(ten::full(54321.7f, ten::fixed<27>)).item() == 54321.7f);
+    BOOST_TEST(all(mean(ten::full(54321.7f, 3, 3, 3, 40), {0, 2}) == 54321.7f).item());
+    static_assert(mean(ten::full(0.1, ten::fixed<7>)).item() == 0.1);
+
+    // One other element, wherever it is, makes it an ordinary mean.
+    for (const index_t at : {0, 1, 300, 598, 599}) {
+        mat<> x = ten::ones<float>(600, 40);
+        x(at) = 601;
+        BOOST_TEST(all(mean(x, 0) == 2).item());
+        x = transpose(x);
+        BOOST_TEST(all(mean(x, 1) == 2).item());
+        x = where(x > 1, nan_f, x * 0.1f);
+        BOOST_TEST(all(nanmean(x, 1) == 0.1f).item());
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -53,7 +53,7 @@ TENFOLD_PACKING(8);
     TENFOLD_ONCE void map_kernel<map_stage<call<T, Op, read<T>, read_statistic<T>>>>(const block&)
 #define TENFOLD_KERNELS(T)                                                                         \
     TENFOLD_REDUCTION(T, sum_reducer<T>);                                                          \
-    TENFOLD_REDUCTION(T, sum_reducer<T, true>);                                                    \
+    TENFOLD_REDUCTION(T, mean_reducer<T>);                                                         \
     TENFOLD_REDUCTION(T, fold_reducer<T, maximum_fn>);                                             \
     TENFOLD_REDUCTION(T, fold_reducer<T, minimum_fn>);                                             \
     TENFOLD_REDUCTION(T, arg_reducer<T, true>);                                                    \

@@ -24,10 +24,8 @@ inline constexpr index_t distant_rows = 64, distant_bytes = 128 << 10;
 inline constexpr index_t carried_columns = 1024, carried_rows = 128;
 /// The rows that a reduction across rows reads side by side. More defeat the prefetcher.
 inline constexpr index_t rows_in_flight = 8;
-/// The same for a reducer with several operations for each element, and a costly merge to spread.
+/// The same for a busy reducer.
 inline constexpr index_t busy_rows_in_flight = 32;
-template <class Reducer>
-inline constexpr bool is_busy_reducer = Reducer::indexed || Reducer::needs_sample;
 /// The rows of all planes of a block, which make one chain.
 inline constexpr index_t rows_in_planes = 16;
 /// The rows whose sum stays in float: a few bands, each added up apart.

@@ -35,6 +35,8 @@ template <class Input, class Result> struct reducer_base {
     static constexpr bool takes_packs = true;
     /// Whether `start` must be given one of the elements. Otherwise only the sample's type counts.
     static constexpr bool needs_sample = false;
+    /// Whether it takes several operations for each element, and has a costly merge to spread.
+    static constexpr bool is_busy = false;
     /// Whether the result depends on positions.
     static constexpr bool indexed = false;
     /// Whether a partial result that covers everything is already the result.
@@ -95,9 +97,11 @@ template <class Extents, class Axes, bool Keep> constexpr auto reduced_statics()
 inline constexpr axis_set dynamic_axes = ~axis_set{0};
 
 template <class Reducer, node Child, class Extents, axis_set StaticAxes>
-class reduce_node : public lazy<reduce_node<Reducer, Child, Extents, StaticAxes>, node_kind::reduce,
-                                typename Reducer::result_type, Extents, memory_t<Child>> {
+class [[nodiscard]] reduce_node
+    : public lazy<reduce_node<Reducer, Child, Extents, StaticAxes>, node_kind::reduce,
+                  typename Reducer::result_type, Extents, memory_t<Child>> {
   public:
+    using reduce_node::lazy::operator=;
     /// Whether the type shows that no axis is kept.
     static constexpr bool is_total = Extents::static_size == 1;
 

@@ -131,17 +131,13 @@ constexpr auto nanmean(X&& x, const Options&... options) {
     using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
     auto held =
         detail::reduced_operand<T, detail::dtype_option>("nanmean", std::forward<X>(x), options...);
-    if constexpr (std::integral<T>) {
-        return tenfold::mean(held, options...);
-    } else {
-        // The total stays wide until it is divided, as it does in a mean.
-        using wide = detail::accumulator_t<T>;
-        auto total = detail::reduction<T>("nanmean", detail::sum_reducer<T, false, wide>{},
-                                          detail::zero_for_nan(held), options...);
-        auto count = detail::reduction<index_t>("nanmean", detail::sum_reducer<index_t>{},
-                                                !tenfold::isnan(held), options...);
-        return tenfold::cast<T>(total / count);
-    }
+    if constexpr (std::floating_point<T> || detail::is_complex<T>)
+        return detail::reduction<T>("nanmean", detail::nanmean_reducer<T>{}, held, options...);
+    else if constexpr (std::integral<T>) return tenfold::mean(held, options...);
+    else
+        return tenfold::sum(detail::zero_for_nan(held), options...) /
+               detail::reduction<index_t>("nanmean", detail::sum_reducer<index_t>{},
+                                          !tenfold::isnan(held), options...);
 }
 
 template <expression X, std::size_t N, detail::reduction_option... Options>

@@ -1,4 +1,4 @@
-// The reducers. expr/reduce.hpp says what each member function is for.
+// The reducers of folds, sums and extremes. expr/reduce.hpp says what each member function is for.
 #pragma once
 
 #include <tenfold/expr/map.hpp>
@@ -51,19 +51,10 @@ using accumulator_t = std::conditional_t<
     std::same_as<T, float>, double,
     std::conditional_t<std::same_as<T, std::complex<float>>, std::complex<double>, T>>;
 
-/// `total / count`. Packs that are about to be rounded to float spare the slow division.
-template <class T, class S, class N>
-TENFOLD_HD TENFOLD_FUSED constexpr S averaged(const S& total, N count) {
-    if constexpr (std::same_as<T, float> && !simd::single<S>)
-        return total * S(1 / static_cast<double>(count));
-    else return total / simd::splat<S>(count);
-}
-
-/// The sum, or the mean. Floats are added in short chains, and the chains in double.
-template <class T, bool Mean = false, class Result = T>
-struct sum_reducer : reducer_base<T, Result> {
+/// Floats are added in short chains, and the chains in double.
+template <class T, class Result = T> struct sum_reducer : reducer_base<T, Result> {
     static constexpr index_t chain = std::integral<T> ? 1 << 16 : 16;
-    static constexpr bool ends_with_partial = !Mean && std::same_as<T, Result>;
+    static constexpr bool ends_with_partial = std::same_as<T, Result>;
 
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P start(const P&) const {
         return simd::splat<P>(0);
@@ -81,93 +72,8 @@ struct sum_reducer : reducer_base<T, Result> {
     template <class S> TENFOLD_HD TENFOLD_FUSED constexpr S merge(const S& a, const S& b) const {
         return simd::add(a, b);
     }
-    template <class S>
-    TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const S& a,
-                                                   [[maybe_unused]] index_t count) const {
-        if constexpr (Mean) return simd::convert<Result>(averaged<T>(a, count));
-        else return simd::convert<Result>(a);
-    }
-};
-
-/// Sums of the distances from a pivot, and of their squares.
-template <class P> struct pivoted_sums {
-    static constexpr bool has_fields = true;
-    P pivot, sum, squares;
-
-    template <class F, class... Ts>
-    static TENFOLD_FUSED constexpr auto fieldwise(F f, const Ts&... all) {
-        return pivoted_sums<decltype(f(all.sum...))>{f(all.pivot...), f(all.sum...),
-                                                     f(all.squares...)};
-    }
-};
-
-/// A mean, as a pivot and a small offset from it, and the sum of squared distances from that mean.
-template <class P> struct moments {
-    static constexpr bool has_fields = true;
-    P pivot, offset, squares;
-    index_t count;
-
-    template <class F> static TENFOLD_FUSED constexpr auto fieldwise(F f, const moments& a) {
-        return moments<decltype(f(a.pivot))>{f(a.pivot), f(a.offset), f(a.squares), a.count};
-    }
-};
-
-/// The variance, or its root, in one pass. A chain measures from one of its own elements, so a
-/// large mean cancels exactly; chains are then joined by the update of Chan, Golub and LeVeque.
-template <class T, bool Root, class Result = T> struct variance_reducer : reducer_base<T, Result> {
-    using working_type = accumulator_t<T>;
-    static constexpr index_t chain = 64;
-    static constexpr bool needs_sample = true;
-
-    double correction;
-
-    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto start(const P& sample) const {
-        using wide = simd::rebind_t<P, working_type>;
-        return pivoted_sums<wide>{simd::convert<working_type>(sample), simd::splat<wide>(0),
-                                  simd::splat<wide>(0)};
-    }
-    template <class W, class P>
-    TENFOLD_HD TENFOLD_FUSED constexpr pivoted_sums<W> add(const pivoted_sums<W>& a, const P& x,
-                                                           index_t) const {
-        W distance = simd::convert<simd::element_t<W>>(x) - a.pivot;
-        return {a.pivot, a.sum + distance, simd::multiply_add(distance, distance, a.squares)};
-    }
-    template <class W>
-    TENFOLD_HD TENFOLD_FUSED constexpr pivoted_sums<W> combine(const pivoted_sums<W>& a,
-                                                               const pivoted_sums<W>& b) const {
-        return {a.pivot, a.sum + b.sum, a.squares + b.squares};
-    }
-    template <class W>
-    TENFOLD_HD TENFOLD_FUSED constexpr moments<W> widen(const pivoted_sums<W>& a,
-                                                        coverage of) const {
-        W offset = a.sum * simd::splat<W>(ratio(1, most(of.count, 1)));
-        return {a.pivot, offset, a.squares - a.sum * offset, of.count};
-    }
-    template <class W>
-    TENFOLD_HD TENFOLD_FUSED constexpr moments<W> merge(const moments<W>& a,
-                                                        const moments<W>& b) const {
-        if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
-        W gap = (b.pivot - a.pivot) + (b.offset - a.offset);
-        W shift = gap * simd::splat<W>(ratio(b.count, a.count + b.count));
-        return {a.pivot, a.offset + shift,
-                a.squares + b.squares + gap * shift * simd::splat<W>(a.count), a.count + b.count};
-    }
-    template <class W>
-    TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const moments<W>& a, index_t count) const {
-        const double freedom = count == 0 ? 0 : most(static_cast<double>(count) - correction, 0);
-        W variance = averaged<T>(a.squares, freedom);
-        if constexpr (std::floating_point<T>)
-            variance = simd::abs(variance); // rounding may leave it below 0
-        if constexpr (Root) variance = simd::sqrt(variance);
-        return simd::convert<Result>(variance);
-    }
-
-    constexpr auto parameters() const { return tuple<double>{{correction}}; }
-
-  private:
-    using real = std::conditional_t<std::floating_point<T>, working_type, double>;
-    TENFOLD_HD static constexpr real ratio(index_t a, index_t b) {
-        return static_cast<real>(a) / static_cast<real>(b);
+    template <class S> TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const S& a, index_t) const {
+        return simd::convert<Result>(a);
     }
 };
 
@@ -188,7 +94,7 @@ template <class V, class I> struct ranked {
 template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     /// Positions within a chain are as wide as the values, so that one mask selects both.
     using working_type = signed_of_size<most(sizeof(T), 4)>;
-    static constexpr bool indexed = true;
+    static constexpr bool indexed = true, is_busy = true;
     /// A type that does not know its limits starts from an element instead.
     static constexpr bool needs_sample = !std::is_arithmetic_v<T>;
 

@@ -6,8 +6,8 @@
 #include <tenfold/ops/math.hpp>
 #include <tenfold/ops/options.hpp>
 #include <tenfold/ops/power.hpp>
-#include <tenfold/ops/reducers.hpp>
 #include <tenfold/ops/selection.hpp>
+#include <tenfold/ops/statistics.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
@@ -24,6 +24,12 @@ using byte_if_bool_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T
 /// Integers that float cannot hold exactly are averaged as double.
 template <class T>
 using averaged_t = std::conditional_t<std::integral<T> && (sizeof(T) > 2), double, floating_t<T>>;
+
+template <class T>
+using mean_reducer_for =
+    std::conditional_t<kind_of<T> == kind::custom || (std::integral<T> && sizeof(T) <= 2),
+                       plain_mean_reducer<averaged_t<T>, floating_t<T>>,
+                       mean_reducer<averaged_t<T>, floating_t<T>>>;
 
 /// The node for a reducer over `x`, whose elements are first converted to T.
 template <class T, class Reducer, expression X, class... Options>
@@ -73,7 +79,7 @@ constexpr void require_elements(const char* op, const Extents& extents, const Ax
 /// The largest or smallest element; over no elements, the lowest or highest value.
 template <bool Largest, class T, expression X, class... Options>
 TENFOLD_INLINE constexpr auto unchecked_extremum(const char* op, X&& x, const Options&... options) {
-    static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
     using element = byte_if_bool_t<T>;
     if constexpr (std::is_arithmetic_v<T>) {
         constexpr element identity = Largest ? simd::lowest<T> : simd::highest<T>;
@@ -103,7 +109,8 @@ TENFOLD_INLINE constexpr auto extremum(const char* op, X&& x, const Options&... 
 template <bool Largest, expression X, class... Options>
 TENFOLD_INLINE constexpr auto arg_extremum(const char* op, X&& x, const Options&... options) {
     check_options<0, Options...>();
-    static_assert(!is_complex<value_t<X>>, "tenfold: complex numbers have no order");
+    static_assert(!is_complex<value_t<X>>,
+                  "tenfold: complex numbers have no order; use abs(z) or real(z)");
     using reducer = arg_reducer<byte_if_bool_t<value_t<X>>, Largest>;
     require_elements(op, extents_of(x), option_or<axes_option>(all_axes{}, options...));
     return reduction<value_t<X>>(op, reducer{}, std::forward<X>(x), options...);
@@ -137,8 +144,7 @@ template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto sum(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
     using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
-    using reducer =
-        detail::sum_reducer<std::conditional_t<std::same_as<T, bool>, index_t, T>, false, T>;
+    using reducer = detail::sum_reducer<std::conditional_t<std::same_as<T, bool>, index_t, T>, T>;
     return detail::with_initial(
         detail::add_fn{}, detail::reduction<T>("sum", reducer{}, std::forward<X>(x), options...),
         options...);
@@ -162,8 +168,8 @@ template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option, Options...>();
     using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
-    using reducer = detail::sum_reducer<detail::averaged_t<T>, true, detail::floating_t<T>>;
-    return detail::reduction<T>("mean", reducer{}, std::forward<X>(x), options...);
+    return detail::reduction<T>("mean", detail::mean_reducer_for<T>{}, std::forward<X>(x),
+                                options...);
 }
 
 /// Integers give float, and complex numbers a real. Options: axes, keepdims, dtype, correction.
@@ -229,7 +235,7 @@ constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... 
     detail::check_fits<T>("reduce", identity);
     const auto function = detail::make_user_fn<T>(std::move(op));
     const detail::fold_reducer<T, std::remove_const_t<decltype(function)>> reducer{
-        {}, detail::simd::convert<T>(identity), function};
+        {}, detail::hold_as<T>(identity).value, function};
     return detail::with_initial(
         function, detail::reduction<T>("reduce", reducer, std::forward<X>(x), options...),
         options...);

@@ -17,15 +17,17 @@ template <class Stage>
     const reducer_type& reducer = b.stage.reducer;
     static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
     // Narrow rows make a single stream, however many they are.
-    constexpr index_t in_flight =
-        is_busy_reducer<reducer_type> ? busy_rows_in_flight : rows_in_flight;
+    constexpr index_t in_flight = reducer_type::is_busy ? busy_rows_in_flight : rows_in_flight;
     const index_t band =
         least(reducer_type::chain,
               b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
     // Widening costs about as much as a band, so sums first combine those of several.
-    constexpr bool defers = narrow::lanes > 1 && !is_busy_reducer<reducer_type> &&
+    constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_busy &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
-    alignas(64) array<input, defers ? carried_columns : 0> deferred;
+    using narrow_partial = decltype(reducer.start(input_lanes_t<Stage, narrow>(input{})));
+    alignas(64)
+        array<std::byte, defers ? carried_columns / narrow::lanes * sizeof(narrow_partial) : 0>
+            deferred;
 
     for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
         const index_t bottom = least(top + band, b.rows);
@@ -43,14 +45,16 @@ template <class Stage>
             do {
                 for (index_t row = top; row < bottom; ++row) {
                     values x = b.values(b.template at<Width, Partial>(row, column, plane));
-                    if (reducer_type::needs_sample && row == top) partial = reducer.start(x);
+                    if (reducer_type::needs_sample && row == top && plane == 0)
+                        partial = reducer.start(x);
                     partial = reducer.add(partial, x, row - top);
                 }
-            } while (!is_busy_reducer<reducer_type> && ++plane < b.planes);
+            } while (!reducer_type::is_busy && ++plane < b.planes);
             if constexpr (defers) {
-                if (top > first)
-                    partial = reducer.combine(Width::load(deferred.begin() + column), partial);
-                if (!widens) return Width::store(deferred.begin() + column, partial);
+                auto* const earlier = reinterpret_cast<decltype(partial)*>(
+                    reinterpret_cast<narrow_partial*>(deferred.begin()) + column / narrow::lanes);
+                if (top > first) partial = reducer.combine(*earlier, partial);
+                if (!widens) return void(*earlier = partial);
             }
 
             auto lanes = b.template at<Width, Partial>(0, column);

@@ -132,7 +132,7 @@ template <class Stage> class row_reduction {
     TENFOLD_FUSED auto values(const lanes_at<Width, Partial, true>& lanes, P& partial, index_t k) {
         input_lanes_t<Stage, Width> x = b.values(lanes);
         if constexpr (holds && !rereads) Width::store(memory_.held.begin() + k, x);
-        if constexpr (reducer_type::needs_sample) {
+        if constexpr (std::remove_cvref_t<decltype(first())>::needs_sample) {
             if (k != 0) return x;
             if constexpr (holds) partial = first().start(decltype(x)(first().sample_of(x)));
             else partial = first().start(decltype(x)(simd::first_lane(x)));

@@ -4,8 +4,10 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/states.hpp>
-#include <tenfold/ops/reducers.hpp>
 #include <tenfold/ops/selection.hpp>
+#include <tenfold/ops/statistics.hpp>
+
+#include <cstring>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -43,6 +45,26 @@ template <simd::lane_type T, bool Largest> struct second_look<arg_reducer<T, Lar
                 return k + std::countr_zero(found);
         }
         return 0;
+    }
+};
+
+/// The sum, and then whether its terms are equal, which most rows deny at once.
+template <simd::lane_type T, class Result> struct second_look<mean_reducer<T, Result>> {
+    using state_type = watched_total<accumulator_t<T>, T>;
+
+    static TENFOLD_FUSED sum_reducer<T> first(const mean_reducer<T, Result>&) { return {}; }
+
+    static TENFOLD_FUSED state_type second(const mean_reducer<T, Result>&, const state_type& state,
+                                           const T* held, T sum, coverage of) {
+        T common = state.count == 0 ? held[of.count - 1] : state.common;
+        if (common != *held || common == 0 || !are_alike(held, of.count)) [[likely]]
+            common = 0;
+        return {state.sum + sum, common, state.count + of.count};
+    }
+
+  private:
+    static bool are_alike(const T* held, index_t count) {
+        return std::memcmp(held, held + 1, static_cast<std::size_t>(count - 1) * sizeof(T)) == 0;
     }
 };
 
@@ -119,6 +141,8 @@ struct second_look<variance_reducer<T, Root, Result>> {
 // Functions, so that a derived reducer has the second look of its base.
 template <simd::lane_type T, bool Largest>
 second_look<arg_reducer<T, Largest>> second_look_of(const arg_reducer<T, Largest>&);
+template <simd::lane_type T, class Result>
+second_look<mean_reducer<T, Result>> second_look_of(const mean_reducer<T, Result>&);
 template <bool Root, class Result>
 second_look<variance_reducer<float, Root, Result>>
 second_look_of(const variance_reducer<float, Root, Result>&);

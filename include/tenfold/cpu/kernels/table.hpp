@@ -34,7 +34,7 @@ inline constexpr stage_kernels kernels = [] {
         }
         if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
         if constexpr (Stage::kind == stage_kind::reduce) {
-            result.is_busy = result.is_busy || is_busy_reducer<typename Stage::reducer_type>;
+            result.is_busy = result.is_busy || Stage::reducer_type::is_busy;
             result.along = reduce_along_kernel<Stage>;
             result.merge_along = merge_along<Stage>;
             result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;

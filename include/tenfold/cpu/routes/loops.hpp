@@ -23,12 +23,17 @@ TENFOLD_INLINE typename Reducer::result_type reduce_in_order(const Reducer& redu
     using input = typename Reducer::input_type;
     auto partial = reducer.start(input{});
     auto state = empty_state(reducer);
-    constexpr bool is_one_chain = Reducer::chain >= inline_strided || Reducer::needs_sample;
+    constexpr bool is_one_chain = Reducer::chain >= inline_strided || Reducer::is_busy;
     for (index_t k = 0; k < count; step_singly(k)) {
         const input x = element(k);
-        if (Reducer::needs_sample && k == 0) partial = reducer.start(x);
-        if constexpr (is_one_chain) partial = reducer.add(partial, x, k);
-        else state = reducer.merge(state, reducer.widen(x, coverage{1, k, 1}));
+        if constexpr (is_one_chain) {
+            if (Reducer::needs_sample && k == 0) partial = reducer.start(x);
+            partial = reducer.add(partial, x, k);
+        } else {
+            if constexpr (std::same_as<decltype(partial), input>) partial = x;
+            else partial = reducer.add(reducer.start(x), x, 0);
+            state = reducer.merge(state, reducer.widen(partial, coverage{1, k, 1}));
+        }
     }
     return reducer.finish(is_one_chain ? reducer.widen(partial, coverage{count, 0, 1}) : state,
                           count);

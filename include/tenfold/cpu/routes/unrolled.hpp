@@ -116,16 +116,16 @@ template <class Width, index_t Count, class Reducer, class T>
 TENFOLD_INLINE auto reduce_adjacent(const Reducer& reducer, const T* first) {
     constexpr int piece = piece_of(Count, Width::lanes);
     constexpr index_t on_packs = Count - Count % piece;
-    auto lanes = lanes_from<Width, piece>(first);
+    auto lanes = reducer.start(lanes_from<Width, piece>(first));
     TENFOLD_UNROLL
-    for (index_t k = piece; k < on_packs; k += piece)
+    for (index_t k = 0; k < on_packs; k += piece)
         lanes = reducer.add(lanes, lanes_from<Width, piece>(first + k), k);
-    T partial = simd::first_lane(fold_lanes<piece / 2>(reducer, lanes));
+    auto partial =
+        for_fields([](const auto& field) TENFOLD_ALWAYS_INLINE { return simd::first_lane(field); },
+                   fold_lanes<piece / 2>(reducer, lanes));
     TENFOLD_UNROLL
     for (index_t k = on_packs; k < Count; ++k) partial = reducer.add(partial, first[k], k);
-    // Adding the identity keeps the sign of a zero sum that other layouts give.
-    return reducer.finish(
-        reducer.widen(reducer.combine(reducer.start(partial), partial), coverage{Count}), Count);
+    return reducer.finish(reducer.widen(partial, coverage{Count}), Count);
 }
 
 template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n) {
@@ -141,7 +141,7 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
     using reducer = decltype(n.reducer);
     using input_width = typename simd::widths<simd::code_over<value_t<decltype(n.child)>>>::narrow;
     if constexpr (input_width::lanes > 1 && count >= least(input_width::lanes, 8) &&
-                  reducer::takes_packs && !is_busy_reducer<reducer> &&
+                  reducer::takes_packs && !reducer::is_busy &&
                   !std::same_as<typename reducer::input_type, bool>) {
         if (!std::is_constant_evaluated() &&
             position_in(count - 1, reduced, strides) == count - 1) {

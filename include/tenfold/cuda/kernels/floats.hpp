@@ -5,6 +5,7 @@
 
 #include <tenfold/cuda/kernels/values.hpp>
 #include <tenfold/ops/scanners.hpp>
+#include <tenfold/ops/statistics.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
