@@ -157,4 +157,15 @@ BOOST_AUTO_TEST_CASE(saving_keeps_links_and_permissions) {
         (fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write)));
 }
 
+BOOST_AUTO_TEST_CASE(saving_creates_the_target_of_a_dangling_link) {
+    fs::create_directory(root / "runs");
+    fs::create_symlink("runs/last.npy", root / "latest.npy");
+    fs::create_symlink("first.npy", root / "runs/last.npy");
+    save_npy(root / "latest.npy", vec<>{2});
+    BOOST_TEST((fs::is_symlink(root / "latest.npy") && fs::is_symlink(root / "runs/last.npy")));
+    BOOST_TEST(has(ten::load_npy<float, 1>(root / "runs/first.npy"), {1}, {2}));
+    fs::create_symlink("loop.npy", root / "loop.npy");
+    CHECK_THROWS(io_error, "symbolic links", save_npy(root / "loop.npy", vec<>{2}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -27,6 +27,14 @@ BOOST_AUTO_TEST_CASE(element_types) {
     BOOST_TEST(text(vec<std::complex<float>>{{1, 2}, {0.5f, -1.5f}}) == "[1. +2.j  0.5-1.5j]");
 }
 
+BOOST_AUTO_TEST_CASE(a_stream_may_fix_the_format) {
+    std::ostringstream out;
+    out.precision(2);
+    out << std::fixed << vec<>{1, -12.5f, 1e-9f, -nan_f} << vec<std::complex<float>>{{1, 0.5f}}
+        << vec<int>{3} << std::scientific << vec<>{150};
+    BOOST_TEST(out.str() == "[  1.00 -12.50   0.00    nan][1.00+0.50j][3][1.50e+02]");
+}
+
 BOOST_AUTO_TEST_CASE(ranks) {
     BOOST_TEST(text(ten::tensor<float>(2.5f)) == "2.5");
     BOOST_TEST(text(ten::zeros<int>(0, 3)) == "[]");

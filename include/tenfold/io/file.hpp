@@ -86,9 +86,7 @@ class output_file : public file {
         }
         if (exists(existing_)) open(path, "r+b"); // renaming would get around a write protection
 
-        std::error_code code;
-        target_ = std::filesystem::weakly_canonical(path, code); // a link stays a link
-        check(code);
+        target_ = behind_links(path);
         auto draft =
             target_.parent_path() / concatenate(".tenfold-", std::random_device{}(), ".tmp");
         open(draft, "wbx");
@@ -119,6 +117,17 @@ class output_file : public file {
   private:
     std::filesystem::file_status existing_;
     std::filesystem::path target_, draft_;
+
+    /// The file that a link names, whether that exists or not, so that the link stays one.
+    std::filesystem::path behind_links(std::filesystem::path path) const {
+        std::error_code code;
+        for (int links = 0; is_symlink(std::filesystem::symlink_status(path, code)); ++links) {
+            if (links == 40) check(std::make_error_code(std::errc::too_many_symbolic_link_levels));
+            path = path.parent_path() / std::filesystem::read_symlink(path, code);
+            check(code);
+        }
+        return path;
+    }
 };
 
 } // namespace tenfold::detail

@@ -49,7 +49,7 @@ number_parts split_number(T value, std::chars_format format, int precision) {
 
 /// Lines the numbers up at their points. If their sizes differ widely, all take an exponent.
 template <std::floating_point T>
-cells format_floats(std::span<const T> values, int precision, bool always_signed = false) {
+cells format_floats(std::span<const T> values, int precision, bool always_signed) {
     // Not std::isfinite, of which clang warns under -ffast-math.
     const auto is_finite = [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); };
     T smallest = std::numeric_limits<T>::max(), largest = 0;
@@ -80,20 +80,45 @@ cells format_floats(std::span<const T> values, int precision, bool always_signed
     return texts;
 }
 
-/// Texts of equal width. `style` gives the precision, and formats a user's own type.
+/// A value as `style` would print it.
+template <class T>
+std::string in_style(const T& value, const std::ostream& style, std::ios::fmtflags added = {}) {
+    std::ostringstream text;
+    text.flags(style.flags() | added);
+    text.precision(style.precision());
+    text << value;
+    return text.str();
+}
+
+/// After std::fixed or std::scientific, each number is as the stream has it. Else all are as in
+/// NumPy.
+template <std::floating_point T>
+cells format_reals(std::span<const T> values, const std::ostream& style,
+                   bool always_signed = false) {
+    if ((style.flags() & std::ios::floatfield) == std::ios::fmtflags{})
+        return format_floats(values, static_cast<int>(least(most(style.precision(), 0), 64)),
+                             always_signed);
+    cells texts;
+    for (const T value : values) // a NaN has no sign to show
+        texts.push_back(in_style(value == value ? value : std::abs(value), style,
+                                 always_signed ? std::ios::showpos : std::ios::fmtflags{}));
+    align_right(texts);
+    return texts;
+}
+
+/// Texts of equal width.
 template <class T> cells format_elements(std::span<const T> values, const std::ostream& style) {
-    const auto precision = static_cast<int>(least(most(style.precision(), 0), 64));
     if constexpr (std::floating_point<T>) {
-        return format_floats(values, precision);
+        return format_reals(values, style);
     } else if constexpr (is_complex<T>) {
         std::vector<typename T::value_type> real, imaginary;
         for (const T& value : values) {
             real.push_back(value.real());
             imaginary.push_back(value.imag());
         }
-        cells texts = format_floats<typename T::value_type>(real, precision);
+        cells texts = format_reals<typename T::value_type>(real, style);
         auto next = texts.begin();
-        for (std::string& text : format_floats<typename T::value_type>(imaginary, precision, true))
+        for (std::string& text : format_reals<typename T::value_type>(imaginary, style, true))
             *next++ += text.insert(text.find_last_not_of(' ') + 1, 1, 'j');
         return texts;
     } else {
@@ -104,11 +129,7 @@ template <class T> cells format_elements(std::span<const T> values, const std::o
             } else if constexpr (std::integral<T>) {
                 texts.push_back(std::to_string(+value));
             } else {
-                std::ostringstream text;
-                text.flags(style.flags());
-                text.precision(style.precision());
-                text << value;
-                texts.push_back(text.str());
+                texts.push_back(in_style(value, style));
             }
         }
         align_right(texts);

@@ -83,8 +83,8 @@ template <expression X> auto shown_elements(const X& x, axis_set elided) {
 
 inline namespace TENFOLD_ABI {
 
-/// Floats show at most the stream's precision in digits after the point. Rank 0 prints as its
-/// value.
+/// Floats show at most the stream's precision in digits after the point, or after std::fixed
+/// exactly so many. Rank 0 prints as its value.
 template <expression X>
     requires(!detail::sharded<X>)
 std::ostream& operator<<(std::ostream& out, const X& x) {
