@@ -1,13 +1,9 @@
 // matmul of device tensors. Compile with nvcc, and link with -lcublas.
 #pragma once
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include <tenfold/core/hide_macros.hpp>
 
 #include <tenfold/cuda.hpp>
 #include <tenfold/cuda/runtime/blas.hpp>
 
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+#include <tenfold/core/restore_macros.hpp>

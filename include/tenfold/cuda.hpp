@@ -5,10 +5,7 @@
 #error "tenfold: <tenfold/cuda.hpp> launches kernels, so it needs nvcc"
 #endif
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include <tenfold/core/hide_macros.hpp>
 
 #include <tenfold/tenfold.hpp>
 
@@ -18,5 +15,4 @@
 #include <tenfold/cuda/algorithm/sort.hpp>
 #include <tenfold/cuda/tensor.hpp>
 
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+#include <tenfold/core/restore_macros.hpp>

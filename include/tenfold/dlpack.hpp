@@ -2,15 +2,11 @@
 // DLPack 1.x.
 #pragma once
 
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include <tenfold/core/hide_macros.hpp>
 
 #include <tenfold/tenfold.hpp>
 
 #include <tenfold/interop/dlpack_export.hpp>
 #include <tenfold/interop/dlpack_import.hpp>
 
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+#include <tenfold/core/restore_macros.hpp>

@@ -1,11 +1,7 @@
 // tenfold: tensors, expressions, evaluation on the CPU, and printing.
 #pragma once
 
-// <windows.h> defines these as macros.
-#pragma push_macro("min")
-#pragma push_macro("max")
-#undef min
-#undef max
+#include <tenfold/core/hide_macros.hpp>
 
 // Ops are compiled for the device too, so nvcc would warn of each that the host runs on host-only
 // numbers such as std::complex. Kernels refuse those types themselves.
@@ -64,6 +60,7 @@
 #include <tenfold/algorithm/scatter.hpp>
 #include <tenfold/algorithm/sort.hpp>
 #include <tenfold/io/print.hpp>
+#include <tenfold/tensor/advice.hpp>
 // clang-format on
 
 #if defined(TENFOLD_PRECOMPILED) && !defined(__CUDACC__)
@@ -74,5 +71,4 @@
 #ifdef __CUDACC__
 #pragma nv_diagnostic pop
 #endif
-#pragma pop_macro("max")
-#pragma pop_macro("min")
+#include <tenfold/core/restore_macros.hpp>

@@ -1,7 +1,15 @@
-// Every header after the macros of <windows.h>, for a build with -ffast-math, C++23, and no
+// Every header after the macros of <windows.h> and X11, for a build with -ffast-math, C++23, and no
 // exceptions or RTTI. Boost.Test needs exceptions, so this reports by its exit status.
 #define min(a, b) ((a) < (b) ? (a) : (b)) // NOLINT(readability-identifier-naming)
 #define max(a, b) ((a) < (b) ? (b) : (a)) // NOLINT(readability-identifier-naming)
+// NOLINTBEGIN(readability-identifier-naming)
+#define Above 0
+#define Complex 0
+#define None 0L
+#define Success 0
+#define True 1
+// NOLINTEND(readability-identifier-naming)
+#define I 1
 
 #include <tenfold/dlpack.hpp>
 #include <tenfold/eigen.hpp>
@@ -9,7 +17,7 @@
 
 #include <sstream>
 
-static_assert(min(1, 2) + max(1, 2) == 3);
+static_assert(min(1, 2) + max(1, 2) == 3 && Success + I == True);
 
 namespace ten = tenfold;
 
@@ -57,9 +65,11 @@ int main() {
         [](long double x) { return fmodl(x, 3); });
 
     const auto x = ten::from_dlpack<real, 2>(ten::to_dlpack(ten::full(real{0.125}, 1 << 12, 99)));
-    x(7, 8) = -3;
+    for (real& value : ten::wrap(x.data(), 8, 99)(7, ten::slice(8, 9))) value = -3;
+    for (const real value : flip(x(0))) check("range-for", value, 0.125L);
     check("sum", sum(softmax(x, 1)).item(), 1 << 12);
     check("var", var(ten::arange<real>(10000, 10003)).item(), 2.L / 3);
+    check("mean", mean(x(7)).item(), (98 * 0.125L - 3) / 99);
     check("argmin", static_cast<long double>(argmin(x).item()), 7 * 99 + 8);
     check("min", (ten::min)(x).item(), ten::as_eigen(x).minCoeff());
     check("logcumsumexp", logcumsumexp(x(0), 0)(-1), 0.125L + logl(99));

@@ -165,7 +165,7 @@ void order_lines(const Policy& policy, const X& x, int axis, bool largest_first,
 template <class Extents, execution_policy Policy, expression X>
 auto ordered(const Policy& policy, const X& x, int axis, index_t count, bool largest_first) {
     using T = value_t<X>;
-    static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
     const Extents extents(with_extent(shape_of(x), axis, count));
     with_indices result{tensor_under_t<Policy, T, Extents>(uninitialized_t{}, extents),
                         tensor_under_t<Policy, index_t, Extents>(uninitialized_t{}, extents)};

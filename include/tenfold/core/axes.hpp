@@ -28,7 +28,11 @@ template <class A> inline constexpr bool is_static_axes = std::same_as<A, all_ax
 template <index_t... As> inline constexpr bool is_static_axes<axes_t<As...>> = true;
 
 template <index_t... As> constexpr dims<sizeof...(As)> axis_list(axes_t<As...>) { return {As...}; }
-template <integer I> constexpr dims<1> axis_list(I axis) { return filled<1>(to_index(axis)); }
+template <class I>
+    requires integer<I> || enumerator<I>
+constexpr dims<1> axis_list(I axis) {
+    return filled<1>(to_index(axis));
+}
 template <integer_array List> constexpr auto axis_list(const List& list) { return to_dims(list); }
 template <index_t N> constexpr auto axis_list(const array<index_t, N>& list) { return list; }
 

@@ -1,6 +1,7 @@
 // What counts as an expression, and what may stand beside one.
 #pragma once
 
+#include <tenfold/core/extents.hpp>
 #include <tenfold/core/promotion.hpp>
 
 #include <concepts>
@@ -33,8 +34,8 @@ concept custom_number = std::is_class_v<T> && !expression<T> &&
 
 /// A C++ scalar.
 template <class T>
-concept number =
-    std::is_arithmetic_v<std::remove_cvref_t<T>> || custom_number<std::remove_cvref_t<T>>;
+concept number = std::is_arithmetic_v<std::remove_cvref_t<T>> ||
+                 enumerator<std::remove_cvref_t<T>> || custom_number<std::remove_cvref_t<T>>;
 
 template <class X>
 concept operand_like = expression<X> || number<X>;
@@ -44,6 +45,9 @@ template <class X> struct operand_traits {
     static constexpr int rank = 0;
     using value_type = std::remove_cvref_t<X>;
 };
+template <class X>
+    requires enumerator<std::remove_cvref_t<X>>
+struct operand_traits<X> : operand_traits<decltype(+std::declval<X>())> {};
 template <expression X> struct operand_traits<X> {
     static constexpr int rank = rank_v<X>;
     using value_type = value_t<X>;
@@ -63,6 +67,11 @@ concept stored = expression<X> && requires { std::remove_cvref_t<X>::owns_elemen
 template <class X, class Memory>
 concept owned_in =
     stored<X> && std::remove_cvref_t<X>::owns_elements && std::same_as<memory_t<X>, Memory>;
+
+/// An argument `X&&` that is a tensor and has no name.
+template <class X>
+concept temporary_tensor =
+    stored<X> && !std::is_lvalue_reference_v<X> && std::remove_cvref_t<X>::owns_elements;
 
 /// Stored elements that outlive the argument `X&&`: those of a plain view, or of anything named.
 template <class X>

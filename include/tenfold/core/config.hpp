@@ -59,6 +59,13 @@
 #define TENFOLD_ROLLED
 #endif
 
+// The result refers to this argument, or to `*this`, so clang warns if it outlives that.
+#if defined(__clang__) && !defined(__CUDACC__)
+#define TENFOLD_LIFETIMEBOUND [[clang::lifetimebound]]
+#else
+#define TENFOLD_LIFETIMEBOUND
+#endif
+
 namespace tenfold {
 
 /// The type of extents, indices and strides.
@@ -74,6 +81,9 @@ inline constexpr std::size_t storage_alignment = 64;
 
 /// Wraps a concept in a static_assert, so that the compiler does not add how it is defined.
 template <bool Condition> inline constexpr bool is_true = Condition;
+
+/// The condition of a static_assert that fails once its template is used.
+template <class> inline constexpr bool never = false;
 
 /// Where an expression's elements live. Scalars and generators go with any memory.
 struct any_memory {};

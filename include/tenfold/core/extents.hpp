@@ -21,6 +21,10 @@ namespace detail {
 template <class T>
 concept integer = std::integral<T> && !std::same_as<T, bool>;
 
+/// A value of an unscoped enumeration, which C++ takes for an integer.
+template <class T>
+concept enumerator = std::is_enum_v<T> && std::is_convertible_v<T, int>;
+
 /// An integer of any type as an index. Unsigned values too large for one saturate, and so stay out
 /// of range instead of counting from the end.
 template <integer I> constexpr index_t to_index(I value) {
@@ -29,16 +33,33 @@ template <integer I> constexpr index_t to_index(I value) {
     else return static_cast<index_t>(value);
 }
 template <integer I, I N> constexpr index_t to_index(std::integral_constant<I, N>) { return N; }
+template <enumerator E> constexpr index_t to_index(E value) { return to_index(+value); }
+
+/// An integer expression of rank 0, such as `argmax(x)`, is evaluated.
+template <class X>
+    requires(X::extents_type::rank == 0 && integer<typename X::value_type>)
+constexpr index_t to_index(const X& x) {
+    return to_index(x.item());
+}
+
+/// What stands for one extent or position.
+template <class T>
+concept extent_like = requires(const T& value) { detail::to_index(value); };
 
 /// An element of a braced list of integers, which may then mix integer types.
 struct any_integer {
     index_t value;
-    template <integer I> constexpr any_integer(I from) : value(to_index(from)) {}
+    template <extent_like I> constexpr any_integer(const I& from) : value(to_index(from)) {}
 };
 
 template <std::size_t N> constexpr auto to_dims(const any_integer (&list)[N]) {
     dims<int{N}> result{};
     for (int k = 0; k < int{N}; ++k) result[k] = list[k].value;
+    return result;
+}
+template <std::size_t N> constexpr auto to_array(const any_integer (&list)[N]) {
+    std::array<index_t, N> result{};
+    for (std::size_t k = 0; k < N; ++k) result[k] = list[k].value;
     return result;
 }
 template <integer I, std::size_t N> constexpr auto to_dims(const std::array<I, N>& list) {
@@ -186,6 +207,22 @@ struct with_extents<Class, T, extents<Es...>> {
     using type = Class<T, Es...>;
 };
 
+/// The most that a tensor holds inline unless a user has spelled out its type.
+inline constexpr index_t most_inline_bytes = 64 << 10;
+
+/// The first extent of a tensor whose type is deduced. A large one goes to the heap as `dyn`.
+template <class T, index_t First, index_t... Rest>
+inline constexpr index_t deduced_extent =
+    extents<First, Rest...>::static_size > most_inline_bytes / index_t{sizeof(T)} ? dyn : First;
+
+template <class T, class Extents> struct deduced_extents {
+    using type = Extents;
+};
+template <class T, index_t First, index_t... Rest>
+struct deduced_extents<T, extents<First, Rest...>> {
+    using type = extents<deduced_extent<T, First, Rest...>, Rest...>;
+};
+
 /// Whether some shape has both types.
 template <class A, class B> constexpr bool may_be_equal() {
     if constexpr (A::rank != B::rank) {
@@ -204,15 +241,12 @@ template <class T> inline constexpr index_t static_value = dyn;
 template <class I, I N> inline constexpr index_t static_value<std::integral_constant<I, N>> = N;
 
 template <class T>
-concept extent_like = requires(T value) { detail::to_index(value); };
-
-template <class T>
 concept integer_array = requires(const T& list) { detail::to_dims(list); } && std::is_class_v<T>;
 
 template <class... Ns>
 concept shape_like = (extent_like<Ns> && ...) || (sizeof...(Ns) == 1 && (integer_array<Ns> && ...));
 
-template <extent_like... Ns> TENFOLD_INLINE constexpr auto listed_extents(Ns... ns) {
+template <extent_like... Ns> TENFOLD_INLINE constexpr auto listed_extents(const Ns&... ns) {
     return extents<static_value<Ns>...>(dims<sizeof...(Ns)>{to_index(ns)...});
 }
 template <integer I, std::size_t N> constexpr auto listed_extents(const std::array<I, N>& shape) {

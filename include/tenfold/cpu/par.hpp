@@ -170,7 +170,7 @@ class parallel_policy {
     using memory_type = detail::host_memory;
 
     /// The same with at most `count` threads, instead of OpenMP's default.
-    constexpr parallel_policy threads(detail::integer auto count) const {
+    constexpr parallel_policy threads(detail::extent_like auto count) const {
         if (count < 1)
             detail::fail<value_error>("par.threads: the count ", +count, " is not positive");
         parallel_policy result = *this;
@@ -180,7 +180,7 @@ class parallel_policy {
     }
 
     /// The same with a thread for as few as `count` elements, for a function that is very slow.
-    constexpr parallel_policy grain(detail::integer auto count) const {
+    constexpr parallel_policy grain(detail::extent_like auto count) const {
         if (count < 1)
             detail::fail<value_error>("par.grain: the count ", +count, " is not positive");
         parallel_policy result = *this;

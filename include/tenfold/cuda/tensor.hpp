@@ -80,6 +80,14 @@ class device_tensor
     using base::operator=;
     using iterator = thrust::device_ptr<T>;
     using const_iterator = thrust::device_ptr<const T>;
+
+    // Spelled out for their `&`, so that a temporary gets the assignment that warns.
+    device_tensor() = default;
+    device_tensor(const device_tensor&) = default;
+    device_tensor(device_tensor&&) = default;
+    device_tensor& operator=(const device_tensor&) & = default;
+    device_tensor& operator=(device_tensor&&) & = default;
+    ~device_tensor() = default;
 };
 
 template <class T, index_t... Es, class Memory>

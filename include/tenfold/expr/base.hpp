@@ -19,11 +19,11 @@ template <class T, class Extents, class Memory> class expression_base {
     static constexpr std::size_t rank() { return Extents::rank; }
 
     /// The extent of an axis if the type knows it, else `dyn`.
-    static constexpr index_t static_extent(detail::integer auto k) {
+    static constexpr index_t static_extent(detail::extent_like auto k) {
         return Extents::statics[existing_axis("static_extent", detail::to_index(k))];
     }
 
-    constexpr index_t extent(detail::integer auto k) const {
+    constexpr index_t extent(detail::extent_like auto k) const {
         return extents_.shape()[existing_axis("extent", detail::to_index(k))];
     }
 

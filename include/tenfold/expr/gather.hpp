@@ -27,8 +27,9 @@ struct index_range {
 /// Element i is the source's at `map(i)`, moved along `axis` by element i of the indices, which
 /// broadcast to the result.
 template <node Indices, node Source, class Extents>
-struct gather_node : lazy<gather_node<Indices, Source, Extents>, node_kind::gather, value_t<Source>,
-                          Extents, joint_memory_t<Indices, Source>> {
+struct [[nodiscard]] gather_node : lazy<gather_node<Indices, Source, Extents>, node_kind::gather,
+                                        value_t<Source>, Extents, joint_memory_t<Indices, Source>> {
+    using gather_node::lazy::operator=;
     using indices_type = Indices;
     using map_type = index_map<Extents::rank, rank_v<Source>>;
 
@@ -57,8 +58,10 @@ struct gather_node : lazy<gather_node<Indices, Source, Extents>, node_kind::gath
 
 /// Element i is the child's at (i + rotation) modulo the shape.
 template <node Child>
-struct roll_node
+struct [[nodiscard]] roll_node
     : lazy<roll_node<Child>, node_kind::roll, value_t<Child>, extents_t<Child>, memory_t<Child>> {
+    using roll_node::lazy::operator=;
+
     Child child;
     dims<rank_v<Child>> rotation;
 

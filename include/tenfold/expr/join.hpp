@@ -8,8 +8,10 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 template <class T, class Extents, node... Pieces>
-struct join_node : lazy<join_node<T, Extents, Pieces...>, node_kind::join, T, Extents,
-                        joint_memory_t<Pieces...>> {
+struct [[nodiscard]] join_node : lazy<join_node<T, Extents, Pieces...>, node_kind::join, T, Extents,
+                                      joint_memory_t<Pieces...>> {
+    using join_node::lazy::operator=;
+
     const char* name;
     tuple<Pieces...> children;
     int axis;
@@ -27,8 +29,10 @@ struct listed_piece {
 };
 
 template <class T, class Extents, class Memory>
-struct listed_join_node
+struct [[nodiscard]] listed_join_node
     : lazy<listed_join_node<T, Extents, Memory>, node_kind::join, T, Extents, Memory> {
+    using listed_join_node::lazy::operator=;
+
     const char* name;
     std::span<const listed_piece> pieces;
     std::shared_ptr<const void> owner; ///< of that list, and of tensors that were temporaries

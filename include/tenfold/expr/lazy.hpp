@@ -37,12 +37,14 @@ template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x)
 template <expression X, class... Is>
 TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices);
 
-/// An index of one position: an integer, or a rank-0 expression such as `argmax(x)`.
-template <class I>
-concept position_like = extent_like<I> || (expression<I> && rank_v<I> == 0 && integer<value_t<I>>);
-
 template <class Extents, class... Is>
-concept element_index = sizeof...(Is) == Extents::rank && (position_like<Is> && ...);
+concept element_index = sizeof...(Is) == Extents::rank && (extent_like<Is> && ...);
+
+template <class X> void refuse_assignment() {
+    static_assert(never<X>,
+                  "tenfold: this variable is a formula, which has no elements to assign to; "
+                  "make it a tensor, as in auto x = eval(a + b)");
+}
 
 template <class Derived, node_kind Tag, class T, class Extents, class Memory>
 class lazy : public expression_base<T, Extents, Memory> {
@@ -74,8 +76,11 @@ class lazy : public expression_base<T, Extents, Memory> {
         return at();
     }
 
-    // Assigning to a formula would change only the temporary.
-    void operator=(const lazy&) = delete; // tenfold: a formula cannot be assigned to
+    void
+    operator=(const lazy&) = delete; // tenfold: a formula has no elements; use auto x = eval(...)
+
+    // Each node names this with `using`, or its own implicit assignment would hide it.
+    template <operand_like X> void operator=(const X&) & { refuse_assignment<X>(); }
 
   protected:
     TENFOLD_INLINE constexpr explicit lazy(const Extents& extents)

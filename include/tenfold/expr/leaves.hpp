@@ -10,8 +10,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// Elements that someone else owns. Element is const except in the destination of an assignment.
 template <class Element, class Extents, class Memory>
-struct operand_node : lazy<operand_node<Element, Extents, Memory>, node_kind::operand,
-                           std::remove_const_t<Element>, Extents, Memory> {
+struct [[nodiscard]] operand_node : lazy<operand_node<Element, Extents, Memory>, node_kind::operand,
+                                         std::remove_const_t<Element>, Extents, Memory> {
+    using operand_node::lazy::operator=;
+
     Element* first;
     dims<Extents::rank> strides;
 
@@ -32,16 +34,19 @@ template <stored X> TENFOLD_INLINE constexpr auto elements_of(const X& x) {
                                                                      strides_of(x));
 }
 
-/// A tensor that was a temporary. Copies of the node share it, unless its storage is inline.
+/// A tensor that was a temporary. Copies of the node share it, unless it is small and inline.
 template <stored Tensor>
-class owner_node : public lazy<owner_node<Tensor>, node_kind::operand, value_t<Tensor>,
-                               extents_t<Tensor>, memory_t<Tensor>> {
-    static constexpr bool by_value =
-        extents_t<Tensor>::is_static && std::same_as<memory_t<Tensor>, host_memory>;
+class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::operand,
+                                             value_t<Tensor>, extents_t<Tensor>, memory_t<Tensor>> {
+    static constexpr bool by_value = extents_t<Tensor>::is_static &&
+                                     std::same_as<memory_t<Tensor>, host_memory> &&
+                                     sizeof(Tensor) <= most_inline_bytes;
 
   public:
-    constexpr explicit owner_node(Tensor tensor)
-        : owner_node::lazy(extents_of(tensor)), tensor_(keep(std::move(tensor))) {}
+    using owner_node::lazy::operator=;
+    template <stored From>
+    constexpr explicit owner_node(From&& tensor)
+        : owner_node::lazy(extents_of(tensor)), tensor_(keep(std::forward<From>(tensor))) {}
 
     constexpr auto elements() const {
         if constexpr (by_value) return elements_of(tensor_);
@@ -49,9 +54,9 @@ class owner_node : public lazy<owner_node<Tensor>, node_kind::operand, value_t<T
     }
 
   private:
-    static constexpr auto keep(Tensor&& tensor) {
-        if constexpr (by_value) return std::move(tensor);
-        else return std::make_shared<const Tensor>(std::move(tensor));
+    template <stored From> static constexpr auto keep(From&& tensor) {
+        if constexpr (by_value) return std::forward<From>(tensor);
+        else return std::make_shared<const Tensor>(std::forward<From>(tensor));
     }
 
     std::conditional_t<by_value, Tensor, std::shared_ptr<const Tensor>> tensor_;
@@ -59,7 +64,10 @@ class owner_node : public lazy<owner_node<Tensor>, node_kind::operand, value_t<T
 
 /// A C++ scalar.
 template <class T>
-struct scalar_node : lazy<scalar_node<T>, node_kind::scalar, T, extents<>, any_memory> {
+struct [[nodiscard]] scalar_node
+    : lazy<scalar_node<T>, node_kind::scalar, T, extents<>, any_memory> {
+    using scalar_node::lazy::operator=;
+
     T value;
 
     TENFOLD_INLINE constexpr explicit scalar_node(T from)
@@ -69,7 +77,10 @@ struct scalar_node : lazy<scalar_node<T>, node_kind::scalar, T, extents<>, any_m
 /// The generator: the element at index i is the dot product of i and `strides`. It is an operand
 /// whose position is its value, so every shape op treats it as it treats memory.
 template <class Extents>
-struct index_node : lazy<index_node<Extents>, node_kind::index, index_t, Extents, any_memory> {
+struct [[nodiscard]] index_node
+    : lazy<index_node<Extents>, node_kind::index, index_t, Extents, any_memory> {
+    using index_node::lazy::operator=;
+
     dims<Extents::rank> strides;
 
     constexpr index_node(const Extents& extents, const dims<Extents::rank>& steps)
@@ -85,7 +96,7 @@ template <operand_like X> TENFOLD_INLINE constexpr auto hold(X&& x) {
     } else if constexpr (borrowed<X>) return elements_of(x);
     else if constexpr (stored<X>) return owner_node<plain>(std::forward<X>(x));
     else if constexpr (expression<X>) return x.as_node();
-    else return scalar_node<plain>(std::forward<X>(x));
+    else return scalar_node<operand_value_t<X>>(std::forward<X>(x));
 }
 
 template <operand_like X> using held_t = decltype(hold(std::declval<X>()));

@@ -62,8 +62,10 @@ using map_result_t =
     std::remove_cvref_t<std::invoke_result_t<const F&, const value_t<Children>&...>>;
 
 template <class F, node... Children>
-struct map_node : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F, Children...>,
-                       broadcast_extents<extents_t<Children>...>, joint_memory_t<Children...>> {
+struct [[nodiscard]] map_node
+    : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F, Children...>,
+           broadcast_extents<extents_t<Children>...>, joint_memory_t<Children...>> {
+    using map_node::lazy::operator=;
     using extents_type = broadcast_extents<extents_t<Children>...>;
 
     [[no_unique_address]] F function;
@@ -129,7 +131,8 @@ template <class To> struct cast_fn : on_complex_packs<> {
 
 /// The node for `x` with elements of type To.
 template <class To, operand_like X> TENFOLD_INLINE constexpr auto hold_as(X&& x) {
-    if constexpr (!expression<X>) return scalar_node<To>(simd::convert<To>(x));
+    if constexpr (!expression<X>)
+        return scalar_node<To>(simd::convert<To>(static_cast<const operand_value_t<X>&>(x)));
     else if constexpr (std::same_as<value_t<X>, To>) return hold(std::forward<X>(x));
     else return make_map(cast_fn<To>{}, hold(std::forward<X>(x)));
 }
@@ -141,7 +144,7 @@ template <class To, operand_like X> TENFOLD_INLINE constexpr decltype(auto) pass
 }
 
 template <class X> struct promotion_of {
-    using type = promotion<void, X>;
+    using type = promotion<void, operand_value_t<X>>;
 };
 template <expression X> struct promotion_of<X> {
     using type = promotion<value_t<X>, void>;
@@ -156,7 +159,7 @@ using promoted_t =
 template <class T, operand_like X>
 TENFOLD_INLINE constexpr void check_fits([[maybe_unused]] const char* op,
                                          [[maybe_unused]] const X& x) {
-    if constexpr (integer<X> && integer<T>) {
+    if constexpr ((integer<X> || enumerator<X>) && integer<T>) {
         if (std::cmp_less(+x, +simd::lowest<T>) || std::cmp_greater(+x, +simd::highest<T>))
             fail<value_error>(op, ": the scalar ", +x, " does not fit the operands' ",
                               8 * sizeof(T), std::is_signed_v<T> ? "-bit signed" : "-bit unsigned",
@@ -164,15 +167,24 @@ TENFOLD_INLINE constexpr void check_fits([[maybe_unused]] const char* op,
     }
 }
 
+/// Takes the place of an op that was refused, so that no second error follows.
+struct stand_in_fn : elementwise_op {
+    static constexpr const char* name = "";
+    template <class... Ps> TENFOLD_HD constexpr bool operator()(const Ps&...) const {
+        return false;
+    }
+};
+
 /// Applies an op to operands, after converting them to the type that it computes in.
 template <std::derived_from<elementwise_op> Op, operand_like... Xs>
 TENFOLD_INLINE constexpr auto elementwise(Op op, Xs&&... xs) {
     using common = typename Op::template operand_type<promoted_t<Xs...>>;
-    static_assert(Op::takes_complex || !is_complex<common>,
-                  "tenfold: this op has no meaning for complex numbers");
+    constexpr bool has_meaning = Op::takes_complex || !is_complex<common>;
+    static_assert(has_meaning, "tenfold: this op has no meaning for complex numbers; apply it to "
+                               "real(z), imag(z) or abs(z)");
     if constexpr (!Op::modular) (check_fits<common>(Op::name, xs), ...);
-    using fit = std::conditional_t<Op::takes_complex || !is_complex<common>, common, double>;
-    return make_map(op, pass_as<fit>(std::forward<Xs>(xs))...); // so that no second error follows
+    if constexpr (has_meaning) return make_map(op, pass_as<common>(std::forward<Xs>(xs))...);
+    else return make_map(stand_in_fn{}, hold(std::forward<Xs>(xs))...);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -51,8 +51,10 @@ template <int Out, int In> struct index_map {
 };
 
 template <node Child, class Extents>
-struct reindex_node : lazy<reindex_node<Child, Extents>, node_kind::reindex, value_t<Child>,
-                           Extents, memory_t<Child>> {
+struct [[nodiscard]] reindex_node : lazy<reindex_node<Child, Extents>, node_kind::reindex,
+                                         value_t<Child>, Extents, memory_t<Child>> {
+    using reindex_node::lazy::operator=;
+
     Child child;
     index_map<Extents::rank, rank_v<Child>> map;
 
@@ -66,8 +68,10 @@ struct reindex_node : lazy<reindex_node<Child, Extents>, node_kind::reindex, val
 
 /// The same elements in row-major order under another shape, which is not affine in general.
 template <node Child, class Extents>
-struct reshape_node : lazy<reshape_node<Child, Extents>, node_kind::reshape, value_t<Child>,
-                           Extents, memory_t<Child>> {
+struct [[nodiscard]] reshape_node : lazy<reshape_node<Child, Extents>, node_kind::reshape,
+                                         value_t<Child>, Extents, memory_t<Child>> {
+    using reshape_node::lazy::operator=;
+
     Child child;
 
     constexpr reshape_node(Child&& source, const Extents& extents)

@@ -27,8 +27,11 @@ template <class Scanner, int Part>
 using scan_result_t = std::conditional_t<Part == 0, typename Scanner::result_type, index_t>;
 
 template <class Scanner, node Child, int Part>
-struct scan_node : lazy<scan_node<Scanner, Child, Part>, node_kind::scan,
-                        scan_result_t<Scanner, Part>, extents_t<Child>, memory_t<Child>> {
+struct [[nodiscard]] scan_node
+    : lazy<scan_node<Scanner, Child, Part>, node_kind::scan, scan_result_t<Scanner, Part>,
+           extents_t<Child>, memory_t<Child>> {
+    using scan_node::lazy::operator=;
+
     static constexpr int part = Part;
 
     const char* name;

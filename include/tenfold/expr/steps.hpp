@@ -11,8 +11,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// A formula that had a name when it was used. Only those can be used twice.
 template <node Child>
-struct step_node
+struct [[nodiscard]] step_node
     : lazy<step_node<Child>, node_kind::step, value_t<Child>, extents_t<Child>, memory_t<Child>> {
+    using step_node::lazy::operator=;
+
     Child child;
 
     TENFOLD_INLINE constexpr explicit step_node(const Child& named)

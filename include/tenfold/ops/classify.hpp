@@ -52,6 +52,29 @@ struct isclose_fn : elementwise_op {
     }
 };
 
+/// The same where an operand is a 64-bit integer, which a double does not hold. Halves of it do.
+struct wide_isclose_fn : isclose_fn {
+    template <class A, class B>
+    TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const A& a, const B& b) const {
+        auto gap = simd::abs((high_half(a) - high_half(b)) + (low_half(a) - low_half(b)));
+        using size = decltype(gap);
+        size allowed =
+            size(absolute) + simd::multiply(size(relative), simd::abs(simd::convert<double>(b)));
+        return simd::either(gap == size(0), gap <= allowed);
+    }
+
+  private:
+    template <class P> TENFOLD_HD static TENFOLD_FUSED constexpr auto low_half(const P& x) {
+        return simd::convert<double>(P(x & P(UINT32_MAX)));
+    }
+    template <class P> TENFOLD_HD static TENFOLD_FUSED constexpr auto high_half(const P& x) {
+        return simd::convert<double>(P(x & ~P(UINT32_MAX)));
+    }
+};
+
+template <class T>
+using wide_integer_t = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+
 } // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
@@ -74,8 +97,15 @@ template <class A, class B>
 constexpr auto isclose(A&& a, B&& b, double rtol = 1e-5, double atol = 1e-8) {
     if (rtol < 0 || atol < 0 || detail::simd::is_nan(rtol + atol))
         detail::fail<value_error>("isclose: rtol or atol is negative or NaN");
-    return detail::elementwise(detail::isclose_fn{{}, rtol, atol}, std::forward<A>(a),
-                               std::forward<B>(b));
+    using left = detail::operand_value_t<A>;
+    using right = detail::operand_value_t<B>;
+    const detail::isclose_fn op{{}, rtol, atol};
+    if constexpr (std::integral<left> && std::integral<right> &&
+                  (sizeof(left) == 8 || sizeof(right) == 8))
+        return detail::make_map(detail::wide_isclose_fn{op},
+                                detail::hold_as<detail::wide_integer_t<left>>(std::forward<A>(a)),
+                                detail::hold_as<detail::wide_integer_t<right>>(std::forward<B>(b)));
+    else return detail::elementwise(op, std::forward<A>(a), std::forward<B>(b));
 }
 
 } // namespace TENFOLD_ABI

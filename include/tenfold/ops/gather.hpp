@@ -74,9 +74,18 @@ TENFOLD_INLINE constexpr auto make_gather(const char* op, Source source, Indices
                                                  range);
 }
 
-/// Where element 0 of an axis comes from after a roll.
-constexpr index_t rotation_for(index_t shift, index_t extent) {
-    return extent == 0 ? 0 : (extent - shift % extent) % extent;
+/// Where element 0 of an axis comes from after shift k. An unsigned shift may pass int64.
+template <class Shifts>
+constexpr index_t rotation_for(const Shifts& shifts, int k, index_t extent) {
+    const auto rest = [extent](auto shift) {
+        if constexpr (std::is_unsigned_v<decltype(shift)>)
+            return static_cast<index_t>(shift % static_cast<std::uint64_t>(extent));
+        else return shift % extent;
+    };
+    if constexpr (integer<Shifts>) return (extent - rest(shifts)) % extent;
+    else if constexpr (integer_array<Shifts>)
+        return (extent - rest(shifts[static_cast<std::size_t>(k)])) % extent;
+    else return (extent - rest(axis_list(shifts)[k])) % extent;
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -150,9 +159,8 @@ constexpr auto roll(X&& x, const Shifts& shifts, const Axes& axes) {
         if (rank == 0)
             detail::fail<axis_error>("roll: axis ", given, " is out of range for rank 0");
         const int along = detail::checked_axis<rank>("roll", given);
-        rotation[along] =
-            (rotation[along] + detail::rotation_for(detail::axis_list(shifts)[k], shape[along])) %
-            detail::most(shape[along], 1);
+        const index_t extent = detail::most(shape[along], 1);
+        rotation[along] = (rotation[along] + detail::rotation_for(shifts, k, extent)) % extent;
     }
     return detail::roll_node<detail::held_t<X>>(detail::hold(std::forward<X>(x)), rotation);
 }

@@ -9,31 +9,89 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 /// 0, 1, ..., n - 1.
-template <extent_like N> constexpr auto counting(const char* op, N n) {
+template <extent_like N> constexpr auto counting(const char* op, const N& n) {
     return index_node(checked_extents<char>(op, n), {1});
 }
 
 template <class T>
 concept real_number = integer<T> || std::floating_point<T>;
 
-template <integer T> constexpr index_t range_length(T start, T stop, T step) {
-    if (step > 0 ? stop <= start : stop >= start) return 0;
-    // Unsigned, because the distance may not fit T.
-    const auto from = static_cast<std::uint64_t>(start), to = static_cast<std::uint64_t>(stop),
-               by = static_cast<std::uint64_t>(step);
+/// A number, or an expression of rank 0 whose value is read at once.
+template <class T>
+concept real_argument = real_number<operand_value_t<T>> && operand_rank<T> == 0;
+
+template <real_argument X> constexpr operand_value_t<X> value_now(const X& x) {
+    if constexpr (expression<X>) return x.item();
+    else return x;
+}
+
+/// The floating-point type that holds all of these.
+template <class... Ts>
+using wide_real_t = std::conditional_t<(std::same_as<Ts, long double> || ...), long double, double>;
+
+[[noreturn]] inline void fail_range_length() {
+    fail<shape_error>("arange: the range is too large: its size overflows 64 bits");
+}
+
+template <integer A, integer B, integer C> constexpr index_t range_length(A start, B stop, C step) {
+    if (step > 0 ? std::cmp_less_equal(+stop, +start) : std::cmp_greater_equal(+stop, +start))
+        return 0;
+    if ((std::cmp_less(+start, 0) || std::cmp_less(+stop, 0)) &&
+        !(std::in_range<index_t>(+start) && std::in_range<index_t>(+stop)))
+        fail<value_error>("arange: no integer type holds both ", start, " and ", stop);
+    // Unsigned, because the distance may not fit the bounds' types.
+    const auto from = static_cast<std::uint64_t>(+start), to = static_cast<std::uint64_t>(+stop),
+               by = static_cast<std::uint64_t>(+step);
     const std::uint64_t last = step > 0 ? (to - from - 1) / by : (from - to - 1) / (0 - by);
-    if (last >= INT64_MAX)
-        fail<shape_error>("arange: the range is too large: its size overflows 64 bits");
+    if (last >= INT64_MAX) fail_range_length();
     return static_cast<index_t>(last) + 1;
 }
 
-constexpr index_t range_length(double start, double stop, double step) {
-    const double steps = (stop - start) / step;
+/// The arguments had type Given.
+template <std::floating_point Given, std::floating_point T>
+constexpr index_t range_length(T start, T stop, T step) {
+    const T steps = (stop - start) / step;
     if (simd::is_nan(steps)) fail<value_error>("arange: a bound or the step is NaN");
-    if (steps >= 0x1p63)
-        fail<shape_error>("arange: the range is too large: its size overflows 64 bits");
+    if (steps >= T{0x1p63}) fail_range_length();
     const auto whole = static_cast<index_t>(most(steps, 0));
-    return whole + (static_cast<double>(whole) < steps ? 1 : 0);
+    if (static_cast<T>(whole) >= steps) return whole;
+    // A wider type sees room for one more value, which as a Given would be `stop` itself.
+    const auto last = static_cast<Given>(start + step * static_cast<T>(whole));
+    return sizeof(Given) < sizeof(T) && whole > 0 && last == static_cast<Given>(stop) ? whole
+                                                                                      : whole + 1;
+}
+
+template <class T, real_number A, real_number B, real_number C>
+constexpr auto range(A start, B stop, C step) {
+    using given =
+        typename decltype(promotion<void, A>{} | promotion<void, B>{} | promotion<void, C>{})::type;
+    using result = std::conditional_t<std::is_void_v<T>, given, T>;
+    if (step == 0) fail<value_error>("arange: the step is 0");
+    const auto values = [=]<class Wide>(std::type_identity<Wide>, index_t length) {
+        return tenfold::cast<result>(static_cast<Wide>(start) +
+                                     static_cast<Wide>(step) *
+                                         tenfold::cast<Wide>(counting("arange", length)));
+    };
+    if constexpr (std::integral<given>) {
+        const index_t length = range_length(start, stop, step);
+        if (std::is_void_v<T> && length > 0 &&
+            (std::cmp_greater(+start, INT64_MAX) ||
+             std::cmp_greater(+stop, std::uint64_t{1} << 63)))
+            fail<value_error>("arange: the range from ", start, " to ", stop,
+                              " does not fit int64; write arange<std::uint64_t>");
+        // An int64 that has wrapped is right again as any integer, but not as a real number.
+        constexpr bool may_wrap = !std::in_range<index_t>(+simd::highest<A>) ||
+                                  !std::in_range<index_t>(+simd::highest<B>);
+        using wide =
+            std::conditional_t<may_wrap && !std::integral<result>, wide_real_t<result>, index_t>;
+        return values(std::type_identity<wide>{}, length);
+    } else {
+        using wide = wide_real_t<given, result>;
+        using counted = wide_real_t<given>;
+        return values(std::type_identity<wide>{},
+                      range_length<given>(static_cast<counted>(start), static_cast<counted>(stop),
+                                          static_cast<counted>(step)));
+    }
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -41,39 +99,42 @@ constexpr index_t range_length(double start, double stop, double step) {
 inline namespace TENFOLD_ABI {
 
 /// start, start + step, ... up to but not including stop. Without T, integers give int64.
-template <class T = void, detail::real_number A, detail::real_number B, detail::real_number C = int>
-constexpr auto arange(A start, B stop, C step = 1) {
-    using given = typename decltype(detail::promotion<void, A>{} | detail::promotion<void, B>{} |
-                                    detail::promotion<void, C>{})::type;
-    using wide = std::conditional_t<std::integral<given>, index_t, double>;
-    if (step == 0) detail::fail<value_error>("arange: the step is 0");
-    const auto first = static_cast<wide>(start), by = static_cast<wide>(step);
-    const auto steps =
-        detail::counting("arange", detail::range_length(first, static_cast<wide>(stop), by));
-    return tenfold::cast<std::conditional_t<std::is_void_v<T>, given, T>>(
-        first + by * tenfold::cast<wide>(steps));
+template <class T = void, detail::real_argument A, detail::real_argument B,
+          detail::real_argument C = int>
+constexpr auto arange(const A& start, const B& stop, const C& step = 1) {
+    return detail::range<T>(detail::value_now(start), detail::value_now(stop),
+                            detail::value_now(step));
 }
 
 /// 0, 1, ... up to but not including stop.
 template <class T = void, class N>
-    requires detail::extent_like<N> || std::floating_point<N>
-constexpr auto arange(N stop) {
+    requires detail::extent_like<N> || detail::real_argument<N>
+constexpr auto arange(const N& stop) {
     using result = std::conditional_t<std::is_void_v<T>, index_t, T>;
-    if constexpr (std::floating_point<N>) return arange<T>(0, stop);
-    else if constexpr (std::integral<N>)
-        return tenfold::cast<result>(detail::counting("arange", detail::most(stop, 0)));
+    if constexpr (!detail::extent_like<N>) return arange<T>(0, stop);
+    else if constexpr (detail::real_argument<N>)
+        return tenfold::cast<result>(
+            detail::counting("arange", detail::most(detail::to_index(stop), 0)));
     else return tenfold::cast<result>(detail::counting("arange", stop));
 }
 
 /// n evenly spaced values, of which the first is exactly `first` and the last exactly `last`.
-template <class T = double, detail::real_number A, detail::real_number B, detail::extent_like N>
-constexpr auto linspace(A first, B last, N n) {
+template <class T = double, detail::real_argument A, detail::real_argument B, detail::extent_like N>
+constexpr auto linspace(const A& first, const B& last, const N& n) {
+    using wide = detail::wide_real_t<T, detail::operand_value_t<A>, detail::operand_value_t<B>>;
     const auto steps = detail::counting("linspace", n);
     const index_t gaps = detail::most(steps.size() - 1, 1);
-    const auto from = static_cast<double>(first), to = static_cast<double>(last);
-    const double step = (to - from) / static_cast<double>(gaps);
-    return tenfold::cast<T>(
-        tenfold::where(steps == gaps, to, from + step * tenfold::cast<double>(steps)));
+    const auto low = detail::value_now(first);
+    const auto high = detail::value_now(last);
+    const auto from = static_cast<wide>(low), to = static_cast<wide>(high);
+    auto between = from + (to - from) / static_cast<wide>(gaps) * tenfold::cast<wide>(steps);
+    if constexpr (detail::integer<T> && sizeof(T) == 8) { // its ends may not survive as reals
+        return tenfold::where(steps == gaps, detail::simd::convert<T>(high),
+                              tenfold::where(steps == 0, detail::simd::convert<T>(low),
+                                             tenfold::cast<T>(std::move(between))));
+    } else {
+        return tenfold::cast<T>(tenfold::where(steps == gaps, to, std::move(between)));
+    }
 }
 
 /// Ones on the diagonal and zeros elsewhere.

@@ -53,7 +53,7 @@ constexpr auto diff(X&& x, Axis axis = {}) {
 }
 
 /// Zeros the elements above a diagonal of the last two axes. A positive offset moves that upward.
-template <expression X, detail::integer Offset = int>
+template <expression X, detail::extent_like Offset = int>
 constexpr auto tril(X&& x, Offset offset = 0) {
     auto is_kept = detail::diagonal_numbers(x) <= detail::to_index(offset);
     return tenfold::where(is_kept, std::forward<X>(x),
@@ -61,7 +61,7 @@ constexpr auto tril(X&& x, Offset offset = 0) {
 }
 
 /// Zeros the elements below it.
-template <expression X, detail::integer Offset = int>
+template <expression X, detail::extent_like Offset = int>
 constexpr auto triu(X&& x, Offset offset = 0) {
     auto is_kept = detail::diagonal_numbers(x) >= detail::to_index(offset);
     return tenfold::where(is_kept, std::forward<X>(x),

@@ -20,7 +20,7 @@ template <class T> inline constexpr dtype_t<T> dtype{};
 struct correction {
     double value;
     template <class T>
-        requires std::is_arithmetic_v<T>
+        requires std::is_arithmetic_v<T> || detail::enumerator<T>
     constexpr explicit correction(T by) : value(static_cast<double>(by)) {}
 };
 
@@ -30,8 +30,10 @@ template <detail::number T> struct initial {
     constexpr explicit initial(T from) : value(std::move(from)) {}
 };
 
+template <detail::enumerator E> initial(E) -> initial<detail::operand_value_t<E>>;
+
 /// The result of `cummin`, `cummax`, `sort` and `topk`.
-template <expression Values, expression Indices> struct with_indices {
+template <expression Values, expression Indices> struct [[nodiscard]] with_indices {
     Values values;
     Indices indices;
 };

@@ -26,6 +26,12 @@ template <int Rank> constexpr dims<Rank> moved_order(int from, int to) {
     return order;
 }
 
+template <int Rank> constexpr dims<Rank> swapped_order(int a, int b) {
+    dims<Rank> order{};
+    for (int k = 0; k < Rank; ++k) order[k] = k == a ? b : k == b ? a : k;
+    return order;
+}
+
 template <auto Order, expression X> TENFOLD_INLINE constexpr auto permute_static(X&& x) {
     using result = extents_for<permutation(extents_t<X>::statics, Order).shape>;
     return reindexed<result>(std::forward<X>(x), permutation(shape_of(x), Order));
@@ -137,6 +143,19 @@ constexpr auto moveaxis(X&& x, From from, To to) {
     else return detail::permute_dynamic(std::forward<X>(x), order(from, to));
 }
 
+/// Exchanges two axes.
+template <expression X, detail::axis_like A, detail::axis_like B>
+constexpr auto swapaxes(X&& x, A a, B b) {
+    constexpr int rank = detail::rank_v<X>;
+    constexpr auto order = [](A first, B second) {
+        return detail::swapped_order<rank>(detail::checked_axis<rank>("swapaxes", first),
+                                           detail::checked_axis<rank>("swapaxes", second));
+    };
+    if constexpr (detail::is_static_axes<A> && detail::is_static_axes<B>)
+        return detail::permute_static<order(A{}, B{})>(std::forward<X>(x));
+    else return detail::permute_dynamic(std::forward<X>(x), order(a, b));
+}
+
 /// Adds an axis of extent 1, which becomes axis `axis` of the result.
 template <expression X, detail::axis_like Axis> constexpr auto expand_dims(X&& x, Axis axis) {
     constexpr int rank = detail::rank_v<X> + 1;
@@ -211,6 +230,11 @@ constexpr auto broadcast_to(X&& x, const Ns&... extents) {
     }
 }
 
+template <detail::operand_like X, std::size_t N>
+constexpr auto broadcast_to(X&& x, const detail::any_integer (&extents)[N]) {
+    return tenfold::broadcast_to(std::forward<X>(x), detail::to_array(extents));
+}
+
 /// The elements x(i, i, ...). The diagonal becomes the last axis.
 template <expression X> constexpr auto diagonal(X&& x) {
     static_assert(detail::rank_v<X> >= 2, "tenfold: diagonal needs at least two axes");
@@ -220,7 +244,7 @@ template <expression X> constexpr auto diagonal(X&& x) {
 }
 
 /// The elements whose index along `columns` exceeds that along `rows` by `offset`.
-template <expression X, detail::integer Offset, detail::axis_like Rows = int,
+template <expression X, detail::extent_like Offset, detail::axis_like Rows = int,
           detail::axis_like Columns = int>
 constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1) {
     constexpr int rank = detail::rank_v<X>;

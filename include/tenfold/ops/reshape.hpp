@@ -77,6 +77,11 @@ constexpr auto reshape(X&& x, const Ns&... extents) {
                                                                shape);
 }
 
+template <expression X, std::size_t N>
+constexpr auto reshape(X&& x, const detail::any_integer (&extents)[N]) {
+    return tenfold::reshape(std::forward<X>(x), detail::to_array(extents));
+}
+
 /// All elements along one axis.
 template <expression X> constexpr auto flatten(X&& x) {
     return tenfold::reshape(std::forward<X>(x), -1);

@@ -25,7 +25,7 @@ constexpr auto scanned(const char* op, Scanner scanner, X&& x, const Axis& axis)
 template <bool Largest, expression X, axis_like Axis>
 constexpr auto running_extremum(const char* op, X&& x, const Axis& axis) {
     using T = value_t<X>;
-    static_assert(!is_complex<T>, "tenfold: complex numbers have no order");
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
     const extremum_scanner<byte_if_bool_t<T>, Largest, T> scanner;
     const auto held = hold(std::forward<X>(x));
     return with_indices{scanned<T, 0>(op, scanner, held, axis),

@@ -65,6 +65,12 @@ TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, H&& high) {
                                std::forward<H>(high));
 }
 
+// Where std::clamp is visible too, it would be the better match for these.
+template <expression X>
+TENFOLD_INLINE constexpr auto clamp(const X& x, const X& low, const X& high) {
+    return detail::elementwise(detail::clamp_fn{}, x, low, high);
+}
+
 /// `yes` where `condition` is not zero, else `no`. Both are evaluated everywhere.
 template <class M, class A, class B>
     requires detail::operands<M, A, B>

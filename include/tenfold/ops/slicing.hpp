@@ -26,7 +26,7 @@ class slice {
 
         constexpr bound(whole_t) {}
         template <detail::extent_like I>
-        constexpr bound(I at) : value(detail::to_index(at)), given(true) {}
+        constexpr bound(const I& at) : value(detail::to_index(at)), given(true) {}
     };
 
   public:
@@ -71,15 +71,10 @@ using tenfold::slice;
 namespace detail::inline TENFOLD_ABI {
 
 template <class I>
-concept index_like = position_like<I> || simd::one_of<I, slice, whole_t, newaxis_t, ellipsis_t>;
+concept index_like = extent_like<I> || simd::one_of<I, slice, whole_t, newaxis_t, ellipsis_t>;
 
 template <class T, class... Is>
 inline constexpr int count_of = (int{std::same_as<T, Is>} + ... + 0);
-
-template <position_like I> constexpr index_t position_of(const I& index) {
-    if constexpr (expression<I>) return to_index(index.item());
-    else return to_index(index);
-}
 
 /// Builds the map for a list of indices. The axes From and To that each has reached are constants,
 /// or the map would not stay in registers. The ellipsis stands for Unnamed axes.
@@ -92,8 +87,8 @@ template <int Out, int In, int Unnamed> struct index_walk {
     }
     template <int From, int To, index_like I, index_like... Rest>
     TENFOLD_INLINE constexpr void take([[maybe_unused]] const I& index, const Rest&... rest) {
-        if constexpr (position_like<I>) {
-            map.origin[From] = checked_index(position_of(index), source[From], From);
+        if constexpr (extent_like<I>) {
+            map.origin[From] = checked_index(to_index(index), source[From], From);
             take<From + 1, To>(rest...);
         } else if constexpr (std::same_as<I, slice>) {
             const auto [first, count, step] = index.over(source[From]);
@@ -119,7 +114,7 @@ constexpr dims<Out> indexed_statics(const array<index_t, In>& source) {
     dims<Out> result{};
     int in = 0, out = 0;
     [[maybe_unused]] const auto take = [&]<class I>(std::type_identity<I>) {
-        if constexpr (position_like<I>) ++in;
+        if constexpr (extent_like<I>) ++in;
         else if constexpr (std::same_as<I, slice>) result[out++] = source[in++] == 0 ? 0 : dyn;
         else if constexpr (std::same_as<I, newaxis_t>) result[out++] = 1;
         else
@@ -143,7 +138,7 @@ TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices) {
     static_assert(named <= rank, "tenfold: there are more indices than axes");
 
     if constexpr (named <= rank && (index_like<Is> && ...)) {
-        constexpr int out = rank + added - (int{position_like<Is>} + ... + 0);
+        constexpr int out = rank + added - (int{extent_like<Is>} + ... + 0);
         constexpr auto statics = indexed_statics<out, rank - named, Is...>(extents_t<X>::statics);
         index_walk<out, rank, rank - named> walk{shape_of(x)};
         walk.template take<0, 0>(indices...);

@@ -3,6 +3,10 @@
 
 #include <tenfold/tensor/memory.hpp>
 
+#define TENFOLD_LOST_ASSIGNMENT                                                                    \
+    "tenfold: assigning to a temporary tensor changes nothing; assign to a named one, or a view "  \
+    "of it"
+
 namespace tenfold {
 
 /// Where and how an evaluation runs, such as `seq`.
@@ -42,13 +46,16 @@ template <class T, operand_like X> TENFOLD_INLINE constexpr decltype(auto) sourc
 }
 
 template <class From, class To> constexpr void require_fit() {
-    static_assert(is_true<broadcastable_to<From, To>>,
+    static_assert(is_true < From::rank <= To::rank || broadcastable_to < From, To >>,
+                  "tenfold: the right side has more axes than the destination; reduce, index or "
+                  "reshape it first");
+    static_assert(is_true < (From::rank > To::rank) || broadcastable_to < From, To >>,
                   "tenfold: the static shape of the right side does not fit the destination");
 }
 template <class From, class To> constexpr void require_same_shape() {
     static_assert(From::rank == To::rank,
                   "tenfold: a tensor takes an expression of its own rank, or a scalar; "
-                  "to broadcast, assign to a view such as x(ellipsis)");
+                  "reshape that, reduce with keepdims, or broadcast it with x(ellipsis) = ...");
     static_assert(From::rank != To::rank || may_be_equal<From, To>(),
                   "tenfold: the static shapes of the tensor and the right side differ");
 }
@@ -118,17 +125,23 @@ template <class T, class Memory, class Extents> constexpr auto unallocated(const
     return operand_node<T, Extents, Memory>(nullptr, extents, extents.strides());
 }
 
+/// The extents of a Tensor that is made from `x`.
+template <stored Tensor, node X>
+TENFOLD_INLINE constexpr extents_t<Tensor> extents_of_new([[maybe_unused]] const X& x) {
+    if constexpr (takes_shape<Tensor, X>) {
+        return extents_taken<extents_t<Tensor>>(x);
+    } else {
+        static_assert(extents_t<Tensor>::is_static,
+                      "tenfold: a scalar gives a tensor no shape; use full(value, extents...)");
+        return {};
+    }
+}
+
 /// A new tensor with the value of `x`.
 template <stored Tensor, execution_policy Policy, operand_like X>
 TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
     const auto& source = source_of<value_t<Tensor>>(x);
-    extents_t<Tensor> extents;
-    if constexpr (takes_shape<Tensor, decltype(source)>)
-        extents = extents_taken<extents_t<Tensor>>(source);
-    else
-        static_assert(extents_t<Tensor>::is_static,
-                      "tenfold: a scalar gives a tensor no shape; use full(value, extents...)");
-    Tensor result(uninitialized_t{}, extents);
+    Tensor result(uninitialized_t{}, extents_of_new<Tensor>(source));
     store(policy, target_of(result), source);
     return result;
 }
@@ -207,6 +220,19 @@ TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destina
 template <detail::destination Destination, detail::operand_like X>
 TENFOLD_INLINE constexpr void assign(Destination&& destination, const X& x) {
     tenfold::assign(detail::default_policy<detail::memory_t<Destination>>, destination, x);
+}
+
+template <execution_policy Policy, detail::destination Destination, detail::operand_like X>
+    requires detail::temporary_tensor<Destination>
+[[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr void
+assign(const Policy& policy, Destination&& destination, const X& x) {
+    tenfold::assign(policy, destination, x);
+}
+template <detail::destination Destination, detail::operand_like X>
+    requires detail::temporary_tensor<Destination>
+[[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr void assign(Destination&& destination,
+                                                              const X& x) {
+    tenfold::assign(destination, x);
 }
 
 /// A new tensor with the element type, the extents and the value of `x`.

@@ -21,55 +21,31 @@ TENFOLD_INLINE constexpr Destination&& update(Destination&& destination, const X
 
 inline namespace TENFOLD_ABI {
 
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator+=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a + b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator-=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a - b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator*=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a * b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator/=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a / b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator%=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a % b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator&=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a & b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator|=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a | b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator^=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a ^ b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator<<=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a << b);
-}
-
-template <detail::destination A, detail::operand_like B>
-TENFOLD_INLINE constexpr A&& operator>>=(A&& a, const B& b) {
-    return detail::update(std::forward<A>(a), a >> b);
-}
+// The result of a temporary tensor may be passed on, as in `eval(a) += b`, but not dropped.
+#define TENFOLD_COMPOUND(op)                                                                       \
+    template <detail::destination A, detail::operand_like B>                                       \
+    TENFOLD_INLINE constexpr A&& operator op##=(A && a, const B & b) {                             \
+        return detail::update(std::forward<A>(a), a op b);                                         \
+    }                                                                                              \
+    template <detail::destination A, detail::operand_like B>                                       \
+        requires detail::temporary_tensor<A>                                                       \
+    [[nodiscard(TENFOLD_LOST_ASSIGNMENT)]] constexpr A&& operator op##=(A && a, const B & b) {     \
+        return detail::update(std::forward<A>(a), a op b);                                         \
+    }                                                                                              \
+    template <detail::node A, detail::operand_like B> void operator op##=(A&, const B&) {          \
+        detail::refuse_assignment<A>();                                                            \
+    }
+TENFOLD_COMPOUND(+)
+TENFOLD_COMPOUND(-)
+TENFOLD_COMPOUND(*)
+TENFOLD_COMPOUND(/)
+TENFOLD_COMPOUND(%)
+TENFOLD_COMPOUND(&)
+TENFOLD_COMPOUND(|)
+TENFOLD_COMPOUND(^)
+TENFOLD_COMPOUND(<<)
+TENFOLD_COMPOUND(>>)
+#undef TENFOLD_COMPOUND
 
 } // namespace TENFOLD_ABI
 } // namespace tenfold

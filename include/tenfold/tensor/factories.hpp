@@ -1,4 +1,5 @@
-// New tensors of a given shape. Extents are integers and fixed<N>, or one std::array.
+// New tensors of a given shape. Extents are integers and fixed<N>, or one std::array,
+// or a list in braces.
 #pragma once
 
 #include <tenfold/tensor/tensor.hpp>
@@ -13,7 +14,7 @@ template <class T, class... Ns> constexpr auto allocated(const char* op, const N
 }
 
 template <stored Tensor, number V> constexpr Tensor filled_with(Tensor result, const V& value) {
-    result = simd::convert<value_t<Tensor>>(value);
+    result = hold_as<value_t<Tensor>>(value).value;
     return result;
 }
 
@@ -47,8 +48,31 @@ constexpr auto ones(const Ns&... extents) {
 template <class T = void, detail::number V, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto full(const V& value, const Ns&... extents) {
-    return detail::filled_with(detail::allocated<detail::or_default_t<T, V>>("full", extents...),
-                               value);
+    return detail::filled_with(
+        detail::allocated<detail::or_default_t<T, detail::operand_value_t<V>>>("full", extents...),
+        value);
+}
+
+template <class T = double, std::size_t N>
+constexpr auto empty(const detail::any_integer (&extents)[N]) {
+    return tenfold::empty<T>(detail::to_array(extents));
+}
+template <class T = double, std::size_t N>
+constexpr auto zeros(const detail::any_integer (&extents)[N]) {
+    return tenfold::zeros<T>(detail::to_array(extents));
+}
+template <class T = double, std::size_t N>
+constexpr auto ones(const detail::any_integer (&extents)[N]) {
+    return tenfold::ones<T>(detail::to_array(extents));
+}
+template <class T = void, detail::number V, std::size_t N>
+constexpr auto full(const V& value, const detail::any_integer (&extents)[N]) {
+    return tenfold::full<T>(value, detail::to_array(extents));
+}
+/// Braces cannot be the value, so they may come first, as in NumPy.
+template <class T = void, detail::number V, std::size_t N>
+constexpr auto full(const detail::any_integer (&extents)[N], const V& value) {
+    return tenfold::full<T>(value, extents);
 }
 
 // These take the extents of x, its memory and, without T, its element type. They do not evaluate

@@ -17,7 +17,8 @@ template <class Memory> struct memory_traits;
 
 template <> struct memory_traits<host_memory> {
     template <class T, class Extents>
-    using tensor_type = typename with_extents<tensor, T, Extents>::type;
+    using tensor_type =
+        typename with_extents<tensor, T, typename deduced_extents<T, Extents>::type>::type;
     template <class T> using pointer = T*;
 
     /// `count` elements. Those of a trivial type are left uninitialised.

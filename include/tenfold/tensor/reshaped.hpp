@@ -13,7 +13,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// A view under another shape. Whether strides can express that is known only at run time, so this
 /// is not a view itself; but it is written through like one, and converts to one where they can.
 template <stored View, class Extents>
-class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<View>> {
+class [[nodiscard]] reshaped_view : public expression_base<value_t<View>, Extents, memory_t<View>> {
     using element = std::remove_pointer_t<decltype(data_of(std::declval<View>()))>;
     static constexpr int own_rank = Extents::rank, source_rank = rank_v<View>;
 
@@ -34,6 +34,14 @@ class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<Vi
         tenfold::assign(*this, x);
         return *this;
     }
+    constexpr const reshaped_view& operator=(braces_for<value_t<View>, own_rank> values) const
+        requires(own_rank > 0)
+    {
+        using memory = memory_traits<memory_t<View>>;
+        return *this =
+                   typename memory::template tensor_type<value_t<View>, dynamic_extents<own_rank>>(
+                       values);
+    }
     void operator=(const reshaped_view&) const& =
         delete; // tenfold: between named views, use assign(v, w)
 
@@ -43,8 +51,8 @@ class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<Vi
     constexpr decltype(auto) at(const Is&... indices) const {
         index_t flat = 0;
         [[maybe_unused]] int k = 0;
-        ((flat = flat * shape_of(*this)[k] +
-                 checked_index(position_of(indices), shape_of(*this)[k], k),
+        ((flat =
+              flat * shape_of(*this)[k] + checked_index(to_index(indices), shape_of(*this)[k], k),
           ++k),
          ...);
         return begin()[flat];
@@ -70,7 +78,7 @@ class reshaped_view : public expression_base<value_t<View>, Extents, memory_t<Vi
     constexpr auto data() const { return source_.data(); }
     constexpr auto begin() const { return source_.begin(); }
     constexpr auto end() const { return source_.end(); }
-    constexpr index_t stride(integer auto k) const { return as_view().stride(k); }
+    constexpr index_t stride(extent_like auto k) const { return as_view().stride(k); }
 
     /// Whether strides reach these elements, so that `as_view` succeeds.
     constexpr bool has_strides() const { return find_strides().has_value(); }

@@ -4,12 +4,15 @@
 #include <tenfold/ops/slicing.hpp>
 #include <tenfold/tensor/memory.hpp>
 
+#include <iterator>
+
 namespace tenfold::detail {
 
 /// The Owner of a view that does not keep its elements alive.
 struct no_owner {};
 
-template <class Element, class Extents, class Memory, class Owner = no_owner> class basic_view;
+template <class Element, class Extents, class Memory, class Owner = no_owner>
+class [[nodiscard]] basic_view;
 
 /// Derived has the friends `data_of(x)`, a plain pointer, and `strides_of(x)`.
 template <class Derived, class T, class Extents, class Memory, bool Owns>
@@ -25,8 +28,7 @@ class stored_base : public expression_base<T, Extents, Memory> {
         [[maybe_unused]] const auto strides = strides_of(self);
         index_t position = 0;
         [[maybe_unused]] int k = 0;
-        ((position += from_front<Checked>(position_of(indices), shape[k], k) * strides[k], ++k),
-         ...);
+        ((position += from_front<Checked>(to_index(indices), shape[k], k) * strides[k], ++k), ...);
         await<Memory>();
         if constexpr (borrowed<Self>) return *pointer_to(self, position);
         else return T(*pointer_to(self, position)); // a reference would dangle
@@ -61,8 +63,17 @@ class stored_base : public expression_base<T, Extents, Memory> {
     constexpr auto data() { return pointer_to(self()); }
     constexpr auto data() const { return pointer_to(self()); }
 
+    constexpr auto cbegin() const { return self().begin(); }
+    constexpr auto cend() const { return self().end(); }
+    constexpr auto rbegin() { return std::reverse_iterator(self().end()); }
+    constexpr auto rend() { return std::reverse_iterator(self().begin()); }
+    constexpr auto rbegin() const { return std::reverse_iterator(self().end()); }
+    constexpr auto rend() const { return std::reverse_iterator(self().begin()); }
+    constexpr auto crbegin() const { return rbegin(); }
+    constexpr auto crend() const { return rend(); }
+
     /// The distance between neighbours along an axis, in elements.
-    constexpr index_t stride(integer auto k) const {
+    constexpr index_t stride(extent_like auto k) const {
         return strides_of(self())[this->existing_axis("stride", to_index(k))];
     }
     constexpr auto strides() const { return this->to_std(strides_of(self())); }
@@ -84,6 +95,29 @@ class stored_base : public expression_base<T, Extents, Memory> {
     template <class = this_abi, class... Is>
     TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) const&& {
         return index(static_cast<const Derived&&>(*this), is...);
+    }
+
+    // Only a tensor's elements end with it.
+    constexpr auto data() TENFOLD_LIFETIMEBOUND
+        requires Owns
+    {
+        return pointer_to(self());
+    }
+    constexpr auto data() const TENFOLD_LIFETIMEBOUND
+        requires Owns
+    {
+        return pointer_to(self());
+    }
+    template <class = this_abi, class... Is>
+        requires Owns
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) & TENFOLD_LIFETIMEBOUND {
+        return index(self(), is...);
+    }
+    template <class = this_abi, class... Is>
+        requires Owns
+    TENFOLD_INLINE constexpr decltype(auto)
+    operator()(const Is&... is) const& TENFOLD_LIFETIMEBOUND {
+        return index(self(), is...);
     }
 
     /// One element, always checked.

@@ -4,53 +4,8 @@
 #include <tenfold/tensor/storage.hpp>
 #include <tenfold/tensor/view.hpp>
 
-#include <initializer_list>
-
 namespace tenfold {
 namespace detail {
-
-template <class T, int Rank> struct nested_list {
-    using type = std::initializer_list<typename nested_list<T, Rank - 1>::type>;
-};
-template <class T> struct nested_list<T, 0> {
-    using type = T;
-};
-
-/// Braces nested to depth Rank, read as a tensor's values.
-template <class T, int Rank> class braced_values {
-    template <int Axis> using list = typename nested_list<T, Rank - Axis>::type;
-
-  public:
-    /// The lengths of the first lists. An axis under an empty list takes its static extent, or 0.
-    template <class Extents> static constexpr Extents extents_of(const list<0>& values) {
-        auto shape = Extents{}.shape();
-        measure<0>(values, shape);
-        if (!Extents::admits(shape))
-            fail<shape_error>("tensor: braces of shape ", shape, " do not fit the static extents ",
-                              Extents::statics, ", where -1 is any");
-        return Extents(shape);
-    }
-
-    template <class Memory, int Axis = 0>
-    static constexpr void copy(const list<Axis>& values, const dims<Rank>& shape, T*& to) {
-        if (std::ssize(values) != shape[Axis])
-            fail<shape_error>("tensor: the braces are ragged: axis ", Axis, " has lists of ",
-                              shape[Axis], " and of ", values.size(), " items");
-        if constexpr (Axis + 1 < Rank) {
-            for (const auto& inner : values) copy<Memory, Axis + 1>(inner, shape, to);
-        } else if (shape[Axis] > 0) {
-            memory_traits<Memory>::copy(values.begin(), shape[Axis], to);
-            to += shape[Axis];
-        }
-    }
-
-  private:
-    template <int Axis> static constexpr void measure(const list<Axis>& values, dims<Rank>& shape) {
-        shape[Axis] = std::ssize(values);
-        if constexpr (Axis + 1 < Rank)
-            if (shape[Axis] > 0) measure<Axis + 1>(*values.begin(), shape);
-    }
-};
 
 /// All of `tensor` and `device_tensor`, which are classes only so that their arguments can be
 /// deduced.
@@ -58,9 +13,7 @@ template <class T, class Extents, class Memory>
 class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, Extents, Memory> {
     using storage = tensor_storage<basic_tensor, T, Extents, Memory>;
     using braces = braced_values<T, Extents::rank>;
-    struct no_list {};
-    using list = std::conditional_t<Extents::rank == 0, no_list,
-                                    typename nested_list<T, Extents::rank>::type>;
+    using list = braces_for<T, Extents::rank>;
     static_assert(is_true<std::same_as<T, std::remove_cvref_t<T>>>,
                   "tenfold: a tensor's element type cannot be const or a reference");
 
@@ -68,7 +21,10 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     /// Dynamic extents start at 0, and inline elements at zero.
     constexpr basic_tensor() = default;
 
-    constexpr basic_tensor(uninitialized_t, const Extents& extents) : storage(extents) {}
+    /// Other is more static than Extents where a large tensor's type was deduced.
+    template <class Other>
+    constexpr basic_tensor(uninitialized_t, const Other& extents)
+        : storage(Extents(extents.shape())) {}
 
     /// The braces hold values, never a shape.
     constexpr basic_tensor(list values)
@@ -83,25 +39,43 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
         requires(!sharded<X> &&
                  (operand_rank<X> == Extents::rank || (operand_rank<X> == 0 && Extents::is_static)))
     TENFOLD_INLINE constexpr basic_tensor(const X& x)
-        : basic_tensor(evaluated<basic_tensor>(default_policy<Memory>, x)) {}
+        : basic_tensor(default_policy<Memory>, source_of<T>(x), uninitialized_t{}) {}
 
     /// Takes the shape and the value of an expression of the same rank. A scalar fills.
     template <operand_like X, class = this_abi>
-    TENFOLD_INLINE constexpr basic_tensor& operator=(const X& x) {
+    TENFOLD_INLINE constexpr basic_tensor& operator=(const X& x) & {
         tenfold::assign(*this, x);
         return *this;
     }
 
-    constexpr basic_tensor& operator=(list values)
+    constexpr basic_tensor& operator=(list values) &
         requires(Extents::rank > 0)
     {
-        return *this = basic_tensor(values);
+        basic_tensor given(values);
+        if (shape_of(given) == shape_of(*this))
+            return *this = std::as_const(given); // views stay valid
+        return *this = std::move(given);
     }
 
-    constexpr auto begin() { return this->data(); }
-    constexpr auto begin() const { return this->data(); }
-    constexpr auto end() { return this->data() + this->size(); }
-    constexpr auto end() const { return this->data() + this->size(); }
+    template <operand_like X, class = this_abi>
+    [[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr basic_tensor& operator=(const X& x) && {
+        return *this = x;
+    }
+    [[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr basic_tensor& operator=(list values) &&
+        requires(Extents::rank > 0) { return *this = values; }
+
+        /// Exchanges shapes and values. Elements on the heap stay where they are, and views with
+        /// them.
+        constexpr void swap(basic_tensor& other) noexcept(std::is_nothrow_swappable_v<T>) {
+        if constexpr (Extents::is_static && std::same_as<Memory, host_memory>)
+            std::swap_ranges(begin(), end(), other.begin());
+        else std::swap(*this, other);
+    }
+
+    constexpr auto begin() TENFOLD_LIFETIMEBOUND { return this->data(); }
+    constexpr auto begin() const TENFOLD_LIFETIMEBOUND { return this->data(); }
+    constexpr auto end() TENFOLD_LIFETIMEBOUND { return this->data() + this->size(); }
+    constexpr auto end() const TENFOLD_LIFETIMEBOUND { return this->data() + this->size(); }
 
     template <class = void> friend TENFOLD_INLINE constexpr T* data_of(basic_tensor& x) {
         return x.first();
@@ -113,6 +87,14 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     template <class = void>
     friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_tensor& x) {
         return x.extents_.strides();
+    }
+
+  private:
+    /// In place: inline elements may be too many for a temporary on the stack.
+    template <execution_policy Policy, node X>
+    TENFOLD_INLINE constexpr basic_tensor(const Policy& policy, const X& x, uninitialized_t)
+        : storage(extents_of_new<basic_tensor>(x)) {
+        store(policy, target_of(*this), x);
     }
 };
 
@@ -126,10 +108,23 @@ class tensor : public detail::basic_tensor<T, detail::extents<Es...>, detail::ho
     using tensor::basic_tensor::operator=;
     using iterator = T*;
     using const_iterator = const T*;
+    using reverse_iterator = std::reverse_iterator<iterator>;
+    using const_reverse_iterator = std::reverse_iterator<const_iterator>;
+
+    // Spelled out for their `&`, so that a temporary gets the assignment that warns.
+    tensor() = default;
+    tensor(const tensor&) = default;
+    tensor(tensor&&) = default;
+    tensor& operator=(const tensor&) & = default;
+    tensor& operator=(tensor&&) & = default;
+    ~tensor() = default;
 };
 
-template <class T, index_t... Es, class Memory>
-tensor(const expression_base<T, detail::extents<Es...>, Memory>&) -> tensor<T, Es...>;
+template <class T, class Memory>
+tensor(const expression_base<T, detail::extents<>, Memory>&) -> tensor<T>;
+template <class T, index_t First, index_t... Rest, class Memory>
+tensor(const expression_base<T, detail::extents<First, Rest...>, Memory>&)
+    -> tensor<T, detail::deduced_extent<T, First, Rest...>, Rest...>;
 
 template <class T, int Rank>
 using dynamic_tensor =

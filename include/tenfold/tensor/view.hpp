@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/tensor/assign.hpp>
+#include <tenfold/tensor/braces.hpp>
 #include <tenfold/tensor/iterator.hpp>
 #include <tenfold/tensor/stored.hpp>
 
@@ -21,8 +22,9 @@ concept viewable_as =
     };
 
 template <class Element, class Extents, class Memory, class Owner>
-class basic_view : public stored_base<basic_view<Element, Extents, Memory, Owner>,
-                                      std::remove_const_t<Element>, Extents, Memory, false> {
+class [[nodiscard]] basic_view
+    : public stored_base<basic_view<Element, Extents, Memory, Owner>, std::remove_const_t<Element>,
+                         Extents, Memory, false> {
   public:
     using iterator =
         strided_iterator<typename memory_traits<Memory>::template pointer<Element>, Extents::rank>;
@@ -31,21 +33,22 @@ class basic_view : public stored_base<basic_view<Element, Extents, Memory, Owner
 
     TENFOLD_INLINE constexpr basic_view(Element* first, const Extents& extents,
                                         const dims<Extents::rank>& steps)
-        : basic_view::stored_base(extents), data_(first), strides_(steps) {}
+        : basic_view::stored_base(extents), at_{first, steps} {}
 
     basic_view(const basic_view<Element, Extents, Memory>& elements, Owner owner)
         requires keeps_elements
-        : basic_view::stored_base(extents_of(elements)), data_(data_of(elements)),
-          strides_(strides_of(elements)), owner_(std::move(owner)) {}
+        : basic_view::stored_base(extents_of(elements)),
+          at_{data_of(elements), strides_of(elements)}, owner_(std::move(owner)) {}
 
     /// Views a tensor, or another view. A dynamic extent goes into a static one with a check.
     template <viewable_as<Element, Extents, Memory> X>
-        requires(!keeps_elements && !std::same_as<std::remove_cvref_t<X>, basic_view>)
-    constexpr basic_view(X&& x) : basic_view(data_of(x), Extents(shape_of(x)), strides_of(x)) {
-        if (!Extents::admits(shape_of(x)))
-            fail<shape_error>("view: shape ", shape_of(x), " does not fit the static extents ",
-                              Extents::statics, ", where -1 is any");
-    }
+        requires(!keeps_elements && !std::remove_cvref_t<X>::keeps_elements &&
+                 !std::same_as<std::remove_cvref_t<X>, basic_view>)
+    constexpr basic_view(X&& x) : basic_view(data_of(x), fitted(shape_of(x)), strides_of(x)) {}
+    template <viewable_as<Element, Extents, Memory> X>
+        requires(!keeps_elements && std::remove_cvref_t<X>::keeps_elements)
+    constexpr basic_view(X&& x TENFOLD_LIFETIMEBOUND)
+        : basic_view(data_of(x), fitted(shape_of(x)), strides_of(x)) {}
 
     constexpr basic_view(const basic_view&) = default;
     ~basic_view() = default;
@@ -62,27 +65,49 @@ class basic_view : public stored_base<basic_view<Element, Extents, Memory, Owner
         tenfold::assign(*this, x);
         return *this;
     }
+    template <class = this_abi>
+        requires(Extents::rank > 0)
+    constexpr const basic_view&
+    operator=(braces_for<std::remove_const_t<Element>, Extents::rank> values) const {
+        using T = std::remove_const_t<Element>;
+        if constexpr (Extents::rank == 1 && std::same_as<Memory, host_memory>) // needs no copy
+            return *this = operand_node<const T, extents<dyn>, Memory>(
+                       values.begin(), extents<dyn>({std::ssize(values)}), {1});
+        else
+            return *this = typename memory_traits<Memory>::template tensor_type<
+                       T, dynamic_extents<Extents::rank>>(values);
+    }
     // std::swap and the containers expect this to rebind, so writing through would corrupt data.
     void
     operator=(const basic_view&) const& = delete; // tenfold: between named views, use assign(v, w)
 
-    constexpr iterator begin() const { return {this->data(), shape_of(*this), strides_, 0}; }
+    constexpr iterator begin() const { return {this->data(), shape_of(*this), at_.strides, 0}; }
     constexpr iterator end() const {
-        return {this->data(), shape_of(*this), strides_, this->size()};
+        return {this->data(), shape_of(*this), at_.strides, this->size()};
     }
 
     template <class = void> friend TENFOLD_INLINE constexpr Element* data_of(const basic_view& v) {
-        return v.data_;
+        return v.at_.data;
     }
     template <class = void>
     friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_view& v) {
-        return v.strides_;
+        return v.at_.strides;
     }
 
   private:
-    Element* data_;
-    dims<Extents::rank> strides_;
+    // With a bare pointer here, g++ 14 would warn that `for (float v : wrap(p, 3))` dangles.
+    struct {
+        Element* data;
+        dims<Extents::rank> strides;
+    } at_;
     [[no_unique_address]] Owner owner_{};
+
+    static constexpr Extents fitted(const dims<Extents::rank>& shape) {
+        if (!Extents::admits(shape))
+            fail<shape_error>("view: shape ", shape, " does not fit the static extents ",
+                              Extents::statics, ", where -1 is any");
+        return Extents(shape);
+    }
 };
 
 /// A view that keeps its elements alive. As a temporary, it is held as a tensor would be.

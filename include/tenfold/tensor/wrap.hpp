@@ -39,6 +39,10 @@ constexpr auto wrap_with_strides(const char* op, T* data, const array<index_t, R
     return checked_view<Memory>(data, dynamic_extents<Rank>(shape), strides, op);
 }
 
+template <stored X>
+using view_of = basic_view<std::remove_pointer_t<decltype(data_of(std::declval<X&>()))>,
+                           extents_t<X>, memory_t<X>>;
+
 template <class R>
 concept contiguous_source = !expression<R> && requires(R& range) {
     std::ranges::size(range);
@@ -69,9 +73,7 @@ TENFOLD_INLINE constexpr auto wrap(const Pointer& data, const Ns&... extents) {
 
 /// A view of a contiguous range: of rank 1, or with extents that must cover it exactly.
 template <detail::contiguous_source R, class... Ns>
-    requires detail::shape_like<Ns...> &&
-             (std::is_lvalue_reference_v<R> ||
-              std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>)
+    requires detail::shape_like<Ns...> && std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>
 constexpr auto wrap(R&& range, const Ns&... extents) {
     const std::span elements(range);
     constexpr index_t static_size = detail::from_std_extent(decltype(elements)::extent);
@@ -88,10 +90,26 @@ constexpr auto wrap(R&& range, const Ns&... extents) {
     }
 }
 
+template <detail::contiguous_source R, class... Ns>
+    requires detail::shape_like<Ns...> && std::is_lvalue_reference_v<R> &&
+             (!std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>)
+constexpr auto wrap(R&& container TENFOLD_LIFETIMEBOUND, const Ns&... extents) {
+    return tenfold::wrap(std::span(container), extents...);
+}
+
 /// A view of a whole tensor or view.
-template <detail::borrowed X> constexpr auto wrap(X&& x) {
-    return detail::basic_view<std::remove_pointer_t<decltype(data_of(x))>, detail::extents_t<X>,
-                              detail::memory_t<X>>(x);
+template <detail::borrowed X> constexpr auto wrap(X&& x) { return detail::view_of<X>(x); }
+template <detail::borrowed X>
+    requires std::remove_cvref_t<X>::keeps_elements
+constexpr auto wrap(X&& x TENFOLD_LIFETIMEBOUND) {
+    return detail::view_of<X>(x);
+}
+
+/// A pointer or a range, with its extents in braces.
+template <class Source, std::size_t N>
+    requires(!expression<Source>)
+constexpr auto wrap(Source&& source, const detail::any_integer (&extents)[N]) {
+    return tenfold::wrap(std::forward<Source>(source), detail::to_array(extents));
 }
 
 /// A view with the extents and strides of a std::mdspan, or of anything with its interface.

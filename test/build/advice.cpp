@@ -1,0 +1,39 @@
+// Habits from other libraries, in the form of refused.cpp. The first error says what to write.
+#include <tenfold/tenfold.hpp>
+
+#include <algorithm>
+
+namespace ten = tenfold;
+
+using vector = ten::dynamic_tensor<float, 1>;
+using cube = ten::dynamic_tensor<float, 3>;
+
+void cases([[maybe_unused]] vector& v, [[maybe_unused]] cube& x,
+           [[maybe_unused]] const ten::dynamic_tensor<std::complex<float>, 1>& z) {
+    [[maybe_unused]] auto formula = v * 2;
+#if REFUSED == 1 // reshape that, reduce with keepdims, or broadcast
+    v = sum(x, 0);
+#elif REFUSED == 2 // make it a tensor, as in auto x = eval
+    formula = formula + 1;
+#elif REFUSED == 3 // for two, write maximum
+    v = max(v, formula);
+#elif REFUSED == 4 // for two, write minimum
+    using std::min;
+    v = min(v, v);
+#elif REFUSED == 5 // write swapaxes
+    x = transpose(x, 1, 2);
+#elif REFUSED == 6 // make a number a vector
+    v = concat(0.0, v);
+#elif REFUSED == 7 // needs #include <tenfold/eigen.hpp>
+    x = matmul(x, x);
+#elif REFUSED == 8 // as in softmax.x, -1
+    x = softmax(x);
+#elif REFUSED == 9 // apply it to real
+    v = softplus(z);
+#else
+    using std::min;
+    v = sum(x, {0, 1}) + maximum(v, formula) + minimum(v, v) + min(v) + softplus(real(z));
+    v = concat(ten::full(0.0, 1), v);
+    x = softmax(swapaxes(x, 1, 2), -1);
+#endif
+}
