@@ -45,6 +45,15 @@ template <int Lanes, int Group, int Half> constexpr int zipped_lane(int k) {
 template <class To, int K, class From, int... L>
 TENFOLD_FUSED batch<To> cast_register(const batch<From>* parts, std::integer_sequence<int, L...>) {
     if constexpr (sizeof(To) > sizeof(From)) {
+#if XSIMD_WITH_AVX512BW
+        // g++ 12 stops with an internal error where it converts a whole register of these from
+        // memory, in which the sanitizers keep it.
+        if constexpr (std::same_as<From, std::int32_t> && std::same_as<To, double>) {
+            const __m512i all = parts[K / 2];
+            return _mm512_cvtepi32_pd(K % 2 == 0 ? _mm512_castsi512_si256(all)
+                                                 : _mm512_extracti64x4_epi64(all, 1));
+        }
+#endif
         auto both = __builtin_convertvector(to_builtin(parts[K / 2]),
                                             typename builtin<To, register_lanes<From>>::type);
         return from_builtin<To>(
