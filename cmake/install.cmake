@@ -16,4 +16,8 @@ file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig
                                    ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/tenfold.pc.in tenfold.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tenfold.pc DESTINATION ${CMAKE_INSTALL_DATADIR}/pkgconfig)
+
+if(NOT PROJECT_IS_TOP_LEVEL) # where the folder would be the parent's, with its own LICENSE
+  set(CMAKE_INSTALL_DOCDIR ${CMAKE_INSTALL_DATAROOTDIR}/doc/tenfold)
+endif()
 install(FILES LICENSE TYPE DOC)

@@ -2,6 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 enable_testing()
+include(GNUInstallDirs)
+install(FILES LICENSE TYPE DOC)
 
 if(WAY STREQUAL package)
   find_package(tenfold 0.1 REQUIRED)
