@@ -25,6 +25,7 @@ tenfold_fill_precompiled(tenfold_precompiled ${PROJECT_SOURCE_DIR}/src/precompil
 
 include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
+  include(cmake/skipped.cmake)
   include(cmake/dependencies.cmake)
   include(cmake/development.cmake)
   include(cmake/mpi.cmake)

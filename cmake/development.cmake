@@ -17,6 +17,8 @@ string(MAKE_C_IDENTIFIER TENFOLD_HAS_MARCH_${TENFOLD_ARCH} has_march)
 check_cxx_compiler_flag(-march=${TENFOLD_ARCH} ${has_march})
 if(${has_march})
   target_compile_options(tenfold_flags INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-march=${TENFOLD_ARCH}>)
+else()
+  tenfold_skip("instructions beyond the compiler's default" "it refuses -march=${TENFOLD_ARCH}")
 endif()
 
 # What tenfold::precompiled holds, built once for all the programs here: with SIMD, and without.

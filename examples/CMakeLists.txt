@@ -39,4 +39,6 @@ option(TENFOLD_BUILD_PYTHON "Also build the Python extension, which needs pybind
 if(TENFOLD_BUILD_PYTHON)
   tenfold_find_dlpack()
   add_subdirectory(python)
+else()
+  tenfold_skip("the Python extension" "TENFOLD_BUILD_PYTHON is off; the preset python runs it")
 endif()

@@ -35,6 +35,7 @@ set(short_suites
   io/print_test.cpp
   tensor/tensor_test.cpp
   tensor/view_test.cpp
+  tensor/habits_test.cpp
   ops/degenerate_test.cpp
   ops/elementwise_test.cpp
   ops/eager_test.cpp
@@ -46,11 +47,18 @@ function(add_suites name library optimisation)
   add_executable(${name}_test ${ARGN})
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:${optimisation}>)
   target_link_libraries(${name}_test PRIVATE ${library} tenfold_eigen test_support test_main)
-  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
 find_package(OpenMP COMPONENTS CXX)
+if(NOT TARGET OpenMP::OpenMP_CXX)
+  tenfold_skip("every test on threads" "OpenMP was not found")
+endif()
+if(NOT TENFOLD_BUILD_EXAMPLES)
+  tenfold_skip("the examples" "TENFOLD_BUILD_EXAMPLES is off")
+endif()
+
 if(TENFOLD_TEST_CORE)
   add_suites(kernels tenfold_simd -O2 ${kernel_suites})
   add_suites(long tenfold_simd -O1 ${long_suites})
@@ -68,17 +76,27 @@ if(TENFOLD_TEST_CORE)
   if(CUDAToolkit_FOUND)
     target_include_directories(interop_test SYSTEM
       PRIVATE ${CUDAToolkit_INCLUDE_DIRS} ${CUDAToolkit_INCLUDE_DIRS}/cccl)
+  else()
+    tenfold_skip("wrapping CUDA's mdspan" "the CUDA toolkit was not found")
   endif()
+else()
+  tenfold_skip("the suites with xsimd, the manual, the examples and installing"
+               "TENFOLD_TEST_CORE is off; the preset test runs them")
 endif()
 
 option(TENFOLD_TEST_PLAIN "Also build the tests of the kernels without xsimd" ON)
 if(TENFOLD_TEST_PLAIN)
   add_suites(plain tenfold_plain -O1 ${kernel_suites} plan/plan_test.cpp)
+else()
+  tenfold_skip("the kernels on plain loops, and the op database on those and on threads"
+               "TENFOLD_TEST_PLAIN is off; the preset backends runs them")
 endif()
 
 option(TENFOLD_TEST_FUZZ "Also build the libFuzzer target, which needs clang" OFF)
 if(TENFOLD_TEST_FUZZ)
   add_subdirectory(fuzz)
+else()
+  tenfold_skip("fuzzing" "TENFOLD_TEST_FUZZ is off; the preset sanitize runs it, with clang")
 endif()
 
 # These run on a GPU, and in an emulation of one.
@@ -88,6 +106,8 @@ set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_tes
 option(TENFOLD_TEST_EMULATION "Also run the emulated CUDA back end" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)
+else()
+  tenfold_skip("emulated CUDA" "TENFOLD_TEST_EMULATION is off; the preset backends runs it")
 endif()
 
 set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
@@ -96,8 +116,22 @@ set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
 include(build/refusals.cmake)
 include(docs/snippets.cmake)
 option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
+set(check_only ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+               -I${PROJECT_SOURCE_DIR}/include)
+if(TENFOLD_TEST_BUILDS) # under `backends` too, which CI builds with the other compiler
+  add_refusals(advice build/advice.cpp ${check_only})
+  add_refusals(warned build/warned.cpp ${check_only} -Wall -Werror)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    add_refusals(dangling build/dangling.cpp ${check_only} -Werror)
+  else()
+    tenfold_skip("the warnings of dangling views" "only clang gives them")
+  endif()
+endif()
 if(TENFOLD_TEST_BUILDS AND TENFOLD_TEST_CORE)
   add_subdirectory(build)
+elseif(TENFOLD_TEST_CORE)
+  tenfold_skip("how the headers compile, link and install"
+               "TENFOLD_TEST_BUILDS is off; the preset test runs that")
 endif()
 if(TENFOLD_TEST_CORE)
   add_subdirectory(docs)
@@ -106,8 +140,30 @@ add_subdirectory(opdb)
 add_subdirectory(mpi)
 if(NOT "$ENV{TENFOLD_ORACLE_DIR}" STREQUAL "")
   add_subdirectory(oracle)
+else()
+  tenfold_skip("PyTorch's answers" "TENFOLD_ORACLE_DIR is not set")
 endif()
 
 if(TENFOLD_BUILD_CUDA)
   add_subdirectory(cuda)
+else()
+  tenfold_skip("CUDA with nvcc" "TENFOLD_BUILD_CUDA is off; the preset cuda runs it")
 endif()
+
+# The tests read these when they run, which in a workflow is in the same environment.
+if(NOT "$ENV{TENFOLD_TEST_SLOW}" STREQUAL 1)
+  tenfold_skip("tensors past 2^31 elements, dense accuracy sweeps and more trials of CUDA kernels"
+               "TENFOLD_TEST_SLOW is not 1")
+endif()
+if(NOT "$ENV{TENFOLD_TEST_BACKENDS}" STREQUAL "")
+  tenfold_skip("the op database on other back ends" "TENFOLD_TEST_BACKENDS is $ENV{TENFOLD_TEST_BACKENDS}")
+endif()
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES -fsanitize=)
+  tenfold_skip("ASan and UBSan" "the flags have no -fsanitize; the preset sanitize adds it")
+endif()
+if(NOT build_type MATCHES REL)
+  tenfold_skip("the full sizes of the tests" "the build type is not an optimised one")
+endif()
+tenfold_skip("lint, other compilers and other processors" ".ci/run checks them")

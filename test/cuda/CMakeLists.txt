@@ -1,5 +1,9 @@
 # Tests that need nvcc. Those that also need a GPU are skipped without one.
 set(TENFOLD_CUDA_SHARE 1 CACHE STRING "Compile only every nth formula and op for the device")
+if(TENFOLD_CUDA_SHARE GREATER 1)
+  tenfold_skip("all but 1 in ${TENFOLD_CUDA_SHARE} of the formulas and ops for nvcc"
+               "TENFOLD_CUDA_SHARE is set")
+endif()
 find_package(CUDAToolkit REQUIRED)
 
 add_library(cuda_main OBJECT main.cpp)
@@ -72,6 +76,7 @@ add_test(NAME cuda_ordering COMMAND cuda_ordering)
 # These use nothing but the flags that the manual gives.
 set(nvcc ${CMAKE_CUDA_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include --Werror=all-warnings)
 add_refusals(cuda_refused refused.cu ${nvcc} --ptx -o /dev/null)
+add_refusals(cuda_advice ../build/advice.cpp ${nvcc} -x cu --ptx -o /dev/null)
 add_subdirectory(machine_code)
 
 add_executable(cuda_no_device no_device.cu)
@@ -102,6 +107,8 @@ if(TENFOLD_BUILD_EXAMPLES AND TENFOLD_BUILD_BENCHMARKS)
   add_custom_target(cuda_archive DEPENDS ${archive})
   add_dependencies(cuda_programs cuda_archive)
   add_test(NAME cuda_rehearsal COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/rehearse ${archive})
+else()
+  tenfold_skip("the archive for a GPU" "TENFOLD_BUILD_EXAMPLES or TENFOLD_BUILD_BENCHMARKS is off")
 endif()
 
 get_directory_property(tests TESTS)

@@ -4,6 +4,8 @@ file(REAL_PATH "$ENV{TENFOLD_ORACLE_DIR}" folder BASE_DIRECTORY ${PROJECT_SOURCE
 set(share "$ENV{TENFOLD_ORACLE_SHARE}")
 if(NOT share)
   set(share 1)
+elseif(share GREATER 1)
+  tenfold_skip("all but 1 in ${share} of the oracle's signatures" "TENFOLD_ORACLE_SHARE is set")
 endif()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
