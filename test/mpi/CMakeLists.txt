@@ -6,7 +6,7 @@ elseif(NOT MPI_CXX_FOUND)
   return()
 endif()
 
-add_library(mpi_main OBJECT main.cpp)
+add_library(mpi_main OBJECT main.cpp collectives.cpp)
 target_compile_options(mpi_main PUBLIC -O0)
 target_link_libraries(mpi_main PUBLIC tenfold::tenfold test_support MPI::MPI_CXX)
 
