@@ -42,11 +42,11 @@ def check_sharing(library: Any) -> None:
         library.from_dlpack(before_1_0(result)),
     ]
     copy = library.from_dlpack(result, copy=True)
-    first[...] = 7
+    assert all(np.shares_memory(np.asarray(view), np.asarray(first)) for view in views)
+    assert not np.shares_memory(np.asarray(copy), np.asarray(first))
     del result, first
     while views:  # the last one is then the only owner
-        assert (views.pop() == 7).all()
-    np.testing.assert_allclose(np.asarray(copy), 1, rtol=1e-4)
+        np.testing.assert_array_equal(np.asarray(views.pop()), np.asarray(copy))
 
 
 def check_capsules() -> None:
