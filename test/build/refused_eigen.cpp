@@ -5,13 +5,13 @@ namespace ten = tenfold;
 
 void cases([[maybe_unused]] Eigen::MatrixXf& m, [[maybe_unused]] ten::tensor<float, 2, 2>& x) {
 #if REFUSED == 1 // would dangle
-    ten::wrap(Eigen::VectorXf(3));
+    static_cast<void>(ten::wrap(Eigen::VectorXf(3)));
 #elif REFUSED == 2 // no elements in memory
-    ten::wrap(m + m);
+    static_cast<void>(ten::wrap(m + m));
 #elif REFUSED == 3 // needs a named tensor or a view
     ten::as_eigen(eval(x));
 #else
-    ten::wrap(m.col(0));
+    static_cast<void>(ten::wrap(m.col(0)));
     ten::as_eigen(x);
 #endif
 }

@@ -31,7 +31,7 @@ template <std::derived_from<ten::error> Error, std::invocable<producer&> F>
 verdict refused(const std::string& cause, F spoil) {
     producer p;
     spoil(p);
-    verdict result = throws<Error>(cause, [&] { p.take(); });
+    verdict result = throws<Error>(cause, [&] { static_cast<void>(p.take()); });
     if (p.deletions != 1) result = false;
     return result;
 }

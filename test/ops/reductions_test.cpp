@@ -210,6 +210,7 @@ BOOST_AUTO_TEST_CASE(the_mean_of_equal_values_is_that_value) {
     BOOST_TEST(all(layer_norm(ten::full(54321.7f, 2, 768)) == 0).item());
     BOOST_TEST(mean(ten::full(std::complex(0.1f, 54321.7f), 777)).item() ==
                std::complex(0.1f, 54321.7f));
+    BOOST_TEST(nanmean(ten::full(std::complex(0.1, 0.7), 77)).item() == std::complex(0.1, 0.7));
     BOOST_TEST(mean(ten::full(54321.7f, ten::fixed<27>)).item() == 54321.7f);
     BOOST_TEST(all(mean(ten::full(54321.7f, 3, 3, 3, 40), {0, 2}) == 54321.7f).item());
     static_assert(mean(ten::full(0.1, ten::fixed<7>)).item() == 0.1);

@@ -96,7 +96,6 @@ template <class P> struct counted_sum {
 /// The mean of the elements that are not NaN.
 template <class T> struct nanmean_reducer : reducer_base<T, T> {
     static constexpr index_t chain = sum_reducer<T>::chain;
-    static constexpr bool takes_packs = !is_complex<T>;
 
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr counted_sum<P> start(const P&) const {
         return {simd::splat<P>(0), simd::splat<P>(0), simd::splat<P>(0)};
@@ -105,16 +104,17 @@ template <class T> struct nanmean_reducer : reducer_base<T, T> {
     TENFOLD_HD TENFOLD_FUSED constexpr counted_sum<P> add(const counted_sum<P>& a, const P& x,
                                                           index_t) const {
         P zero = simd::splat<P>(0);
-        return combine(a, counted_sum<P>{simd::select(simd::is_nan(x), zero, x), x,
-                                         simd::select(simd::is_nan(x), zero, simd::splat<P>(1))});
+        auto counts = x == x; // NOLINT(misc-redundant-expression): complex packs have no is_nan
+        return combine(a, counted_sum<P>{simd::select(counts, x, zero), x,
+                                         simd::select(counts, simd::splat<P>(1), zero)});
     }
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr counted_sum<P> combine(const counted_sum<P>& a,
                                                               const counted_sum<P>& b) const {
         P zero = simd::splat<P>(0);
         P unless_first = simd::select(a.count == zero, b.common, in_common(a.common, b.common));
-        return {a.sum + b.sum, simd::select(b.count == zero, a.common, unless_first),
-                a.count + b.count};
+        return {simd::add(a.sum, b.sum), simd::select(b.count == zero, a.common, unless_first),
+                simd::add(a.count, b.count)};
     }
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr auto widen(const counted_sum<P>& a, coverage) const {
