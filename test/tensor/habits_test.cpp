@@ -141,7 +141,8 @@ BOOST_AUTO_TEST_CASE(a_large_static_extent_stays_off_the_stack) {
     BOOST_TEST(owning(2) == 3);
     static_assert(typed<decltype(sort(v).indices), index_t, dyn>);
     static_assert(typed<decltype(eval(v(newaxis) + v(_, newaxis))), double, dyn, count>);
-    static_assert(typed<decltype(ten::eval(ten::eye(ten::fixed<64>))), double, 64, 64>);
+    static_assert(typed<decltype(ten::eval(ten::eye<float>(ten::fixed<512>))), float, 512, 512>);
+    static_assert(typed<decltype(ten::zeros(ten::fixed<count>)), double, dyn>);
 }
 
 BOOST_AUTO_TEST_CASE(an_argument_keeps_all_its_digits) {

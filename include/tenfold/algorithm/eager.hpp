@@ -36,7 +36,7 @@ decltype(auto) in_memory([[maybe_unused]] const Policy& policy, const X& x) {
     if constexpr (stored<X> && std::same_as<value_t<X>, T> &&
                   std::same_as<memory_t<X>, typename Policy::memory_type>)
         return x;
-    else return transient(policy, tenfold::eval(policy, hold_as<T>(x)));
+    else return transient(policy, evaluated_aside(policy, hold_as<T>(x)));
 }
 
 /// Calls f with the positions, under each of some strides, of every element of a shape in row-major

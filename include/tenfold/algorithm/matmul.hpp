@@ -66,11 +66,11 @@ void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a
     if constexpr (!A::owns_elements)
         if (!left.suits_blas())
             return multiply_batches<Policy, Batch>(
-                policy, batch, transient(policy, tenfold::eval(policy, a)), b, out);
+                policy, batch, transient(policy, evaluated_aside(policy, a)), b, out);
     if constexpr (!B::owns_elements)
         if (!right.suits_blas())
             return multiply_batches<Policy, Batch>(
-                policy, batch, a, transient(policy, tenfold::eval(policy, b)), out);
+                policy, batch, a, transient(policy, evaluated_aside(policy, b)), out);
 
     const auto a_steps = batch_axes<Batch>(strides_of(a), shape_of(a), 0),
                b_steps = batch_axes<Batch>(strides_of(b), shape_of(b), 0);

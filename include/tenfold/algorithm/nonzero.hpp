@@ -80,7 +80,7 @@ auto indices_of_flags(const Policy& policy, const bool* mask, const array<index_
 
 template <host_policy Policy, expression Mask>
 auto true_indices(const Policy& policy, const Mask& mask) {
-    const auto flags = tenfold::eval(policy, mask);
+    const auto flags = evaluated_aside(policy, mask);
     return indices_of_flags(policy, flags.data(), shape_of(flags));
 }
 

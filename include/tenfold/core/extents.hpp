@@ -207,8 +207,8 @@ struct with_extents<Class, T, extents<Es...>> {
     using type = Class<T, Es...>;
 };
 
-/// The most that a tensor holds inline unless a user has spelled out its type.
-inline constexpr index_t most_inline_bytes = 64 << 10;
+/// The most that a tensor holds inline if its type is deduced, and if no user sees it at all.
+inline constexpr index_t most_inline_bytes = 1 << 20, most_hidden_bytes = 4 << 10;
 
 /// The first extent of a tensor whose type is deduced. A large one goes to the heap as `dyn`.
 template <class T, index_t First, index_t... Rest>

@@ -140,7 +140,7 @@ template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
         policy.runtime.copy(x.data(), x.size(), data_of(result));
         return result;
     } else {
-        return tenfold::to_device(policy, tenfold::eval(seq, x));
+        return tenfold::to_device(policy, detail::evaluated_aside(seq, x));
     }
 }
 

@@ -76,8 +76,7 @@ class lazy : public expression_base<T, Extents, Memory> {
         return at();
     }
 
-    void
-    operator=(const lazy&) = delete; // tenfold: a formula has no elements; use auto x = eval(...)
+    void operator=(const lazy&) = delete; // tenfold: a formula has no elements; eval makes a tensor
 
     // Each node names this with `using`, or its own implicit assignment would hide it.
     template <operand_like X> void operator=(const X&) & { refuse_assignment<X>(); }

@@ -40,7 +40,7 @@ class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::oper
                                              value_t<Tensor>, extents_t<Tensor>, memory_t<Tensor>> {
     static constexpr bool by_value = extents_t<Tensor>::is_static &&
                                      std::same_as<memory_t<Tensor>, host_memory> &&
-                                     sizeof(Tensor) <= most_inline_bytes;
+                                     sizeof(Tensor) <= most_hidden_bytes;
 
   public:
     using owner_node::lazy::operator=;

@@ -146,6 +146,15 @@ TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
     return result;
 }
 
+/// The same for an op's own use, which must fit a small stack.
+template <execution_policy Policy, expression X>
+auto evaluated_aside(const Policy& policy, const X& x) {
+    using T = value_t<X>;
+    constexpr bool is_small = extents_t<X>::static_size <= most_hidden_bytes / index_t{sizeof(T)};
+    using extents = std::conditional_t<is_small, extents_t<X>, dynamic_extents<rank_v<X>>>;
+    return evaluated<tensor_under_t<Policy, T, extents>>(policy, x);
+}
+
 /// Gives a tensor new storage if its shape is to change. The old may be an operand, so it is freed
 /// last. Only the test for that is compiled at each assignment.
 template <stored Tensor> class resizer {
@@ -289,7 +298,7 @@ template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x)
 /// A host tensor with the value of `x`, wherever that is.
 template <expression X> auto value_on_host(const X& x) {
     await<memory_t<X>>();
-    return memory_traits<memory_t<X>>::on_host(tenfold::eval(x));
+    return memory_traits<memory_t<X>>::on_host(evaluated_aside(default_policy<memory_t<X>>, x));
 }
 
 } // namespace detail::inline TENFOLD_ABI

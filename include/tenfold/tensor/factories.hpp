@@ -9,7 +9,7 @@ namespace detail::inline TENFOLD_ABI {
 
 template <class T, class... Ns> constexpr auto allocated(const char* op, const Ns&... extents) {
     const auto shape = checked_extents<T>(op, extents...);
-    return typename with_extents<tensor, T, std::remove_const_t<decltype(shape)>>::type(
+    return tensor_under_t<sequenced_policy, T, std::remove_const_t<decltype(shape)>>(
         uninitialized_t{}, shape);
 }
 
