@@ -1,6 +1,6 @@
 # A test for each case of a file like refused.cpp, which the rest of the arguments compile.
 function(add_refusals name file)
-  cmake_path(ABSOLUTE_PATH file)
+  cmake_path(ABSOLUTE_PATH file NORMALIZE)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
   add_test(NAME ${name}_twins COMMAND ${ARGN} ${file} -DREFUSED=0)
   file(STRINGS ${file} cases REGEX "^#.*if REFUSED ==")

@@ -41,9 +41,15 @@ template <class P> struct watched_sum {
 
 /// The same with a wider sum, and the number of terms.
 template <class S, class P> struct watched_total {
+    static constexpr bool has_fields = true;
     S sum;
     P common;
     index_t count;
+
+    template <class F> static TENFOLD_FUSED constexpr auto fieldwise(F f, const watched_total& a) {
+        return watched_total<decltype(f(a.sum)), decltype(f(a.common))>{f(a.sum), f(a.common),
+                                                                        a.count};
+    }
 };
 
 /// The mean of equal values is that value, though their sum is rounded. An ulp matters there: a
