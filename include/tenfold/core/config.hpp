@@ -66,6 +66,13 @@
 #define TENFOLD_LIFETIMEBOUND
 #endif
 
+// nvcc would also warn of a discarded reference to such a class, and so of each assignment to one.
+#ifdef __CUDACC__
+#define TENFOLD_NODISCARD_ASSIGNABLE
+#else
+#define TENFOLD_NODISCARD_ASSIGNABLE [[nodiscard]]
+#endif
+
 namespace tenfold {
 
 /// The type of extents, indices and strides.

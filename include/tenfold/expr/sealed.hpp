@@ -120,7 +120,7 @@ template <class Memory, node X> constexpr sealed_pointer seal(X&& x);
 template <class T, class Extents, class Memory, class X> constexpr auto sealed_as(X&& x);
 
 template <class T, class Extents, class Memory>
-class [[nodiscard]] sealed_node
+class TENFOLD_NODISCARD_ASSIGNABLE sealed_node
     : public lazy<sealed_node<T, Extents, Memory>, node_kind::sealed, T, Extents, Memory> {
   public:
     sealed_pointer body;

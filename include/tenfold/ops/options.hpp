@@ -33,7 +33,7 @@ template <detail::number T> struct initial {
 template <detail::enumerator E> initial(E) -> initial<detail::operand_value_t<E>>;
 
 /// The result of `cummin`, `cummax`, `sort` and `topk`.
-template <expression Values, expression Indices> struct [[nodiscard]] with_indices {
+template <expression Values, expression Indices> struct TENFOLD_NODISCARD_ASSIGNABLE with_indices {
     Values values;
     Indices indices;
 };

@@ -13,7 +13,8 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// A view under another shape. Whether strides can express that is known only at run time, so this
 /// is not a view itself; but it is written through like one, and converts to one where they can.
 template <stored View, class Extents>
-class [[nodiscard]] reshaped_view : public expression_base<value_t<View>, Extents, memory_t<View>> {
+class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
+    : public expression_base<value_t<View>, Extents, memory_t<View>> {
     using element = std::remove_pointer_t<decltype(data_of(std::declval<View>()))>;
     static constexpr int own_rank = Extents::rank, source_rank = rank_v<View>;
 

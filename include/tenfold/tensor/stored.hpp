@@ -12,7 +12,7 @@ namespace tenfold::detail {
 struct no_owner {};
 
 template <class Element, class Extents, class Memory, class Owner = no_owner>
-class [[nodiscard]] basic_view;
+class TENFOLD_NODISCARD_ASSIGNABLE basic_view;
 
 /// Derived has the friends `data_of(x)`, a plain pointer, and `strides_of(x)`.
 template <class Derived, class T, class Extents, class Memory, bool Owns>

@@ -22,7 +22,7 @@ concept viewable_as =
     };
 
 template <class Element, class Extents, class Memory, class Owner>
-class [[nodiscard]] basic_view
+class TENFOLD_NODISCARD_ASSIGNABLE basic_view
     : public stored_base<basic_view<Element, Extents, Memory, Owner>, std::remove_const_t<Element>,
                          Extents, Memory, false> {
   public:
