@@ -136,7 +136,7 @@ BOOST_AUTO_TEST_CASE(a_large_static_extent_stays_off_the_stack) {
     BOOST_TEST(doubled(-1) == 2 * (count - 1));
     BOOST_TEST(zeros_like(v).size() == count);
     BOOST_TEST(std::get<1>(eval(v, -v))(1) == -1);
-    const auto owning = std::move(*stored) + 1;
+    const auto owning = std::move(*stored) + 1; // NOLINT(performance-move-const-arg)
     static_assert(sizeof owning < 100);
     BOOST_TEST(owning(2) == 3);
     static_assert(typed<decltype(sort(v).indices), index_t, dyn>);

@@ -39,7 +39,8 @@ template <index_t N> constexpr auto axis_list(const array<index_t, N>& list) { r
 template <class A>
 concept axes_like = requires(const A& value) { detail::axis_list(value); };
 
-template <axes_like A> inline constexpr int axis_count = length_of(decltype(axis_list(A{})){});
+template <axes_like A>
+inline constexpr int axis_count = length_of(decltype(axis_list(std::declval<A>())){});
 
 template <class A>
 concept axis_like = axes_like<A> && axis_count<A> == 1;

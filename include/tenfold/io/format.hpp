@@ -82,9 +82,10 @@ cells format_floats(std::span<const T> values, int precision, bool always_signed
 
 /// A value as `style` would print it.
 template <class T>
-std::string in_style(const T& value, const std::ostream& style, std::ios::fmtflags added = {}) {
+std::string in_style(const T& value, const std::ostream& style, bool always_signed = false) {
     std::ostringstream text;
-    text.flags(style.flags() | added);
+    text.flags(style.flags());
+    if (always_signed) text.setf(std::ios::showpos);
     text.precision(style.precision());
     text << value;
     return text.str();
@@ -95,13 +96,12 @@ std::string in_style(const T& value, const std::ostream& style, std::ios::fmtfla
 template <std::floating_point T>
 cells format_reals(std::span<const T> values, const std::ostream& style,
                    bool always_signed = false) {
-    if ((style.flags() & std::ios::floatfield) == std::ios::fmtflags{})
+    if ((style.flags() & std::ios::floatfield) == 0)
         return format_floats(values, static_cast<int>(least(most(style.precision(), 0), 64)),
                              always_signed);
     cells texts;
     for (const T value : values) // a NaN has no sign to show
-        texts.push_back(in_style(value == value ? value : std::abs(value), style,
-                                 always_signed ? std::ios::showpos : std::ios::fmtflags{}));
+        texts.push_back(in_style(value == value ? value : std::abs(value), style, always_signed));
     align_right(texts);
     return texts;
 }
