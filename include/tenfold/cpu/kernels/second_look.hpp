@@ -7,8 +7,6 @@
 #include <tenfold/ops/selection.hpp>
 #include <tenfold/ops/statistics.hpp>
 
-#include <cstring>
-
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <class Reducer> struct second_look;
@@ -56,15 +54,25 @@ template <simd::lane_type T, class Result> struct second_look<mean_reducer<T, Re
 
     static TENFOLD_FUSED state_type second(const mean_reducer<T, Result>&, const state_type& state,
                                            const T* held, T sum, coverage of) {
-        T common = state.count == 0 ? held[of.count - 1] : state.common;
-        if (common != *held || common == 0 || !are_alike(held, of.count)) [[likely]]
+        T common = *held;
+        if (std::bit_cast<bits>(common) != std::bit_cast<bits>(held[of.count - 1]) ||
+            (state.count != 0 && common != state.common) || !are_all(held, of.count, common))
+            [[likely]]
             common = 0;
         return {state.sum + sum, common, state.count + of.count};
     }
 
   private:
-    static bool are_alike(const T* held, index_t count) {
-        return std::memcmp(held, held + 1, static_cast<std::size_t>(count - 1) * sizeof(T)) == 0;
+    using bits = signed_of_size<sizeof(T)>;
+
+    /// Inline, because a call would cost every row its registers.
+    static TENFOLD_FUSED bool are_all(const T* held, index_t count, T value) {
+        using narrow = typename simd::widths<simd::code_over<T>>::narrow;
+        index_t k = 0;
+        while (k + narrow::lanes <= count && !any_lane(narrow::load(held + k) != value))
+            k += narrow::lanes;
+        while (k < count && held[k] == value) ++k;
+        return k == count;
     }
 };
 
