@@ -61,7 +61,9 @@ BOOST_AUTO_TEST_CASE(a_column_statistic_is_hoisted_at_its_own_size) {
     BOOST_TEST(plan.stages == 2);
     BOOST_TEST(plan.fused_stages == 0);
     BOOST_TEST(mentions(plan, "hoisted: runs once, into 2000 bytes"));
-    BOOST_TEST(plan.scratch_bytes <= 18 << 10); // with 16-byte states, of a part and of all parts
+    // With the states of a part and of all parts: 8 bytes for a sum, and up to 24 for a mean.
+    BOOST_TEST(plan.scratch_bytes <= 26 << 10);
+    BOOST_TEST(explain(x - sum(x, 0)).scratch_bytes <= 10 << 10);
 }
 
 BOOST_AUTO_TEST_CASE(scratch_does_not_grow_with_the_input) {
