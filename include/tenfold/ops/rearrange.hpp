@@ -45,6 +45,20 @@ template <expression X> constexpr auto permute_dynamic(X&& x, const dims<rank_v<
     return reindexed<result>(std::forward<X>(x), permutation(shape_of(x), order));
 }
 
+/// Swaps axes a and b, or moves a to b.
+template <bool Swaps, expression X, axis_like A, axis_like B>
+constexpr auto permute_by_pair([[maybe_unused]] const char* op, X&& x, [[maybe_unused]] A a,
+                               [[maybe_unused]] B b) {
+    constexpr int rank = rank_v<X>;
+    constexpr auto order = [](const char* name, A first, B second) {
+        const int from = checked_axis<rank>(name, first), to = checked_axis<rank>(name, second);
+        return Swaps ? swapped_order<rank>(from, to) : moved_order<rank>(from, to);
+    };
+    if constexpr (is_static_axes<A> && is_static_axes<B>)
+        return permute_static<order("", A{}, B{})>(std::forward<X>(x));
+    else return permute_dynamic(std::forward<X>(x), order(op, a, b));
+}
+
 /// Keeps the source's axes in order, but for those in `dropped`, and leaves those in `added` at
 /// extent 1.
 template <int Out, index_t In>
@@ -133,27 +147,13 @@ constexpr auto permute(X&& x, const detail::any_integer (&order)[N]) {
 /// Moves one axis to another place. The others keep their order.
 template <expression X, detail::axis_like From, detail::axis_like To>
 constexpr auto moveaxis(X&& x, From from, To to) {
-    constexpr int rank = detail::rank_v<X>;
-    constexpr auto order = [](From a, To b) {
-        return detail::moved_order<rank>(detail::checked_axis<rank>("moveaxis", a),
-                                         detail::checked_axis<rank>("moveaxis", b));
-    };
-    if constexpr (detail::is_static_axes<From> && detail::is_static_axes<To>)
-        return detail::permute_static<order(From{}, To{})>(std::forward<X>(x));
-    else return detail::permute_dynamic(std::forward<X>(x), order(from, to));
+    return detail::permute_by_pair<false>("moveaxis", std::forward<X>(x), from, to);
 }
 
 /// Exchanges two axes.
 template <expression X, detail::axis_like A, detail::axis_like B>
 constexpr auto swapaxes(X&& x, A a, B b) {
-    constexpr int rank = detail::rank_v<X>;
-    constexpr auto order = [](A first, B second) {
-        return detail::swapped_order<rank>(detail::checked_axis<rank>("swapaxes", first),
-                                           detail::checked_axis<rank>("swapaxes", second));
-    };
-    if constexpr (detail::is_static_axes<A> && detail::is_static_axes<B>)
-        return detail::permute_static<order(A{}, B{})>(std::forward<X>(x));
-    else return detail::permute_dynamic(std::forward<X>(x), order(a, b));
+    return detail::permute_by_pair<true>("swapaxes", std::forward<X>(x), a, b);
 }
 
 /// Adds an axis of extent 1, which becomes axis `axis` of the result.
