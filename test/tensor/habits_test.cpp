@@ -122,6 +122,7 @@ BOOST_AUTO_TEST_CASE(two_axes_are_swapped) {
     BOOST_TEST(has(swapaxes(x, 0, -1), {3, 2, 1}, {0, 3, 1, 4, 2, 5}));
     static_assert(typed<decltype(swapaxes(x, ten::axis<1>, ten::axis<2>)), index_t, 1, 3, 2>);
     BOOST_TEST(has(swapaxes(sum(x), 0, -1), {}, {15}));
+    BOOST_TEST(has(swapaxes(ten::zeros(0, 2), 0, 1), {2, 0}, {}));
     CHECK_THROWS(axis_error, "swapaxes: axis 3", swapaxes(x, 0, 3));
 }
 
@@ -139,6 +140,7 @@ BOOST_AUTO_TEST_CASE(a_large_static_extent_stays_off_the_stack) {
     const auto owning = std::move(*stored) + 1; // NOLINT(performance-move-const-arg)
     static_assert(sizeof owning < 100);
     BOOST_TEST(owning(2) == 3);
+    static_assert((ten::tensor<double, 600>{} + 1).size() == 600); // held without the heap
     static_assert(typed<decltype(sort(v).indices), index_t, dyn>);
     static_assert(typed<decltype(eval(v(newaxis) + v(_, newaxis))), double, dyn, count>);
     static_assert(typed<decltype(ten::eval(ten::eye<float>(ten::fixed<512>))), float, 512, 512>);

@@ -34,13 +34,13 @@ template <stored X> TENFOLD_INLINE constexpr auto elements_of(const X& x) {
                                                                      strides_of(x));
 }
 
-/// A tensor that was a temporary. Copies of the node share it, unless it is small and inline.
+/// A tensor that was a temporary. Copies of the node share it, unless it is inline and not large.
 template <stored Tensor>
 class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::operand,
                                              value_t<Tensor>, extents_t<Tensor>, memory_t<Tensor>> {
     static constexpr bool by_value = extents_t<Tensor>::is_static &&
                                      std::same_as<memory_t<Tensor>, host_memory> &&
-                                     sizeof(Tensor) <= most_hidden_bytes;
+                                     sizeof(Tensor) <= most_inline_bytes;
 
   public:
     using owner_node::lazy::operator=;
