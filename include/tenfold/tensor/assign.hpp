@@ -46,10 +46,11 @@ template <class T, operand_like X> TENFOLD_INLINE constexpr decltype(auto) sourc
 }
 
 template <class From, class To> constexpr void require_fit() {
-    static_assert(is_true < From::rank <= To::rank || broadcastable_to < From, To >>,
+    constexpr bool fits = broadcastable_to<From, To>, has_more_axes = From::rank > To::rank;
+    static_assert(fits || !has_more_axes,
                   "tenfold: the right side has more axes than the destination; reduce, index or "
                   "reshape it first");
-    static_assert(is_true < (From::rank > To::rank) || broadcastable_to < From, To >>,
+    static_assert(fits || has_more_axes,
                   "tenfold: the static shape of the right side does not fit the destination");
 }
 template <class From, class To> constexpr void require_same_shape() {

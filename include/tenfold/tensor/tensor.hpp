@@ -61,12 +61,14 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     [[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr basic_tensor& operator=(const X& x) && {
         return *this = x;
     }
-    [[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr basic_tensor& operator=(list values) &&
-        requires(Extents::rank > 0) { return *this = values; }
+    template <class = void>
+        requires(Extents::rank > 0)
+    [[deprecated(TENFOLD_LOST_ASSIGNMENT)]] constexpr basic_tensor& operator=(list values) && {
+        return *this = values;
+    }
 
-        /// Exchanges shapes and values. Elements on the heap stay where they are, and views with
-        /// them.
-        constexpr void swap(basic_tensor& other) noexcept(std::is_nothrow_swappable_v<T>) {
+    /// Exchanges shapes and values. Elements on the heap stay where they are, and views with them.
+    constexpr void swap(basic_tensor& other) noexcept(std::is_nothrow_swappable_v<T>) {
         if constexpr (Extents::is_static && std::same_as<Memory, host_memory>)
             std::swap_ranges(begin(), end(), other.begin());
         else std::swap(*this, other);
