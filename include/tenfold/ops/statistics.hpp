@@ -76,7 +76,8 @@ template <class T, class Result = T> struct mean_reducer : reducer_base<T, Resul
         return watched_total<decltype(sum), P>{sum, a.common, of.count};
     }
     template <class S> TENFOLD_HD TENFOLD_FUSED constexpr S merge(const S& a, const S& b) const {
-        if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+        if (a.count == 0) return b;
+        if (b.count == 0) return a;
         return {simd::add(a.sum, b.sum), in_common(a.common, b.common), a.count + b.count};
     }
     template <class S, class P>
@@ -196,7 +197,8 @@ template <class T, bool Root, class Result = T> struct variance_reducer : reduce
     template <class W>
     TENFOLD_HD TENFOLD_FUSED constexpr moments<W> merge(const moments<W>& a,
                                                         const moments<W>& b) const {
-        if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+        if (a.count == 0) return b;
+        if (b.count == 0) return a;
         W gap = (b.pivot - a.pivot) + (b.offset - a.offset);
         W shift = gap * simd::splat<W>(ratio(b.count, a.count + b.count));
         return {a.pivot, a.offset + shift,

@@ -74,8 +74,11 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
         return shuffle<partner_lane<lanes - 1>>(value, value);
     }
 
-    /// from[0], from[2], ..., reading nothing past the last of them.
-    static TENFOLD_FUSED reg load_every_other(const Bits* from) {
+    /// from[0], from[2], ... At the end of a row it reads nothing past the last of them. That
+    /// takes a misaligned load, which in 64 bytes always spans two cache lines.
+    static TENFOLD_FUSED reg load_every_other(const Bits* from, bool ends_row) {
+        if (Bytes == 64 && sizeof(Bits) >= 4 && !ends_row)
+            return shuffle<half_lane<0>>(load(from), load(from + lanes));
         reg mixed = shuffle<alternate_lane<lanes>>(load(from), load(from + lanes - 1));
         return shuffle<even_lane<lanes>>(mixed, mixed);
     }

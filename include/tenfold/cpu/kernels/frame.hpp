@@ -115,7 +115,8 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     }
 
   private:
-    array<stream, operands> streams_;
+    // Without braces, g++ would initialise them in a loop that keeps the whole frame in memory.
+    array<stream, operands> streams_{};
     array<open_stream, operands> opened_{};
     repeats<formula_type> repeats_;
 

@@ -127,20 +127,21 @@ index_t pack_rows(Bits* to, const Bits* from, const rectangle& area) {
          last = area.columns - mover::lanes](auto load) TENFOLD_ALWAYS_INLINE {
             for (index_t r = 0; r < rows; ++r) {
                 for (index_t c = 0; c < last; c += mover::lanes)
-                    mover::store(to + r * tile_pitch + c, load(from + r * pitch, c));
+                    mover::store(to + r * tile_pitch + c, load(from + r * pitch, c, false));
                 mover::store(to + r * tile_pitch + last,
-                             load(from + r * pitch, last)); // steps back to fit
+                             load(from + r * pitch, last, true)); // steps back to fit
             }
             return last + mover::lanes;
         };
     if (area.step == 1)
-        return each_register([](const Bits* row, index_t c) { return mover::load(row + c); });
+        return each_register([](const Bits* row, index_t c, bool) { return mover::load(row + c); });
     if (area.step == 2)
-        return each_register(
-            [](const Bits* row, index_t c) { return mover::load_every_other(row + 2 * c); });
+        return each_register([](const Bits* row, index_t c, bool ends_row) {
+            return mover::load_every_other(row + 2 * c, ends_row);
+        });
     if (area.step == -1)
         return each_register(
-            [](const Bits* row, index_t c) { return mover::load_reversed(row - c); });
+            [](const Bits* row, index_t c, bool) { return mover::load_reversed(row - c); });
     return 0;
 }
 
