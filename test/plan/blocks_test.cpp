@@ -147,12 +147,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_division_by_one_number_has_the_bits_of_the_divid
     }
 }
 
-BOOST_AUTO_TEST_CASE(scans_and_reductions_larger_than_the_cache) {
+static void check_results_larger_than_the_cache() {
     constexpr index_t rows = is_optimised ? 2101 : 31, columns = 2003;
     const mat<> x = noise(rows, columns);
     vec<> buffer = ten::zeros<float>(x.size() + 2);
     const auto y = ten::wrap(buffer.data() + 1, rows, columns); // unaligned, between two guards
     const auto few = slice(-3, _);
+    y = x + x(0);
+    BOOST_TEST(all(y == x + x(0)).item());
+    y = x / max(x, 1, keepdims);
+    BOOST_TEST(array_equal(y(few), x(few) / max(x(few), 1, keepdims)));
     y = cumsum(x, 1);
     BOOST_TEST(array_equal(y(few), cumsum(x(few), 1)));
     y = cumsum(x, 0);
@@ -162,6 +166,15 @@ BOOST_AUTO_TEST_CASE(scans_and_reductions_larger_than_the_cache) {
     BOOST_TEST(array_equal(eval(cumsum(lines, 1))(few), cumsum(lines(few), 1)));
     y = sum(broadcast_to(x, 2, rows, columns), 0);
     BOOST_TEST((array_equal(y, x * 2) && buffer(0) == 0 && buffer(-1) == 0));
+}
+
+BOOST_AUTO_TEST_CASE(results_larger_than_the_cache_are_streamed_or_prefetched) {
+    bool& prefetches = ten::detail::simd::streams_slowly();
+    for (int way = 0; way < 2; ++way) {
+        prefetches = !prefetches;
+        BOOST_TEST_INFO_SCOPE("prefetched: " << prefetches);
+        check_results_larger_than_the_cache();
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

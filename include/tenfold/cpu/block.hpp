@@ -25,13 +25,16 @@ struct lookahead {
     index_t step;    ///< in bytes, for each element that the kernel visits
 };
 
+/// How a kernel stores results that are too large to stay in cache.
+enum class storing : std::uint8_t { plain, streamed, prefetched };
+
 struct block {
     const void* code; ///< the lowered stage
     const stream* inputs;
     index_t rows, columns;
     void* output;
     index_t output_pitch;
-    bool streams_output = false; ///< it is too large to stay in cache
+    storing stores = storing::plain;
     lookahead ahead{};
 
     // For reductions and scans.

@@ -18,6 +18,18 @@ TENFOLD_FUSED void prefetch(index_t address, index_t bytes) {
     while ((k += cache_line) < bytes);
 }
 
+/// Whether streaming stores are slower than ordinary ones to prefetched lines, as on servers with a
+/// Skylake core. It is a variable so that tests can take both ways.
+inline bool& streams_slowly() {
+#ifdef __x86_64__
+    static bool is_slow = __builtin_cpu_is("skylake-avx512") || __builtin_cpu_is("cascadelake") ||
+                          __builtin_cpu_is("cooperlake");
+#else
+    static bool is_slow = false;
+#endif
+    return is_slow;
+}
+
 #if defined(TENFOLD_HAS_SIMD) && defined(__SSE2__)
 
 inline constexpr bool has_streaming_stores = true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/block.hpp>
+#include <tenfold/cpu/tuning.hpp>
 #include <tenfold/expr/reduce.hpp>
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/simd/simd.hpp>
@@ -94,12 +95,18 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
             row_start[column + k] = for_fields([k](const auto& lanes) { return lanes[k]; }, fields);
     }
 
-    /// A plain store, but past the cache if that is wanted and the lanes are whole, aligned
-    /// registers.
+    template <class T> TENFOLD_FUSED void prefetch_output(const T* row_start) const {
+        simd::prefetch(address_of(row_start + column) + page_bytes,
+                       Width::lanes * index_t{sizeof(T)});
+    }
+
+    /// Only whole, aligned registers can be streamed.
     template <class T, class P>
-    TENFOLD_FUSED void store(T* row_start, const P& value, [[maybe_unused]] bool streams) const {
+    TENFOLD_FUSED void store(T* row_start, const P& value, storing how) const {
+        if (Width::lanes > 1 && how == storing::prefetched) prefetch_output(row_start);
         if constexpr (simd::has_streaming_stores && Width::lanes > 1 && simd::lane_type<T>)
-            if (streams && live == Width::lanes && simd::is_register_aligned(row_start + column))
+            if (how == storing::streamed && live == Width::lanes &&
+                simd::is_register_aligned(row_start + column))
                 return simd::store_streaming(row_start + column, value);
         store(row_start, value);
     }

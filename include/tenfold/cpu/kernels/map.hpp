@@ -24,8 +24,8 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
         // Stores are fastest within a cache line, and streaming needs whole ones, so narrow steps
         // lead up to the first as well as end the row.
         index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
-        if (wide::lanes > 1 &&
-            (b.streams_output || b.columns >= aligned_columns * most(4 / index_t{sizeof(T)}, 1)))
+        if (wide::lanes > 1 && (b.stores != storing::plain ||
+                                b.columns >= aligned_columns * most(4 / index_t{sizeof(T)}, 1)))
             stop = least(elements_before_line(output), b.columns);
         for (;; stop = b.columns) {
             for (; column < stop; column += narrow::lanes) {
@@ -38,9 +38,12 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
                 auto lanes = b.template in_row<wide, false>(row, column);
                 auto result = b.values(lanes);
                 if constexpr (can_stream) {
-                    if (b.streams_output) {
-                        simd::store_streaming(output + column, result);
-                        continue;
+                    if (b.stores != storing::plain) [[unlikely]] {
+                        if (b.stores == storing::streamed) {
+                            simd::store_streaming(output + column, result);
+                            continue;
+                        }
+                        lanes.prefetch_output(output);
                     }
                 }
                 lanes.store(output, result);

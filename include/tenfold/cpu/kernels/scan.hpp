@@ -18,11 +18,11 @@ TENFOLD_FUSED void store_scanned(const kernel_frame<Stage>& b, const Lanes& lane
     constexpr bool indexed = Stage::scanner_type::indexed;
     if (!indexed || b.output != nullptr)
         lanes.store(static_cast<typename Stage::type*>(b.output) + lanes.row * b.output_pitch,
-                    b.stage.scanner.finish(state), !indexed && b.streams_output);
+                    b.stage.scanner.finish(state), b.stores);
     if constexpr (indexed)
         if (b.indices != nullptr)
             lanes.store(static_cast<index_t*>(b.indices) + lanes.row * b.indices_pitch,
-                        b.stage.scanner.position(state));
+                        b.stage.scanner.position(state), b.stores);
 }
 
 /// Whether a long line is scanned in parts.
@@ -163,9 +163,9 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
     kernel_frame<Stage> b(given);
     const auto& scanner = b.stage.scanner;
     // The states stay in registers down a band of rows. Narrow rows make a single stream, and
-    // streaming stores need one.
+    // results out of cache need one.
     const index_t band = b.full_columns <= 2 * kernel_frame<Stage>::wide::lanes ? 64
-                         : b.streams_output                                     ? 1
+                         : b.stores != storing::plain                           ? 1
                                                                                 : scanned_rows;
     for (index_t top = 0; top < b.rows; top += band) {
         const index_t bottom = least(top + band, b.rows);

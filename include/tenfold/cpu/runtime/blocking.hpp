@@ -105,7 +105,7 @@ struct blocking : kernel_choice {
     bool is_one_block;     ///< a block covers a whole tile
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
-    bool streams_output;  ///< the kernel itself stores past the cache
+    storing stores;       ///< of the kernel itself
     int stepped_loop;     ///< the first loop with several blocks, if only pointers move along it
     int prefetched;       ///< the input that the kernel prefetches, or none
     index_t prefetch_distance, prefetch_step; ///< in elements

@@ -19,7 +19,7 @@ class cursor {
         now_.columns = columns;
         block& b = *new (&now_.given) block{s_.code, streams_, b_.is_flat ? 1 : rows,
                                             b_.is_flat ? rows * columns : columns};
-        b.streams_output = b_.streams_output;
+        b.stores = b_.stores;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];

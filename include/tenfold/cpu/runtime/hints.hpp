@@ -27,6 +27,19 @@ inline bool is_read_earlier_in_tile(const graph& g, const planned_stage& s, cons
     return false;
 }
 
+/// Whether a destination is too large to stay in cache, and is not read on the way.
+inline bool is_out_of_cache(const graph& g, const planned_stage& s, const operand& output) {
+    return kernels_of(s).lanes > 1 && spans(s, output, streaming_bytes) && !reads(s, output.data) &&
+           !is_read_earlier_in_tile(g, s, output.data);
+}
+
+/// The last stage of a tile that reads some memory, apart from the root if there is another.
+inline const planned_stage& last_reader_in_tile(const graph& g, int root, const void* data) {
+    for (int id = root - 1; id >= g[root].first_member; --id)
+        if (g[id].group == root && reads(g[id], data)) return g[id];
+    return g[root];
+}
+
 /// Whether a block of an operand is one run that has something on each cache line.
 inline bool is_in_order(const blocking& b, const operand& o) {
     const index_t step = o.stride[b.column_loop];
@@ -45,13 +58,16 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
         return 0;
 
     const bool is_tiled = s.tile_loops > 0;
+    // Such a root has enough to do with prefetching its output.
+    if (is_tiled && simd::streams_slowly() && is_out_of_cache(g, g[s.group], g[s.group].output()))
+        return &last_reader_in_tile(g, s.group, o.data) == &s ? o.stride[s.loops] : 0;
     if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
         return o.stride[s.loops];
     if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
         return b.rows * b.columns * (by_rows ? step : 1);
     if (!by_rows) return 0;
-    if (is_busy) return b.is_across ? busy_rows_in_flight * pitch : page_bytes / o.element->size;
-    return b.is_across ? rows_in_flight * pitch : 0;
+    if (b.is_across) return (is_busy ? busy_rows_in_flight : rows_in_flight) * pitch;
+    return is_busy || b.stores == storing::prefetched ? page_bytes / o.element->size : 0;
 }
 
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
@@ -66,11 +82,8 @@ inline void choose_prefetch(const graph& g, const planned_stage& s, const bindin
     }
 }
 
-/// Whether a destination is too large to stay in cache, and is not read on the way.
 inline bool is_worth_streaming(const graph& g, const planned_stage& s, const operand& output) {
-    return simd::has_streaming_stores && kernels_of(s).lanes > 1 &&
-           spans(s, output, streaming_bytes) && !reads(s, output.data) &&
-           !is_read_earlier_in_tile(g, s, output.data);
+    return simd::has_streaming_stores && is_out_of_cache(g, s, output) && !simd::streams_slowly();
 }
 
 /// Whether a kernel can store past the cache, which needs whole lines. Only the elementwise one can
@@ -94,8 +107,14 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
                                blocking& b) {
     const operand& output = s.output();
     const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
-    b.streams_output = can_stream_itself(s, b, output) && !bindings[s.input_count].is_packed &&
-                       run_bytes >= shortest_streamed_run && is_worth_streaming(g, s, output);
+    b.stores = storing::plain;
+    if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
+        is_out_of_cache(g, s, output)) {
+        if (is_worth_streaming(g, s, output) && can_stream_itself(s, b, output))
+            b.stores = storing::streamed;
+        else if (simd::streams_slowly() && (run_bytes >= 4 * page_bytes || is_in_order(b, output)))
+            b.stores = storing::prefetched;
+    }
     // Along rows, a scan shuffles for longer than its loads take, and a reduction stops at each
     // end.
     const bool is_slow_along =

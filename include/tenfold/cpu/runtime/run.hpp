@@ -96,7 +96,7 @@ inline void run_part(const workplace& w, int task, index_t part, scan_part scann
 inline void finish_stores(const schedule& p) {
     for (int s = 0; s < p.g.stage_count; ++s)
         if (p.g[s].output().from == source::memory && !p.g[s].joins() &&
-            (p.blockings[s].streams_output || p.blockings[s].has_packed_output))
+            (p.blockings[s].stores == storing::streamed || p.blockings[s].has_packed_output))
             return simd::finish_streaming();
 }
 
