@@ -124,6 +124,21 @@ BOOST_AUTO_TEST_CASE(thin_pieces_are_interleaved) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_few_channels_are_reduced_where_they_lie) {
+    for (index_t channels = 4; channels <= 17; ++channels) {
+        BOOST_TEST_INFO_SCOPE(channels << " channels");
+        const mat<> x = numbered<float>(70 * 5, channels);
+        const auto totals = sum(ten::wrap(x.data(), 70, 5, channels), 1);
+        const ten::explanation plan = explain(totals);
+        BOOST_TEST(plan.text.find("packed") == std::string::npos, plan);
+        BOOST_TEST(is<float>(totals, [&](index_t i, index_t j) {
+            float total = 0;
+            for (index_t k = 0; k < 5; ++k) total += x(5 * i + k, j);
+            return total;
+        }));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(many_small_pieces_are_joined_along_any_axis) {
     const ten::dynamic_tensor<float, 3> x = noise(30, 50, 7);
     for (const int axis : {0, 1, 2}) {

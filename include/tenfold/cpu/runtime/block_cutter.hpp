@@ -112,6 +112,20 @@ class block_cutter {
         }
     }
 
+    /// Whether to run lanes across a loop of a few results, though some stay idle. That costs less
+    /// than to pack, along the chosen loop, an operand whose elements are each used once.
+    bool spares_packing(int loop) const {
+        if (is_reduced(loop) || s_.extent[loop] < shortest_across(lanes_ / 4) ||
+            s_.extent[loop] * s_.count < fewest_unpacked)
+            return false;
+        bool spares = false;
+        for (const operand& o : s_.inputs()) {
+            if (!o.is_affine() || (o.stride[loop] != 0 && o.stride[loop] != 1)) return false;
+            spares = spares || (o.stride[loop] == 1 && magnitude(o.stride[b_.column_loop]) > 1);
+        }
+        return spares;
+    }
+
     void choose_reduction_loops() {
         turn_inner_loop();
         // Rows with gaps can be packed with shuffles only along themselves.
@@ -121,6 +135,9 @@ class block_cutter {
         b_.column_loop = first_long_loop([&](int k) {
             return s_.extent[k] >= (is_reduced(k) ? long_row : shortest_across(lanes_));
         });
+        if (!is_reduced(b_.column_loop) || s_.extent[b_.column_loop] < long_row)
+            for (int k = 0; k < s_.loops; ++k)
+                if (spares_packing(k)) b_.column_loop = k;
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);
         b_.row_loop = 0;
