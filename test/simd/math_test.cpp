@@ -137,6 +137,21 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_of_two_operands, T, floating_types) {
     SWEEP(1.1, pow(x, y), std::pow(a, b));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(each_part_of_a_complex_exp, T, floating_types) {
+    using complex = std::complex<T>;
+    const vec<T> x = arguments<T>(), y = shuffled(x);
+    auto z = ten::empty<complex>(x.size());
+    std::transform(x.begin(), x.end(), y.begin(), z.begin(),
+                   [](T a, T b) { return complex(a, b); });
+    const vec<complex> got = exp(z);
+    check<T>(
+        "real of exp", ten::real(got), x, y,
+        [](real a, real b) { return std::exp(std::complex(a, b)).real(); }, 4);
+    check<T>(
+        "imag of exp", ten::imag(got), x, y,
+        [](real a, real b) { return std::exp(std::complex(a, b)).imag(); }, 4);
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(results_that_can_be_held_are_exact, T, floating_types) {
     const vec<T> n = ten::arange<T>(11), tens = cumprod(where(n == 0, 1, n * 0 + 10), 0);
     BOOST_TEST(array_equal(log10(tens), n));

@@ -28,7 +28,7 @@ template <std::floating_point T> std::complex<T> complex_log1p(const std::comple
             std::atan2(z.imag(), 1 + z.real())};
 }
 
-struct exp_fn : floating_op {
+struct exp_fn : on_complex_packs<floating_op> {
     static constexpr const char* name = "exp";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::exp;

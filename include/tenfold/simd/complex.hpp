@@ -1,7 +1,8 @@
 // Complex arithmetic, written once for single values and packs so that both give the same bits.
 #pragma once
 
-#include <tenfold/simd/floating.hpp>
+#include <tenfold/simd/exponential.hpp>
+#include <tenfold/simd/trigonometric.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
@@ -87,6 +88,18 @@ TENFOLD_FUSED complex_pack<T, N> select(const mask<M, N>& which, const complex_p
                                         const complex_pack<T, N>& no) {
     auto own = mask_for<T>(which);
     return {select(own, yes.re, no.re), select(own, yes.im, no.im)};
+}
+
+/// Lanes whose modulus may overflow, or whose angle is huge or not finite, are the standard's.
+template <class T, int N> TENFOLD_FUSED complex_pack<T, N> exp(const complex_pack<T, N>& a) {
+    pack<T, N> modulus = exp(a.re);
+    complex_pack<T, N> result(modulus * cos(a.im), modulus * sin(a.im));
+    auto is_plain = (a.re < T{sizeof(T) == 4 ? 88 : 709}) & (abs(a.im) <= largest_reduced_angle<T>);
+    if (!any_lane(!is_plain)) [[likely]]
+        return result;
+    complex_pack<T, N> redone;
+    redo_singly(redone, a, a, [](std::complex<T> z, std::complex<T>) { return std::exp(z); });
+    return select(is_plain, result, redone);
 }
 
 template <class To, class T, int N> TENFOLD_FUSED auto convert(const complex_pack<T, N>& a) {
