@@ -16,15 +16,17 @@ struct open_stream : stream {
     double reciprocal; ///< of a statistic that is constant along the row, or 0
 };
 
-/// A statistic's lanes, with what a division by them needs.
+/// A statistic's lanes before they are loaded, so that a division by them takes just one register.
 template <class P> struct statistic {
-    P values;
+    const simd::element_t<P>* first;
+    bool varies; ///< along the row
     simd::element_t<P> reciprocal;
 };
 // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the expression
 template <class P> TENFOLD_FUSED const P& values_of(const P& lanes) { return lanes; }
-template <class P> TENFOLD_FUSED const P& values_of(const statistic<P>& lanes) {
-    return lanes.values;
+template <class P> TENFOLD_FUSED P values_of(const statistic<P>& lanes) {
+    if (__builtin_expect(lanes.varies, false)) return P::load(lanes.first);
+    return P(*lanes.first);
 }
 
 /// The lanes at one column of a row. With Partial, only the first `live` exist. With InRow, the
@@ -39,7 +41,8 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         using P = typename Width::template of<T>;
         if constexpr (UsuallyConstant && InRow && !Partial && std::floating_point<T> &&
                       simd::fuses<P>)
-            return statistic<P>{read<T, Operand, true>(),
+            return statistic<P>{static_cast<const T*>(inputs[Operand].data),
+                                inputs[Operand].step != 0,
                                 static_cast<T>(inputs[Operand].reciprocal)};
         else return read<T, Operand, UsuallyConstant>();
     }
@@ -72,7 +75,8 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     }
     template <class P>
     TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) const {
-        return simd::divide_with(a, by.values, by.reciprocal);
+        if (__builtin_expect(by.varies, false)) return a / P::load(by.first);
+        return simd::divide_with(a, P(*by.first), by.reciprocal);
     }
 
     template <class T, class P> TENFOLD_FUSED void store(T* row_start, const P& value) const {
