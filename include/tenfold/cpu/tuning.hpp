@@ -52,7 +52,7 @@ inline constexpr index_t middling_row = 128;
 constexpr index_t shortest_across(index_t lanes) { return most(lanes, 4); }
 /// With fewer results than that, the elements under them that repay a step with idle lanes.
 inline constexpr index_t fewest_unpacked = 16;
-/// A destination of this size is written past the cache, unless it is also read.
+/// A destination of this size is written past the cache, or prefetched, unless it is also read.
 inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512;
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
 /// linear.

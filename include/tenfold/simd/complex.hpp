@@ -1,4 +1,5 @@
 // Complex arithmetic, written once for single values and packs so that both give the same bits.
+// Only `exp` is for packs alone: a single value takes the standard's.
 #pragma once
 
 #include <tenfold/simd/exponential.hpp>
