@@ -28,6 +28,8 @@ inline constexpr index_t rows_in_flight = 8;
 inline constexpr index_t busy_rows_in_flight = 32;
 /// The rows of all planes of a block, which make one chain.
 inline constexpr index_t rows_in_planes = 16;
+/// The blocks of a batch that such a reduction takes through each step of its columns.
+inline constexpr index_t blocks_abreast = 16;
 /// The rows whose sum stays in float: a few bands, each added up apart.
 inline constexpr index_t rows_between_widenings = 64;
 /// The rows in flight for a scan, which writes as many. They may all fall into one set of the

@@ -61,13 +61,13 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
                                         plane};
     }
 
-    TENFOLD_FUSED bool next_in_batch() {
-        if (more_blocks-- == 0) return false;
+    /// Moves so many blocks through the batch.
+    TENFOLD_FUSED void leap(index_t blocks) {
         TENFOLD_UNROLL
-        for (int k = 0; k < operands; ++k) streams_[k].data = advanced(streams_[k].data, leaps[k]);
-        output = static_cast<std::byte*>(output) + leaps[operands];
-        states = static_cast<std::byte*>(states) + leaps[operands + 1];
-        return true;
+        for (int k = 0; k < operands; ++k)
+            streams_[k].data = advanced(streams_[k].data, blocks * leaps[k]);
+        output = static_cast<std::byte*>(output) + blocks * leaps[operands];
+        states = static_cast<std::byte*>(states) + blocks * leaps[operands + 1];
     }
 
     /// Prepares a loop along a row. An operand that is constant there is read from copies of its

@@ -34,7 +34,7 @@ template <class Stage>
         const coverage covered{(bottom - first) * b.planes,
                                b.positions.first + first * b.positions.step, b.positions.step};
         const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
-        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+        const auto step = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             using state_type = state_t<Stage, Width>;
             static_assert(sizeof(state_type) * narrow::lanes <=
@@ -71,11 +71,21 @@ template <class Stage>
             if (b.is_last && bottom == b.rows)
                 lanes.store(output, reducer.finish(state, b.positions.count));
             else *kept() = state;
+        };
+        // Blocks of one band go side by side, so that what a column needs is found once for all.
+        const index_t others = b.rows <= band ? least(b.more_blocks, blocks_abreast - 1) : 0;
+        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+            for (index_t left = others;; b.leap(1)) {
+                step.template operator()<Width, Partial>(column);
+                if (left-- == 0) break;
+            }
+            if (others > 0) b.leap(-others);
         });
         top = bottom;
         if (widens) first = top;
         if (top < b.rows) continue;
-        if (!b.next_in_batch()) return;
+        if ((b.more_blocks -= others + 1) < 0) return;
+        b.leap(others + 1);
         top = first = 0;
     }
 }
