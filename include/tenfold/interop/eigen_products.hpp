@@ -65,7 +65,12 @@ template <class T> struct panels {
     index_t cut(index_t most_panels) {
         // Each packs the whole other operand again, which takes as long as a dozen of its own
         // lines.
-        const index_t shortest = is_symmetric ? 64 : 256, least_products = 1 << 20;
+        // Beside a vector nothing is packed, but memory is read fastest in long runs.
+        const bool cuts_runs = a.rows == 1 ? b.is_row_major() : b.columns == 1 && !a.is_row_major();
+        const index_t shortest = cuts_runs      ? 2048
+                                 : is_symmetric ? 64
+                                                : 256,
+                      least_products = 1 << 20;
         const index_t wanted =
             least(least(side / shortest, products() / least_products), most_panels);
         if (wanted < 2) return 1;
