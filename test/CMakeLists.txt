@@ -41,7 +41,11 @@ set(short_suites
   ops/eager_test.cpp
   ops/indexing_test.cpp
   ops/number_types_test.cpp
-  plan/packing_test.cpp)
+  plan/packing_test.cpp
+  plan/pad_test.cpp
+  ops/selection_test.cpp
+  ops/numpy_test.cpp
+  ops/random_test.cpp)
 
 function(add_suites name library optimisation)
   add_executable(${name}_test ${ARGN})
@@ -111,7 +115,8 @@ else()
 endif()
 
 set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
-            rows/logic.cpp rows/reductions.cpp rows/eager.cpp rows/products.cpp)
+            rows/repetitions.cpp rows/generators.cpp rows/logic.cpp rows/reductions.cpp
+            rows/eager.cpp rows/products.cpp rows/selections.cpp rows/statistics.cpp)
 
 include(build/refusals.cmake)
 include(docs/snippets.cmake)

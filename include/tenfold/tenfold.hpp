@@ -39,12 +39,21 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/ops/scans.hpp>
 #include <tenfold/ops/composites.hpp>
+#include <tenfold/ops/nans.hpp>
+#include <tenfold/ops/norm.hpp>
 #include <tenfold/ops/slicing.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reshape.hpp>
-#include <tenfold/ops/neighbours.hpp>
+#include <tenfold/ops/triangles.hpp>
 #include <tenfold/ops/gather.hpp>
+#include <tenfold/ops/index_tensors.hpp>
 #include <tenfold/ops/join.hpp>
+#include <tenfold/ops/pad.hpp>
+#include <tenfold/ops/repetition.hpp>
+#include <tenfold/ops/split.hpp>
+#include <tenfold/ops/products.hpp>
+#include <tenfold/ops/differences.hpp>
+#include <tenfold/ops/random.hpp>
 #include <tenfold/cpu/par.hpp>
 #include <tenfold/tensor/assign.hpp>
 #include <tenfold/tensor/any_expression.hpp>
@@ -59,6 +68,13 @@
 #include <tenfold/algorithm/nonzero.hpp>
 #include <tenfold/algorithm/scatter.hpp>
 #include <tenfold/algorithm/sort.hpp>
+#include <tenfold/algorithm/put.hpp>
+#include <tenfold/algorithm/selection.hpp>
+#include <tenfold/algorithm/search.hpp>
+#include <tenfold/algorithm/quantile.hpp>
+#include <tenfold/algorithm/histogram.hpp>
+#include <tenfold/algorithm/unique.hpp>
+#include <tenfold/algorithm/permutation.hpp>
 #include <tenfold/io/print.hpp>
 #include <tenfold/tensor/advice.hpp>
 // clang-format on

@@ -44,7 +44,16 @@ void cases(floats<2, 3>& x, ten::tensor<int, 2, 3>& n, ten::view<float, 3> v,
     assign(ten::par, x, n);
 #elif REFUSED == 18 // one right side for each destination
     assign(ten::tie(x, n), n);
+#elif REFUSED == 19 // more indices than axes
+    x(x > 0, 0) = 1;
+#elif REFUSED == 20 // one pair of widths, or one for each axis
+    eval(pad(v, {{1, 1}, {1, 1}}));
+#elif REFUSED == 21 // dot takes two vectors
+    eval(dot(x, v));
 #else
+    x(x > 0) = 1;
+    eval(pad(v, {{1, 1}}));
+    eval(dot(v, v));
     assign(ten::seq, x, n);
     assign(ten::tie(x, n), n, n);
     x = x + floats<3>{};

@@ -147,6 +147,15 @@ BOOST_AUTO_TEST_CASE(a_decided_reduction_ends_on_every_thread) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(pads_and_random_numbers_are_those_of_one_thread) {
+    const auto numbers = ten::random::normal<float>(ten::random::key(5), 400, 700);
+    const mat<> x = numbers;
+    BOOST_TEST(same_bits(eval(par.threads(3), numbers), x));
+    const auto p = pad(x, 1, ten::periodic);
+    const auto stencil = p(slice(-2), slice(2, _)) - p(slice(2, _), slice(-2));
+    BOOST_TEST(same_bits(eval(par.threads(3), stencil), eval(stencil)));
+}
+
 BOOST_AUTO_TEST_CASE(sorting_gives_the_order_of_one_thread) {
     for (const index_t lines : {1, 700}) {
         const mat<double> x = exp(floor(noise<double>(lines, 210000 / lines) * 5e4) / 1e3);

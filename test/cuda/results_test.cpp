@@ -88,6 +88,20 @@ BOOST_AUTO_TEST_CASE(elements_come_in_row_major_order) {
     BOOST_TEST(ten::elements(policy, x(slice(0))).empty());
 }
 
+BOOST_AUTO_TEST_CASE(random_numbers_are_the_hosts) {
+    const auto numbers = ten::random::normal<float>(ten::random::key(3), 70, 90)(slice(5, _, 3));
+    BOOST_TEST(array_equal(device::get(eval(policy, numbers)), numbers));
+}
+
+BOOST_AUTO_TEST_CASE(a_selection_is_written_after_all_is_read) {
+    auto x = device::put(vec<>{1, 2, 3, 4});
+    const auto places = device::put(vec<index_t>{-1, 0, 3});
+    assign(policy, x(places), x(slice(3)));
+    BOOST_TEST(holds(x, {4}, {2, 2, 3, 3}));
+    assign(policy, x(flip(x) > 2), x(3));
+    BOOST_TEST(holds(x, {4}, {3, 3, 3, 3}));
+}
+
 BOOST_AUTO_TEST_CASE(faults_are_thrown_at_the_next_synchronisation) {
     const auto n = device::put(vec<index_t>{7, 0});
     CHECK_THROWS(value_error, "division by zero", device::get(n % n));

@@ -17,7 +17,7 @@ target_link_libraries(mpi_test PRIVATE tenfold_simd mpi_main test_support $<TARG
 
 # The layer treats every elementwise op alike, so those rows run on their first type only.
 list(TRANSFORM op_rows PREPEND ../opdb/ OUTPUT_VARIABLE rows)
-list(FILTER rows EXCLUDE REGEX "shapes|eager|products")
+list(FILTER rows INCLUDE REGEX "arithmetic|math|logic|reductions|scans")
 add_executable(mpi_op_database ../opdb/runner.cpp ${rows})
 set_source_files_properties(../opdb/rows/arithmetic.cpp ../opdb/rows/math.cpp ../opdb/rows/logic.cpp
   PROPERTIES COMPILE_DEFINITIONS OPDB_FIRST_TYPE_ONLY)

@@ -9,7 +9,12 @@ void cases(const ten::mpi::tensor<float, ten::dyn, 2>& x) {
     eval(sum(x));
 #elif REFUSED == 2 // does not work across processes
     nonzero(world, x);
+#elif REFUSED == 3 // cannot be read across processes
+    eval(world, x(x > 0));
+#elif REFUSED == 4 // does not work across processes
+    assign(world, x(ten::arange(1)), 1);
 #else
+    assign(world, x(x > 0), 1);
     eval(world, sum(x));
     nonzero(x.local());
 #endif

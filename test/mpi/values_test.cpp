@@ -56,6 +56,21 @@ BOOST_AUTO_TEST_CASE(a_shard_refers_to_named_rows_and_assign_writes_through) {
     BOOST_TEST(all(totals == x.extent(0)).item());
 }
 
+BOOST_AUTO_TEST_CASE(masks_pads_lookups_and_random_numbers) {
+    const mat<> whole = noise(11, 4);
+    const vec<> grid{-0.5f, 0, 0.25f};
+    const vec<int> picks{-1, 0};
+    CHECK_AGREES(whole, x + ten::random::normal<float>(ten::random::key(1), 11, 4));
+    CHECK_AGREES(whole, pad(x, {{0, 0}, {5, 1}}, ten::reflect) + tile(whole(0), {3})(slice(10)));
+    CHECK_AGREES(whole, grid(searchsorted(grid(slice(2)), x(_, picks))));
+    CHECK_AGREES(whole, gradient(repeat(x, 2, 1), 1, 1));
+    CHECK_THROWS(shape_error, "", gather(world(), pad(spread(whole), 1, ten::edge)));
+
+    const auto x = spread(whole);
+    assign(world(), x(x < 0), 0);
+    BOOST_TEST(array_equal(gather(world(), x), relu(whole)));
+}
+
 BOOST_AUTO_TEST_CASE(a_repeated_reduction_runs_once_and_only_equal_ones_are_shared) {
     index_t calls = 0;
     const auto x = spread(noise(8, 3), 1), y = spread(mat<>(noise(8, 3) + 1), 1);

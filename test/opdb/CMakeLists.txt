@@ -15,7 +15,7 @@ set_tests_properties(op_database PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
 
 function(add_rows name header library)
   add_library(rows_${name} OBJECT ${op_rows})
-  set_target_properties(rows_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
+  set_target_properties(rows_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   target_compile_definitions(rows_${name} PRIVATE OPDB_BACKEND="${header}" OPDB_NAMESPACE=on_${name})
   target_compile_options(rows_${name} PRIVATE ${ARGN})
   target_link_libraries(rows_${name} PRIVATE ${library} tenfold_eigen test_support)

@@ -39,6 +39,7 @@ struct backend {
     template <tenfold::expression X> bool supports(const X& x) const {
         const tenfold::explanation plan = tenfold::explain(policy, x);
         if (name == "threads") return plan.threads == 3 || x.size() < 100;
+        if (plan.text.find("inline") != std::string::npos) return true; // a short vector's loop
         return plan.vectorized == (name == "simd");
     }
 };

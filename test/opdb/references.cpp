@@ -40,7 +40,22 @@ index_t length_along(const array& a, int axis) {
     return a.rank() == 0 ? 1 : a.extents[axis_of(a, axis)];
 }
 
+shape shape_with(shape list, std::size_t axis, index_t value) {
+    if (!list.empty()) list[axis] = value;
+    return list;
+}
+
+shape with_length(const sample& s, index_t length) {
+    return shape_with(s.x.extents, axis_of(s.x, s.axis), length);
+}
+
+array with_an_axis(array x) {
+    if (x.rank() == 0) x.extents = {1};
+    return x;
+}
+
 type result_type(gives rule, type operands) {
+    if (rule == gives::precise && is_integral(operands)) return type::float64;
     const bool to_float =
         (is_integral(operands) && (rule == gives::floating || rule == gives::floating_magnitude)) ||
         (operands == type::complex64 &&

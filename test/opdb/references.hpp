@@ -15,13 +15,21 @@ std::size_t axis_of(const array& a, int axis);
 /// 1 at rank 0.
 index_t length_along(const array& a, int axis);
 
+/// The same list with one item changed, unless it is empty.
+shape shape_with(shape list, std::size_t axis, index_t value);
+/// The shape of x with another extent along the sample's axis.
+shape with_length(const sample& s, index_t length);
+/// x as a vector, if it has rank 0.
+array with_an_axis(array x);
+
 /// The element type of a result, given that of the operands.
 enum class gives {
     same,
     floating,  ///< integers give float32
     magnitude, ///< complex64 gives float32
     floating_magnitude,
-    total, ///< integers give int64
+    precise, ///< integers give float64
+    total,   ///< integers give int64
     truth,
     index,
 };

@@ -30,6 +30,7 @@ inline constexpr types<bool> bools;
 inline constexpr types<std::uint8_t, std::int32_t, std::int64_t> integers;
 inline constexpr types<std::int8_t, std::int16_t> short_integers;
 inline constexpr types<std::int32_t> one_integer;
+inline constexpr types<float> one_float;
 inline constexpr types<float, double> floats;
 inline constexpr types<std::complex<float>> complexes;
 /// One type of each size, for ops that only move elements.
@@ -71,11 +72,31 @@ template <class T, form Statics> struct operands {
     }
 };
 
+using opdb::with_an_axis;
+template <ten::expression X> auto with_an_axis(const X& x) {
+    if constexpr (X::rank() == 0) return flatten(x);
+    else return x;
+}
+template <ten::expression X> auto with_three_axes(const X& x) {
+    if constexpr (X::rank() == 0) return reshape(x, 1, 1, 1);
+    else return x;
+}
+
 template <class T, form Statics, class X>
 void keep(const operands<T, Statics>& a, const X& result, run& out) {
-    if constexpr (requires { result.indices; }) {
-        keep(a, result.values, out);
-        keep(a, result.indices, out);
+    if constexpr (requires { result.inverse_indices, result.indices; }) {
+        keep(a, std::tie(result.values, result.indices, result.inverse_indices, result.counts),
+             out);
+    } else if constexpr (requires { result.indices; }) {
+        keep(a, std::tie(result.values, result.indices), out);
+    } else if constexpr (requires { result.inverse_indices; }) {
+        keep(a, std::tie(result.values, result.inverse_indices), out);
+    } else if constexpr (requires { result.edges; }) {
+        keep(a, std::tie(result.counts, result.edges), out);
+    } else if constexpr (requires { result.counts; }) {
+        keep(a, std::tie(result.values, result.counts), out);
+    } else if constexpr (requires { std::tuple_size<X>::value; }) {
+        std::apply([&](const auto&... items) { (keep(a, items, out), ...); }, result);
     } else if constexpr (std::same_as<X, bool>) {
         out.add(ten::tensor<bool>(result));
     } else if constexpr (!ten::expression<X>) {

@@ -102,7 +102,9 @@ std::string support_table() {
             "`complex<double>` take the same code. This page is generated: see "
             "[testing.md](testing.md).\n"
             "[cuda.md](cuda.md) says how the last column was tested, and [mpi.md](mpi.md) what "
-            "works across processes.\n\n"
+            "works across processes.\nThere the eager ops, reading `x(mask)`, `x(mask) = values` "
+            "and "
+            "`x(indices) = values` do not compile.\n\n"
          << "| Op | Tested on | " << boost::join(backends, " | ") << " |\n|---|---|";
     for (std::size_t k = 0; k < backends.size(); ++k) text << "---|";
     for (const auto& [name, elements] : ops) {
@@ -135,9 +137,10 @@ void add_tests(const char* backend, const op& row, std::span<const instance> ins
     std::ranges::sort(elements);
 
     if (const auto names = selected_backends(); !names.empty() && !names.contains(backend)) return;
+    static const std::regex separators(R"(\W+)");
     for (const instance& on : instances) {
-        const std::string name = boost::replace_all_copy(
-            backend + ("_" + row.name) + "_" + name_of(on.element), "/", "_");
+        const std::string name = std::regex_replace(
+            backend + ("_" + row.name) + "_" + name_of(on.element), separators, "_");
         boost::unit_test::framework::master_test_suite().add(boost::unit_test::make_test_case(
             boost::function<void()>([=] { check(backend, row, on); }), name, __FILE__, __LINE__));
     }

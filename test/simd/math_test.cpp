@@ -94,6 +94,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_of_one_operand, T, floating_types) {
     const vec<T>& y = x;
     SWEEP(0.501, sqrt(x), std::sqrt(a));
     SWEEP(2, rsqrt(x), 1 / std::sqrt(a));
+    SWEEP(2, cbrt(x), std::cbrt(a));
     SWEEP(2, exp(x), std::exp(a));
     SWEEP(2, exp2(x), std::exp2(a));
     SWEEP(4, expm1(x), std::expm1(a));
@@ -119,6 +120,8 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_of_one_operand, T, floating_types) {
     SWEEP(8, silu(x), a / (1 + std::exp(-a)));
     SWEEP(4, softplus(x), a > 20 ? a : std::log1p(std::exp(a)));
     SWEEP(16, gelu(x), a / 2 * std::erfc(-a / std::sqrt(2.L)));
+    SWEEP(16, gelu_tanh(x),
+          a / (1 + std::exp(-std::sqrt(8 / std::acos(-1.L)) * (a + 0.044715L * a * a * a))));
     SWEEP(16, lgamma(x), std::lgamma(a));
     SWEEP(0, floor(x), std::floor(a));
     SWEEP(0, round(x), std::nearbyint(a));

@@ -39,6 +39,20 @@ decltype(auto) in_memory([[maybe_unused]] const Policy& policy, const X& x) {
     else return transient(policy, evaluated_aside(policy, hold_as<T>(x)));
 }
 
+/// The value of a rank-0 expression. It waits for the policy's stream, and for no other.
+template <execution_policy Policy, expression X>
+constexpr value_t<X> value_under(const Policy& policy, const X& x) {
+    if constexpr (requires { policy.item(x); }) return policy.item(x);
+    else return eval(policy, x).item(); // unqualified, so that it finds MPI's
+}
+
+/// A contiguous vector on the host, in the memory of a policy.
+template <execution_policy Policy, stored X> auto copied_for(const Policy&, const X& x) {
+    tensor_under_t<Policy, value_t<X>, extents_t<X>> result(uninitialized_t{}, extents_of(x));
+    memory_traits<typename Policy::memory_type>::copy(data_of(x), x.size(), data_of(result));
+    return result;
+}
+
 /// Calls f with the positions, under each of some strides, of every element of a shape in row-major
 /// order.
 template <index_t Rank, class F, std::same_as<dims<Rank>>... Strides>
@@ -56,7 +70,10 @@ void for_each_position(const array<index_t, Rank>& shape, F f, const Strides&...
         };
         for (int k = 0; k >= 0;) {
             [&](auto... starts) {
-                for (index_t c = 0; c < shape[last]; ++c) f(starts + c * strides[last]...);
+                // Copies, which what f writes cannot alias.
+                [f, length = shape[last], starts...](auto... steps) {
+                    for (index_t c = 0; c < length; ++c) f(starts + c * steps...);
+                }(strides[last]...);
             }(row_start(strides)...);
             for (k = last - 1; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
         }

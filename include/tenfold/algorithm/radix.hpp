@@ -182,6 +182,35 @@ template <std::unsigned_integral Key> class radix_sorter {
     }
 };
 
+/// Sorts keys that carry nothing along, by their leading 33 differing bits and then by comparing.
+template <integer Key> void sort_keys(Key* const keys, index_t count, Key low, Key high) {
+    constexpr int most_passes = 3, most_bits = 11;
+    if (count < 256) return std::sort(keys, keys + count);
+    using distance = std::make_unsigned_t<Key>;
+    const auto above = [low](Key key) {
+        return static_cast<distance>(static_cast<distance>(key) - static_cast<distance>(low));
+    };
+    const int range = static_cast<int>(std::bit_width(above(high))),
+              dropped = most(range - most_passes * most_bits, 0);
+    const auto spare = std::make_unique_for_overwrite<Key[]>(static_cast<std::size_t>(count));
+    ask_for_huge_pages(spare.get(), count * index_t{sizeof(Key)});
+    Key *from = keys, *to = spare.get();
+    for (int shift = dropped; shift < range; shift += most_bits, std::swap(from, to)) {
+        const auto digit = [=](Key key) {
+            return static_cast<index_t>(above(key) >> shift) & ((1 << most_bits) - 1);
+        };
+        array<index_t, 1 << most_bits> next{};
+        for (index_t k = 0; k < count; ++k) ++next[digit(from[k])];
+        for (index_t total = 0; index_t & place : next) total += std::exchange(place, total);
+        for (index_t k = 0; k < count; ++k) to[next[digit(from[k])]++] = from[k];
+    }
+    if (from != keys) std::copy_n(from, count, keys);
+    for (index_t begin = 0, end = 1; dropped > 0 && end < count; begin = end++) {
+        while (end < count && above(keys[end]) >> dropped == above(keys[begin]) >> dropped) ++end;
+        if (end - begin > 1) std::sort(keys + begin, keys + end);
+    }
+}
+
 /// Finds the `count` smallest of a line in one pass. It keeps those that beat the worst of the best
 /// so far, and weeds them out whenever there are twice too many.
 template <std::unsigned_integral Key> class selector {

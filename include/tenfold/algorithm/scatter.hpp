@@ -27,9 +27,10 @@ void scatter_into(const Policy& policy, const char* op, Result& result, const I&
     const index_t scale = extent_along(strides_of(result), axis);
     for_each_position(
         shape_of(at),
-        [&](index_t target, index_t index, index_t value) {
-            auto& element = data_of(result)[target + range.checked(data_of(at)[index]) * scale];
-            element = update(element, data_of(from)[value]);
+        [=, elements = data_of(result), places = data_of(at),
+         values = data_of(from)](index_t target, index_t index, index_t value) {
+            auto& element = elements[target + range.checked(places[index]) * scale];
+            element = update(element, values[value]);
         },
         with_extent(beside_indices(strides_of(result)), axis, 0), strides_of(at),
         beside_indices(strides_of(from)));

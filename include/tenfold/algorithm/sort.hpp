@@ -26,18 +26,38 @@ template <std::floating_point T>
 inline constexpr auto bits_of_infinity = std::bit_cast<signed_of_size<sizeof(T)>>(simd::highest<T>);
 
 /// A value whose `<` is a total order: a float becomes an integer, with -0 as 0 and NaN on top.
-template <class T> TENFOLD_HD auto sort_key(const T& value) {
+template <class P> TENFOLD_HD TENFOLD_FUSED auto sort_key(const P& value) {
+    using T = simd::element_t<P>;
     if constexpr (simd::one_of<T, float, double>) {
-        using key = signed_of_size<sizeof(T)>;
-        constexpr key largest = simd::highest<key>, infinity = bits_of_infinity<T>;
-        key bits = 0;
-        memcpy(&bits, &value, sizeof(T)); // a kernel cannot call std::bit_cast
-        const key size = bits & largest;
-        return size > infinity ? largest : key{bits < 0 ? -size : size};
+        auto bits = simd::bits_as<signed_of_size<sizeof(T)>>(value);
+        using key = decltype(bits);
+        key largest(simd::highest<simd::element_t<key>>), size = bits & largest;
+        return simd::select(size > key(bits_of_infinity<T>), largest,
+                            simd::select(bits < key(0), simd::negate(size), size));
     } else {
         return value;
     }
 }
+
+struct sort_key_fn : elementwise_op {
+    static constexpr const char* name = "sort";
+    template <class P> TENFOLD_HD TENFOLD_FUSED auto operator()(const P& x) const {
+        return sort_key(x);
+    }
+};
+
+/// The value that has a `sort_key`.
+template <class T> struct from_key_fn : elementwise_op {
+    static constexpr const char* name = "sort";
+    template <class P> TENFOLD_HD TENFOLD_FUSED auto operator()(const P& key) const {
+        if constexpr (std::floating_point<T>) {
+            auto size = simd::bits_as<T>(simd::abs(key));
+            return simd::select(key < P(0), -size, size);
+        } else {
+            return key;
+        }
+    }
+};
 
 template <class T>
 concept has_radix_key = std::integral<decltype(sort_key(std::declval<T>()))> && sizeof(T) <= 8;

@@ -90,4 +90,7 @@ operator|(promotion<S1, W1>, promotion<S2, W2>) {
 /// The result type of sqrt, mean and true division.
 template <class T> using floating_t = std::conditional_t<std::integral<T>, float, T>;
 
+/// That of the ops that only NumPy has.
+template <class T> using real_or_double_t = std::conditional_t<std::integral<T>, double, T>;
+
 } // namespace tenfold::detail

@@ -53,7 +53,7 @@ struct worker {
     worker(const schedule& p, std::byte* shared) : place(p, shared, memory) {
         place.bindings = memory.take<binding>(p.g.operand_count);
         for (int s = 0; s < p.g.stage_count; ++s)
-            if (p.g[s].group != none && !p.g[s].joins())
+            if (p.g[s].group != none && !p.g[s].runs_in_boxes())
                 std::copy_n(p.bindings_of(p.g[s]), p.g[s].inputs_and_outputs(),
                             place.bindings_of(p.g[s]));
         for (int s = 0; s < p.g.stage_count && scanned == nullptr; ++s)
@@ -73,6 +73,11 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
     };
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
 
+    if (s.is_peeled) {
+        int k = s.rank - 1;
+        while (k > 0 && s.shape[s.order[k]] < 4 * threads) --k;
+        return divided(s.order[k], s.shape[s.order[k]], 1);
+    }
     const blocking& b = p.blockings[task];
     const axis_set carried = s.tile_loops > 0 ? s.carried_tile_loops << s.loops : s.reduced_loops;
     int best = none;

@@ -16,7 +16,7 @@ TENFOLD_ONCE stage_result close_stage<>(graph&, stage&, const element_info*, sha
 TENFOLD_ONCE void set_destination<>(graph&, stage_result, shape_ref, const operand&, shape_ref,
                                     stage_code);
 TENFOLD_ONCE void push_reshape<>(graph&, std::span<operand>, shape_ref, shape_ref);
-TENFOLD_ONCE void push_roll<>(graph&, std::span<operand>, shape_ref, shape_ref);
+TENFOLD_ONCE void push_pad<>(graph&, std::span<operand>, shape_ref, shape_ref, shape_ref, boundary);
 TENFOLD_ONCE void push_lookup<>(graph&, operand*, int, int);
 TENFOLD_ONCE void count_readers<>(const graph&);
 TENFOLD_ONCE void hold_back_results<>(graph&);
@@ -31,6 +31,8 @@ TENFOLD_ONCE bool find_columns<>(const graph&, const stage&, column_list&);
 TENFOLD_ONCE void pack_indirect<>(std::byte*, const operand&, const std::byte*, index_t, rectangle,
                                   const stream*);
 TENFOLD_ONCE void check_indices<>(const index_range&, const stream&, index_t, index_t);
+TENFOLD_ONCE void plan_peeling<>(const graph&, int);
+TENFOLD_ONCE void run_peeled<>(const workplace&, int, const index_t*, portion);
 TENFOLD_ONCE void plan_siblings<>(const graph&, blocking*, const binding*, int);
 
 #define TENFOLD_PACKING(size)                                                                      \

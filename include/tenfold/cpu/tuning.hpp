@@ -78,6 +78,9 @@ inline constexpr index_t direct_line = 1024, unfused_elements = 64 << 10;
 inline constexpr index_t most_short_rows = 48;
 /// A contiguous piece of a join is simply copied up to this size; a larger one may be streamed.
 inline constexpr index_t small_piece_bytes = 4 << 10;
+/// A padded stage of this size repays planning its borders apart. A roll does if its rows are long
+/// too, as short ones are packed with shuffles.
+inline constexpr index_t peeled_elements = 32 << 10, peeled_row = 64;
 /// Inline, the most nodes of a formula; the elements that go one by one in any layout, by rank; and
 /// the most that do where a kernel would need them packed.
 inline constexpr index_t inline_nodes = 20, few_in_a_vector = 7, few_in_a_matrix = 64,

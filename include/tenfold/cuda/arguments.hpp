@@ -66,7 +66,8 @@ struct device_indirection {
     int rank, next, indices_before;
     index_t offset;
     array<radix, max_loops> shape;
-    loop_dims stride, rotation;
+    loop_dims start, length, stride;
+    boundary ends;
 };
 
 struct nest_shape {

@@ -31,7 +31,7 @@ inline constexpr int indirections_of = 0;
 template <node N, int Above, class... Cs>
 inline constexpr int indirections_of<N, Above, type_list<Cs...>> = [] {
     constexpr bool adds =
-        N::tag == node_kind::reshape || N::tag == node_kind::roll || N::tag == node_kind::gather;
+        N::tag == node_kind::reshape || N::tag == node_kind::pad || N::tag == node_kind::gather;
     if constexpr (is_stage(N::tag) || sizeof...(Cs) == 0)
         return (Above + ... + indirections_of<Cs>);
     else return (indirections_of<Cs, Above + (adds ? 1 : 0)> + ...);

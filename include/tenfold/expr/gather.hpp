@@ -1,5 +1,5 @@
-// Nodes that read their source in an order that is not affine. Like the shape ops they compute
-// nothing: lowering pushes them down to the operands, so only what is read is computed.
+// The node that reads its source where an index tensor says. Like the shape ops it computes
+// nothing: lowering pushes it down to the operands, so only what is read is computed.
 #pragma once
 
 #include <tenfold/expr/reindex.hpp>
@@ -54,22 +54,6 @@ struct [[nodiscard]] gather_node : lazy<gather_node<Indices, Source, Extents>, n
 
     constexpr const Indices& indices() const { return slot<0>(children); }
     constexpr const Source& source() const { return slot<1>(children); }
-};
-
-/// Element i is the child's at (i + rotation) modulo the shape.
-template <node Child>
-struct [[nodiscard]] roll_node
-    : lazy<roll_node<Child>, node_kind::roll, value_t<Child>, extents_t<Child>, memory_t<Child>> {
-    using roll_node::lazy::operator=;
-
-    Child child;
-    dims<rank_v<Child>> rotation;
-
-    constexpr roll_node(Child&& source, const dims<rank_v<Child>>& by)
-        : roll_node::lazy(extents_of(source)), child(std::move(source)), rotation(by) {}
-
-    template <class... C> using with = roll_node<only_t<C...>>;
-    template <node C> constexpr with<C> over(C other) const { return {std::move(other), rotation}; }
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -16,7 +16,7 @@ enum class node_kind {
     join,
     reindex,
     reshape,
-    roll,
+    pad,
     gather,
     step,
     sealed
@@ -36,6 +36,19 @@ concept node = expression<X> && requires { std::remove_cvref_t<X>::tag; };
 template <expression X> TENFOLD_INLINE constexpr value_t<X> value_of(const X& x);
 template <expression X, class... Is>
 TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices);
+
+template <expression X, class... Is> constexpr auto subscript_by_tensors(X&& x, Is&&... indices);
+
+/// A mask, or integers that stand for more than one position.
+template <class I>
+concept index_tensor = expression<I> && !extent_like<std::remove_cvref_t<I>>;
+
+/// Such indices are forwarded, since the result keeps those that are temporaries.
+template <class... Is>
+concept has_index_tensor = (index_tensor<Is> || ...);
+
+template <class... Is>
+concept basic_indices = !has_index_tensor<Is...>;
 
 template <class Extents, class... Is>
 concept element_index = sizeof...(Is) == Extents::rank && (extent_like<Is> && ...);
@@ -60,9 +73,16 @@ class lazy : public expression_base<T, Extents, Memory> {
     }
 
     /// One element, or a lazy slice.
-    template <class... Is> constexpr auto operator()(const Is&... indices) const {
+    template <class... Is>
+        requires basic_indices<Is...>
+    constexpr auto operator()(const Is&... indices) const {
         if constexpr (element_index<Extents, Is...>) return at(indices...);
         else return detail::subscript(self(), indices...);
+    }
+    template <class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... indices) const {
+        return detail::subscript_by_tensors(self(), std::forward<Is>(indices)...);
     }
 
     TENFOLD_INLINE constexpr T item() const

@@ -63,7 +63,7 @@ template <node N> inline bool same_tree(const N& a, const N& b) {
     else if constexpr (N::tag == scan)
         return a.along == b.along && same_parameters(a.scanner, b.scanner);
     else if constexpr (N::tag == reindex) return a.map == b.map;
-    else if constexpr (N::tag == roll) return a.rotation == b.rotation;
+    else if constexpr (N::tag == pad) return a.start == b.start && a.ends == b.ends;
     else return true;
 }
 

@@ -42,7 +42,7 @@ template <class Memory> constexpr int node_limit([[maybe_unused]] census tree) {
     if (std::same_as<Memory, sharded_memory>) return INT32_MAX; // its type is needed to localise it
     if (!std::same_as<Memory, host_memory> &&
         !std::same_as<Memory, any_memory>) // these three take the most of a kernel's parameters
-        return tree.has(node_kind::roll) || tree.has(node_kind::reshape) ||
+        return tree.has(node_kind::pad) || tree.has(node_kind::reshape) ||
                        tree.has(node_kind::gather)
                    ? 48
                    : 96;

@@ -68,8 +68,18 @@ void assign(const mpi::policy<Local>& world, const mpi::tensor<T, Es...>& destin
     });
 }
 
+template <detail::host_policy Local, class Indices, class Source, class Extents,
+          detail::operand_like X>
+void assign(const mpi::policy<Local>&, const detail::gather_node<Indices, Source, Extents>&,
+            const X&) {
+    static_assert(detail::is_true<!detail::node<Source>>,
+                  "tenfold: assignment through index tensors does not work across processes; "
+                  "apply it to x.local()");
+}
+
 /// Assigns to an ordinary tensor or view what is the same on every process, such as mean(x, 0).
 template <detail::host_policy Local, detail::destination Destination, detail::operand_like X>
+    requires(!detail::selection<Destination>)
 void assign(const mpi::policy<Local>& world, Destination&& destination, const X& x) {
     namespace sharding = detail::sharding;
     sharding::collective_call::run("assign", *world.group, [&](sharding::collective_call& call) {

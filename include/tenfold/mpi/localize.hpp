@@ -205,9 +205,14 @@ template <execution_policy Local> class localizer {
                       rows);
     }
 
-    template <node Child> auto part(const roll_node<Child>& n, row_range rows) {
-        auto child = (*this)(n.child, own_rows(n, split_of(n)));
-        return out_of(n, roll_node<decltype(child)>(std::move(child), n.rotation), rows);
+    template <node Child, class Extents>
+    auto part(const pad_node<Child, Extents>& n, row_range rows) {
+        auto child = (*this)(n.child, own_rows(n.child, split_of(n.child)));
+        return out_of(n,
+                      pad_node<decltype(child), rows_extents<Extents>>(
+                          n.name, std::move(child), extents_for_rows(n, own_rows(n, split_of(n))),
+                          n.start, n.ends),
+                      rows);
     }
 
     template <class T, class Extents, node... Pieces>

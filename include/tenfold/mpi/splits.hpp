@@ -96,8 +96,9 @@ class split_finder {
         });
     }
 
-    template <node Child> split of(const roll_node<Child>& n) const {
-        return unless(n.rotation[0] != 0, "roll", (*this)(n.child));
+    template <node Child, class Extents> split of(const pad_node<Child, Extents>& n) const {
+        return unless(n.start[0] != 0 || all_rows(n).end != all_rows(n.child).end, n.name,
+                      (*this)(n.child));
     }
 
     template <class T, class Extents, node... Pieces>

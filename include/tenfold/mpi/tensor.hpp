@@ -96,8 +96,15 @@ class tensor : public expression_base<std::remove_const_t<T>, detail::extents<Es
     }
 
     /// A lazy slice.
-    template <class = detail::this_abi, class... Is> auto operator()(const Is&... indices) const {
+    template <class = detail::this_abi, class... Is>
+        requires detail::basic_indices<Is...>
+    auto operator()(const Is&... indices) const {
         return detail::subscript(*this, indices...);
+    }
+    template <class = detail::this_abi, class... Is>
+        requires detail::has_index_tensor<Is...>
+    auto operator()(Is&&... indices) const {
+        return detail::subscript_by_tensors(*this, std::forward<Is>(indices)...);
     }
 
     template <class = detail::this_abi> auto as_node() const {

@@ -52,6 +52,18 @@ struct gelu_fn : on_reals<floating_op> {
     }
 };
 
+/// As a sigmoid, in which 1 + tanh does not cancel.
+struct gelu_tanh_fn : on_reals<floating_op> {
+    static constexpr const char* name = "gelu_tanh";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using simd::multiply;
+        constexpr double linear = -2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+        P slope = simd::multiply_add(multiply(x, x), simd::splat<P>(0.044715 * linear),
+                                     simd::splat<P>(linear));
+        return x / (simd::splat<P>(1) + exp_fn{}(multiply(x, slope)));
+    }
+};
+
 struct softplus_fn : on_reals<floating_op> {
     static constexpr const char* name = "softplus";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
@@ -81,6 +93,11 @@ template <expression X> TENFOLD_INLINE constexpr auto silu(X&& x) {
 /// x times the normal distribution function of x: the exact form, with erf.
 template <expression X> TENFOLD_INLINE constexpr auto gelu(X&& x) {
     return detail::elementwise(detail::gelu_fn{}, std::forward<X>(x));
+}
+
+/// The approximation of `gelu` with tanh.
+template <expression X> TENFOLD_INLINE constexpr auto gelu_tanh(X&& x) {
+    return detail::elementwise(detail::gelu_tanh_fn{}, std::forward<X>(x));
 }
 
 /// log(1 + exp(x)), and x itself above 20.

@@ -1,4 +1,4 @@
-// + - * /, and their named forms.
+// + - * /, their named forms, and fma.
 #pragma once
 
 #include <tenfold/expr/map.hpp>
@@ -67,6 +67,24 @@ template <std::floating_point T, bool Whole> struct divide_by_fn : elementwise_o
     }
 };
 
+/// Only real floats have a rounding to spare.
+struct fma_fn : modular_op {
+    static constexpr const char* name = "fma";
+    template <class... Ts>
+    static constexpr bool takes_packs =
+        simd::has_fused_multiply_add || !(std::floating_point<Ts> || ...);
+
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b, const P& c) const {
+        if constexpr (std::floating_point<P>) return std::fma(a, b, c);
+        else if constexpr (std::floating_point<simd::element_t<P>>)
+            return simd::multiply_add(a, b, c);
+        else return simd::add(simd::multiply(a, b), c);
+    }
+    template <class Promoted>
+    using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::int64_t, Promoted>;
+};
+
 struct neg_fn : modular_op {
     static constexpr const char* name = "neg";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a) const {
@@ -111,6 +129,14 @@ TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
         return detail::make_map(detail::divide_parts_fn{}, detail::pass_as<T>(std::forward<A>(a)),
                                 detail::pass_as<typename T::value_type>(std::forward<B>(b)));
     else return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
+}
+
+/// a * b + c, rounded once.
+template <class A, class B, class C>
+    requires detail::operands<A, B, C>
+TENFOLD_INLINE constexpr auto fma(A&& a, B&& b, C&& c) {
+    return detail::elementwise(detail::fma_fn{}, std::forward<A>(a), std::forward<B>(b),
+                               std::forward<C>(c));
 }
 
 template <expression X> TENFOLD_INLINE constexpr auto neg(X&& x) {

@@ -1,7 +1,10 @@
-// Tests of single values: NaN, infinity and closeness.
+// NaN, infinity and closeness: the tests for them, and nan_to_num.
 #pragma once
 
+#include <tenfold/expr/same.hpp>
 #include <tenfold/ops/math.hpp>
+
+#include <optional>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
@@ -28,6 +31,24 @@ struct isfinite_fn : comparison_op {
     static constexpr const char* name = "isfinite";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
         return !simd::either(simd::is_nan(x), isinf_fn{}(x));
+    }
+};
+
+template <class Real> struct nan_to_num_fn : on_complex_packs<> {
+    static constexpr const char* name = "nan_to_num";
+    array<Real, 3> instead; ///< of NaN, infinity and its negative
+
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (simd::complex_lanes<P>) {
+            return P((*this)(x.real()), (*this)(x.imag()));
+        } else {
+            P bound = simd::select(x < P(0), P(instead[2]), P(instead[1]));
+            return simd::select(simd::is_nan(x), P(instead[0]),
+                                simd::select(isinf_fn{}(x), bound, x));
+        }
+    }
+    friend bool operator==(const nan_to_num_fn& a, const nan_to_num_fn& b) {
+        return interchangeable(a.instead, b.instead);
     }
 };
 
@@ -89,6 +110,25 @@ template <expression X> TENFOLD_INLINE constexpr auto isinf(X&& x) {
 
 template <expression X> TENFOLD_INLINE constexpr auto isfinite(X&& x) {
     return detail::elementwise(detail::isfinite_fn{}, std::forward<X>(x));
+}
+
+/// Replaces NaN and the infinities, by default with 0 and the extreme finite values.
+template <expression X>
+constexpr auto nan_to_num(X&& x, [[maybe_unused]] double nan = 0,
+                          [[maybe_unused]] std::optional<double> posinf = {},
+                          [[maybe_unused]] std::optional<double> neginf = {}) {
+    using T = detail::value_t<X>;
+    if constexpr (std::floating_point<T> || detail::is_complex<T>) {
+        using real = decltype(std::real(T{}));
+        constexpr real largest = std::numeric_limits<real>::max();
+        const detail::nan_to_num_fn<real> op{{},
+                                             {static_cast<real>(nan),
+                                              posinf ? static_cast<real>(*posinf) : largest,
+                                              neginf ? static_cast<real>(*neginf) : -largest}};
+        return detail::elementwise(op, std::forward<X>(x));
+    } else {
+        return detail::hold(std::forward<X>(x));
+    }
 }
 
 /// |a - b| <= atol + rtol |b|. NaN is close to nothing, and an infinity only to itself.

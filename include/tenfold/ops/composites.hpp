@@ -45,11 +45,6 @@ constexpr auto reduced_operand(const char* op, X&& x, const Options&... options)
     return hold_as<T>(std::forward<X>(x));
 }
 
-template <node X> constexpr auto zero_for_nan(const X& x) {
-    if constexpr (std::integral<value_t<X>>) return x;
-    else return tenfold::where(tenfold::isnan(x), 0, x);
-}
-
 template <node X> constexpr auto zero_for_infinity(const X& x) {
     if constexpr (std::floating_point<value_t<X>>) return tenfold::where(tenfold::isinf(x), 0, x);
     else return x;
@@ -85,6 +80,25 @@ template <expression X> constexpr auto layer_norm(X&& x, double eps = 1e-5) {
     return tenfold::rms_norm(held - tenfold::mean(held, axis<-1>, keepdims), eps);
 }
 
+/// `rms_norm(x, eps) * weight`. A second operand of rank 0 is `eps`, unless a third follows.
+template <expression X, expression Weight>
+constexpr auto rms_norm(X&& x, Weight&& weight, double eps) {
+    return tenfold::rms_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight);
+}
+
+template <expression X, expression Weight>
+    requires(detail::rank_v<Weight> > 0)
+constexpr auto rms_norm(X&& x, Weight&& weight) {
+    return tenfold::rms_norm(std::forward<X>(x)) * std::forward<Weight>(weight);
+}
+
+/// `layer_norm(x, eps) * weight + bias`.
+template <expression X, expression Weight, detail::operand_like Bias>
+constexpr auto layer_norm(X&& x, Weight&& weight, Bias&& bias, double eps = 1e-5) {
+    return tenfold::layer_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight) +
+           std::forward<Bias>(bias);
+}
+
 /// log(sum(exp(x))), without overflow. Integers give float. Options: axes, keepdims.
 template <expression X, detail::reduction_option... Options>
 constexpr auto logsumexp(X&& x, const Options&... options) {
@@ -97,17 +111,6 @@ constexpr auto logsumexp(X&& x, const Options&... options) {
            detail::zero_for_infinity(detail::peak(held, options...));
 }
 
-/// The Euclidean norm. Integers give float. Options: axes, keepdims, dtype.
-template <expression X, detail::reduction_option... Options>
-constexpr auto norm(X&& x, const Options&... options) {
-    using T = detail::floating_t<detail::dtype_or_t<detail::value_t<X>, Options...>>;
-    auto squares = detail::squared_magnitude(
-        detail::reduced_operand<T, detail::dtype_option>("norm", std::forward<X>(x), options...));
-    using real = detail::value_t<decltype(squares)>;
-    return tenfold::sqrt(
-        detail::reduction<real>("norm", detail::sum_reducer<real>{}, squares, options...));
-}
-
 /// Options: axes, keepdims.
 template <expression X, detail::reduction_option... Options>
 constexpr auto count_nonzero(X&& x, const Options&... options) {
@@ -116,51 +119,14 @@ constexpr auto count_nonzero(X&& x, const Options&... options) {
         options...);
 }
 
-/// `sum`, with NaN counted as 0.
-template <expression X, detail::reduction_option... Options>
-constexpr auto nansum(X&& x, const Options&... options) {
-    constexpr unsigned allowed = detail::dtype_option | detail::initial_option;
-    return tenfold::sum(detail::zero_for_nan(detail::reduced_operand<detail::value_t<X>, allowed>(
-                            "nansum", std::forward<X>(x), options...)),
-                        options...);
-}
-
-/// `mean` of the elements that are not NaN.
-template <expression X, detail::reduction_option... Options>
-constexpr auto nanmean(X&& x, const Options&... options) {
-    using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
-    auto held =
-        detail::reduced_operand<T, detail::dtype_option>("nanmean", std::forward<X>(x), options...);
-    if constexpr (std::floating_point<T> || detail::is_complex<T>)
-        return detail::reduction<T>("nanmean", detail::nanmean_reducer<T>{}, held, options...);
-    else if constexpr (std::integral<T>) return tenfold::mean(held, options...);
-    else
-        return tenfold::sum(detail::zero_for_nan(held), options...) /
-               detail::reduction<index_t>("nanmean", detail::sum_reducer<index_t>{},
-                                          !tenfold::isnan(held), options...);
-}
-
 template <expression X, std::size_t N, detail::reduction_option... Options>
 constexpr auto logsumexp(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
     return tenfold::logsumexp(std::forward<X>(x), detail::to_dims(axes), options...);
-}
-template <expression X, std::size_t N, detail::reduction_option... Options>
-constexpr auto norm(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
-    return tenfold::norm(std::forward<X>(x), detail::to_dims(axes), options...);
 }
 template <expression X, std::size_t N, detail::reduction_option... Options>
 constexpr auto count_nonzero(X&& x, const detail::any_integer (&axes)[N],
                              const Options&... options) {
     return tenfold::count_nonzero(std::forward<X>(x), detail::to_dims(axes), options...);
 }
-template <expression X, std::size_t N, detail::reduction_option... Options>
-constexpr auto nansum(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
-    return tenfold::nansum(std::forward<X>(x), detail::to_dims(axes), options...);
-}
-template <expression X, std::size_t N, detail::reduction_option... Options>
-constexpr auto nanmean(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
-    return tenfold::nanmean(std::forward<X>(x), detail::to_dims(axes), options...);
-}
-
 } // namespace TENFOLD_ABI
 } // namespace tenfold

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/expr/gather.hpp>
+#include <tenfold/expr/pad.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/ops/reshape.hpp>
@@ -59,19 +60,51 @@ constexpr int checked_index_axis(const char* op, const X& x, const I& indices, A
     return along;
 }
 
+/// A shape with one extent in place of its first Axes.
+template <int Axes, index_t Rank>
+constexpr auto with_leading(const array<index_t, Rank>& shape, index_t extent) {
+    dims<Rank - Axes + 1> result{extent};
+    for (int k = Axes; k < Rank; ++k) result[k - Axes + 1] = shape[k];
+    return result;
+}
+
 template <class Extents, node Source, node Indices>
 TENFOLD_INLINE constexpr auto make_gather(const char* op, Source source, Indices indices,
-                                          const dims<Extents::rank>& shape, int axis) {
+                                          const index_map<Extents::rank, rank_v<Source>>& map,
+                                          int axis) {
     const index_range range{op, extent_along(shape_of(source), axis)};
     if (range.extent == 0 && !indices.empty())
         fail<index_error>(op, ": axis ", axis, " of shape ", shape_of(source),
                           " is empty, so every index is out of range");
-    index_map<Extents::rank, rank_v<Source>> map{shape};
-    constexpr int shared_axes = least(Extents::rank, rank_v<Source>);
-    TENFOLD_UNROLL
-    for (int k = 0; k < shared_axes; ++k) map.step[k][k] = k != axis ? 1 : 0;
     return gather_node<Indices, Source, Extents>(std::move(indices), std::move(source), map, axis,
                                                  range);
+}
+
+/// The map of a gather whose other axes are those of its source.
+template <int In, index_t Out>
+TENFOLD_INLINE constexpr auto beside_axis(const array<index_t, Out>& shape, int axis) {
+    index_map<Out, In> map{shape};
+    constexpr index_t shared = least(Out, In);
+    TENFOLD_UNROLL
+    for (int k = 0; k < shared; ++k) map.step[k][k] = k != axis ? 1 : 0;
+    return map;
+}
+
+/// The elements of a vector at indices of any shape.
+template <expression X, expression I>
+constexpr auto looked_up_in(const char* op, X&& vector, I&& indices) {
+    const index_map<rank_v<I>, 1> map{shape_of(indices)};
+    return make_gather<extents_t<I>>(op, hold(std::forward<X>(vector)),
+                                     hold_indices(std::forward<I>(indices)), map, 0);
+}
+
+/// No evaluation will look at the indices of an empty gather.
+template <node Gather>
+TENFOLD_INLINE constexpr void check_if_unread([[maybe_unused]] const Gather& n) {
+    if constexpr (!sharded<typename Gather::indices_type>)
+        if (n.empty() && !n.indices().empty())
+            n.range.checked(static_cast<index_t>(
+                unchecked_extremum<true, std::uint64_t>(n.range.op, n.indices()).item()));
 }
 
 /// Where element 0 of an axis comes from after shift k. An unsigned shift may pass int64.
@@ -94,13 +127,11 @@ inline namespace TENFOLD_ABI {
 
 /// The slices of x along an axis that a vector of indices names: PyTorch's index_select.
 template <expression X, expression I, detail::axis_like Axis>
+    requires(detail::rank_v<I> <= 1)
 TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
     using source = detail::extents_t<X>;
     constexpr int rank = source::rank;
     constexpr index_t static_count = detail::extents_t<I>::static_size;
-    static_assert(
-        detail::rank_v<I> <= 1,
-        "tenfold: take needs a vector of indices; see take_along_axis, or reshape the result");
     static_assert(rank > 0 || static_count == 1 || static_count == dyn,
                   "tenfold: take from rank 0 needs exactly one index");
     constexpr auto statics = detail::statics_over<rank, Axis>(
@@ -122,12 +153,42 @@ TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
         "take", detail::hold(std::forward<X>(x)),
         detail::reindexed<detail::extents_for<index_statics>>(
             detail::hold_indices(std::forward<I>(indices)), spread),
-        shape, along);
-    // No evaluation will look at the indices of an empty result.
-    if constexpr (rank > 1 && !detail::sharded<I>)
-        if (result.empty() && count > 0)
-            result.range.checked(static_cast<index_t>(
-                detail::unchecked_extremum<true, std::uint64_t>("take", result.indices()).item()));
+        detail::beside_axis<rank>(shape, along), along);
+    if constexpr (rank > 1) detail::check_if_unread(result);
+    return result;
+}
+
+/// As in NumPy, indices of more axes put those in the place of that one.
+template <expression X, expression I, detail::axis_like Axis>
+    requires(detail::rank_v<I> > 1)
+constexpr auto take(X&& x, I&& indices, Axis axis) {
+    constexpr int rank = detail::rank_v<X>, listed = detail::rank_v<I>,
+                  out = detail::most(rank, 1) - 1 + listed;
+    constexpr auto own_axes = [](int at) { return (detail::axis_bit(listed) - 1) << at; };
+    constexpr auto spread = [=](const detail::dims<listed>& shape, int at) {
+        return detail::keeping_axes<out>(shape, 0, ~own_axes(at) & (detail::axis_bit(out) - 1));
+    };
+    constexpr auto map_for = [=](const detail::dims<rank>& source,
+                                 const detail::dims<listed>& shape, int at) {
+        auto map = detail::keeping_axes<out>(source, detail::axis_bit(at), own_axes(at));
+        for (int k = 0; k < listed; ++k) map.shape[at + k] = shape[k];
+        return map;
+    };
+    constexpr auto statics = detail::statics_over<rank, Axis>([=](int at) {
+        return map_for(detail::extents_t<X>::statics, detail::extents_t<I>::statics, at).shape;
+    });
+    constexpr auto index_statics = detail::statics_over<rank, Axis>(
+        [=](int at) { return spread(detail::extents_t<I>::statics, at).shape; });
+    const int along = detail::checked_axis<rank>("take", axis);
+    const auto map = map_for(shape_of(x), shape_of(indices), along);
+    const auto aligned = spread(shape_of(indices), along);
+    detail::check_shape("take", map.shape);
+    auto result = detail::make_gather<detail::extents_for<statics>>(
+        "take", detail::hold(std::forward<X>(x)),
+        detail::reindexed<detail::extents_for<index_statics>>(
+            detail::hold_indices(std::forward<I>(indices)), aligned),
+        map, along);
+    if constexpr (rank > 1) detail::check_if_unread(result);
     return result;
 }
 
@@ -139,7 +200,8 @@ constexpr auto take_along_axis(X&& x, I&& indices, Axis axis) {
     const auto shape = shape_of(indices);
     return detail::make_gather<detail::extents_t<I>>(
         "take_along_axis", detail::hold(std::forward<X>(x)),
-        detail::hold_indices(std::forward<I>(indices)), shape, along);
+        detail::hold_indices(std::forward<I>(indices)),
+        detail::beside_axis<detail::rank_v<X>>(shape, along), along);
 }
 
 /// Moves the elements `shifts` places along as many axes. Those that fall off the end come round.
@@ -162,7 +224,9 @@ constexpr auto roll(X&& x, const Shifts& shifts, const Axes& axes) {
         const index_t extent = detail::most(shape[along], 1);
         rotation[along] = (rotation[along] + detail::rotation_for(shifts, k, extent)) % extent;
     }
-    return detail::roll_node<detail::held_t<X>>(detail::hold(std::forward<X>(x)), rotation);
+    return detail::pad_node<detail::held_t<X>, detail::extents_t<X>>(
+        "roll", detail::hold(std::forward<X>(x)), detail::extents_t<X>(shape), rotation,
+        detail::boundary::periodic);
 }
 
 template <expression X, std::size_t M, std::size_t N>

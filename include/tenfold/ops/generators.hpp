@@ -13,6 +13,11 @@ template <extent_like N> constexpr auto counting(const char* op, const N& n) {
     return index_node(checked_extents<char>(op, n), {1});
 }
 
+/// Whether each element of a matrix has a column that exceeds its row by `offset`.
+template <class Extents> constexpr auto on_diagonal(const Extents& extents, index_t offset) {
+    return index_node(extents, {0, 1}) - index_node(extents, {1, 0}) == offset;
+}
+
 template <class T>
 concept real_number = integer<T> || std::floating_point<T>;
 
@@ -137,13 +142,14 @@ constexpr auto linspace(const A& first, const B& last, const N& n) {
     }
 }
 
-/// Ones on the diagonal and zeros elsewhere.
-template <class T = double, detail::extent_like Rows, detail::extent_like Columns>
-constexpr auto eye(Rows rows, Columns columns) {
-    const auto extents = detail::checked_extents<char>("eye", rows, columns);
-    return tenfold::cast<T>(detail::index_node(extents, {1, 0}) ==
-                            detail::index_node(extents, {0, 1}));
+/// Ones on a diagonal and zeros elsewhere. A positive offset moves it upward.
+template <class T = double, detail::extent_like Rows, detail::extent_like Columns,
+          detail::extent_like Offset = int>
+constexpr auto eye(Rows rows, Columns columns, Offset offset = 0) {
+    return tenfold::cast<T>(detail::on_diagonal(detail::checked_extents<char>("eye", rows, columns),
+                                                detail::to_index(offset)));
 }
+
 template <class T = double, detail::extent_like N> constexpr auto eye(N n) { return eye<T>(n, n); }
 
 } // namespace TENFOLD_ABI

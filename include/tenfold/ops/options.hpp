@@ -24,6 +24,14 @@ struct correction {
     constexpr explicit correction(T by) : value(static_cast<double>(by)) {}
 };
 
+/// The p of a p-norm, or how many times `diff` is applied.
+struct order {
+    double value;
+    template <class T>
+        requires std::is_arithmetic_v<T> || detail::enumerator<T>
+    constexpr explicit order(T of) : value(static_cast<double>(of)) {}
+};
+
 /// Reduces as if one more element had this value.
 template <detail::number T> struct initial {
     T value;
@@ -46,7 +54,8 @@ enum option : unsigned {
     keepdims_option = 2,
     dtype_option = 4,
     correction_option = 8,
-    initial_option = 16
+    initial_option = 16,
+    order_option = 32
 };
 
 template <class T> inline constexpr unsigned option_of = axes_like<T> ? axes_option : 0u;
@@ -54,6 +63,7 @@ template <> inline constexpr unsigned option_of<all_axes> = axes_option;
 template <> inline constexpr unsigned option_of<keepdims_t> = keepdims_option;
 template <class T> inline constexpr unsigned option_of<dtype_t<T>> = dtype_option;
 template <> inline constexpr unsigned option_of<correction> = correction_option;
+template <> inline constexpr unsigned option_of<order> = order_option;
 template <class T> inline constexpr unsigned option_of<initial<T>> = initial_option;
 
 template <class T>

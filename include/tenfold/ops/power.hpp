@@ -22,6 +22,14 @@ struct sqrt_fn : floating_instruction {
     }
 };
 
+struct cbrt_fn : on_reals<floating_op> {
+    static constexpr const char* name = "cbrt";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::cbrt;
+        return cbrt(x);
+    }
+};
+
 struct reciprocal_fn : floating_instruction {
     static constexpr const char* name = "reciprocal";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
@@ -139,6 +147,11 @@ template <expression X> TENFOLD_INLINE constexpr auto square(X&& x) {
 
 template <expression X> TENFOLD_INLINE constexpr auto sqrt(X&& x) {
     return detail::elementwise(detail::sqrt_fn{}, std::forward<X>(x));
+}
+
+/// The real cube root.
+template <expression X> TENFOLD_INLINE constexpr auto cbrt(X&& x) {
+    return detail::elementwise(detail::cbrt_fn{}, std::forward<X>(x));
 }
 
 /// 1 / x.

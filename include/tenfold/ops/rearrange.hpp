@@ -72,6 +72,16 @@ TENFOLD_INLINE constexpr auto keeping_axes(const array<index_t, In>& shape, axis
     return map;
 }
 
+/// x under extents that it broadcasts to.
+template <expression X, class Extents> constexpr auto repeated_to(X&& x, const Extents& extents) {
+    constexpr int rank = rank_v<X>;
+    const auto shape = shape_of(x);
+    index_map<Extents::rank, rank> map{extents.shape()};
+    for (int k = 0; k < least(rank, Extents::rank); ++k)
+        map.step[k + most(Extents::rank - rank, 0)][k] = shape[k] == 1 ? 0 : 1;
+    return reindexed<Extents, false>(std::forward<X>(x), map);
+}
+
 template <index_t Rank>
 constexpr auto diagonal_map(const array<index_t, Rank>& shape, index_t offset, int rows,
                             int columns) {
@@ -93,12 +103,15 @@ template <class Extents> constexpr auto diagonal_statics(bool main) {
 }
 
 template <index_t Rank>
-constexpr auto window_map(const array<index_t, Rank>& shape, index_t length, int axis) {
+constexpr auto window_map(const array<index_t, Rank>& shape, index_t length, int axis,
+                          index_t step) {
     auto map = keeping_axes<Rank + 1>(shape, 0);
     map.shape[Rank] = length;
     if constexpr (Rank > 0) {
-        map.shape[axis] =
-            shape[axis] == dyn || length == dyn ? dyn : most(shape[axis] - length + 1, 0);
+        map.shape[axis] = shape[axis] == dyn || length == dyn || step == dyn
+                              ? dyn
+                              : divide_up(most(shape[axis] - length + 1, 0), step);
+        if (map.shape[axis] > 1) map.step[axis][axis] = step;
         map.step[Rank][axis] = 1;
     }
     return map;
@@ -217,16 +230,12 @@ constexpr auto broadcast_to(X&& x, const Ns&... extents) {
     } else {
         const auto target = detail::checked_extents<char>("broadcast_to", extents...);
         using result = std::remove_const_t<decltype(target)>;
-        constexpr int rank = detail::rank_v<X>;
         static_assert(detail::is_true<detail::broadcastable_to<detail::extents_t<X>, result>>,
                       "tenfold: the operand's static shape does not broadcast to the one given");
-        const auto shape = shape_of(x);
-        if (!detail::broadcasts_to(shape, target.shape()))
-            detail::fail<shape_error>("broadcast_to: shape ", shape, " does not broadcast to ",
-                                      target.shape());
-        detail::index_map<result::rank, rank> map{target.shape()};
-        for (int k = 0; k < rank; ++k) map.step[k + result::rank - rank][k] = shape[k] == 1 ? 0 : 1;
-        return detail::reindexed<result, false>(std::forward<X>(x), map);
+        if (!detail::broadcasts_to(shape_of(x), target.shape()))
+            detail::fail<shape_error>("broadcast_to: shape ", shape_of(x),
+                                      " does not broadcast to ", target.shape());
+        return detail::repeated_to(std::forward<X>(x), target);
     }
 }
 
@@ -260,20 +269,26 @@ constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1
         detail::diagonal_map(shape_of(x), detail::to_index(offset), first, second));
 }
 
-/// Every run of `length` neighbours along an axis, as a new last axis. The result is read-only.
-template <expression X, detail::extent_like Length, detail::axis_like Axis>
-constexpr auto sliding_window(X&& x, Length length, Axis axis) {
+/// Every run of `length` neighbours along an axis, as a new last axis. They start `step` apart. The
+/// result is read-only.
+template <expression X, detail::extent_like Length, detail::axis_like Axis,
+          detail::extent_like Step = std::integral_constant<index_t, 1>>
+constexpr auto sliding_window(X&& x, Length length, Axis axis, Step step = {}) {
     constexpr int rank = detail::rank_v<X>;
     constexpr auto statics = detail::statics_over<rank, Axis>([](int at) {
-        return detail::window_map(detail::extents_t<X>::statics, detail::static_value<Length>, at)
+        return detail::window_map(detail::extents_t<X>::statics, detail::static_value<Length>, at,
+                                  detail::static_value<Step> > 0 ? detail::static_value<Step> : dyn)
             .shape;
     });
     const int at = detail::checked_axis<rank>("sliding_window", axis);
     const index_t size = detail::to_index(length);
     if (size < 0) detail::fail<value_error>("sliding_window: the length ", size, " is negative");
+    const index_t apart = detail::to_index(step);
+    if (apart < 1)
+        detail::fail<value_error>("sliding_window: the step ", apart, " is not positive");
     if (rank == 0 && size > 1)
         detail::fail<shape_error>("sliding_window: shape () has no window of length ", size);
-    const auto map = detail::window_map(shape_of(x), size, at);
+    const auto map = detail::window_map(shape_of(x), size, at, apart);
     detail::check_shape("sliding_window", map.shape);
     return detail::reindexed<detail::extents_for<statics>, false>(std::forward<X>(x), map);
 }

@@ -131,8 +131,8 @@ TENFOLD_INLINE constexpr auto subscript(X&& x, const Is&... indices) {
     constexpr int rank = rank_v<X>;
     constexpr int added = count_of<newaxis_t, Is...>;
     constexpr int named = int{sizeof...(Is)} - added - count_of<ellipsis_t, Is...>;
-    static_assert((index_like<Is> && ...),
-                  "tenfold: an index is an integer, a slice, _, newaxis or ellipsis");
+    static_assert((index_like<Is> && ...), "tenfold: an index is an integer, a slice, _, newaxis, "
+                                           "ellipsis, a mask or a tensor of integers");
     static_assert(count_of<ellipsis_t, Is...> <= 1,
                   "tenfold: an index list has at most one ellipsis");
     static_assert(named <= rank, "tenfold: there are more indices than axes");

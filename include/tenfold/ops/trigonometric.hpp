@@ -1,7 +1,7 @@
 // Trigonometric functions, in radians.
 #pragma once
 
-#include <tenfold/expr/map.hpp>
+#include <tenfold/ops/math.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
@@ -96,6 +96,12 @@ template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto atan2(A&& y, B&& x) {
     return detail::elementwise(detail::atan2_fn{}, std::forward<A>(y), std::forward<B>(x));
+}
+
+/// The direction of a complex number, from -pi to pi.
+template <expression X> constexpr auto angle(X&& x) {
+    const auto held = detail::hold(std::forward<X>(x));
+    return tenfold::atan2(tenfold::imag(held), tenfold::real(held));
 }
 
 } // namespace TENFOLD_ABI

@@ -144,6 +144,7 @@ inline stage& open_like(graph& g, const stage& model) {
 template <std::invocable<const operand&> BaseOf>
 void isolate(graph& part, const stage& model, const loop_dims& start, const loop_dims& box,
              const operand& output, BaseOf base_of) {
+    part.is_isolated = true;
     stage& s = open_like(part, model);
     add_stage(part, s, output.element, model.rank, box, model.reduced);
     s.output() = output;

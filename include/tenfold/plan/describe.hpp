@@ -208,10 +208,10 @@ template <class Backend> struct describer {
             push_map(n.map, {to + 1, end});
         } else if constexpr (N::tag != node_kind::scalar) {
             end = fill_child<suspended>(n, n.child, to);
-            d.has_views = d.has_views || N::tag != node_kind::roll;
+            d.has_views = d.has_views || N::tag != node_kind::pad;
             if constexpr (N::tag == node_kind::reindex) push_map(n.map, {to, end});
-            else if constexpr (N::tag == node_kind::roll)
-                push_roll(d.g, {to, end}, shape_of(n), n.rotation);
+            else if constexpr (N::tag == node_kind::pad)
+                push_pad(d.g, {to, end}, shape_of(n.child), shape_of(n), n.start, n.ends);
             else push_reshape(d.g, {to, end}, shape_of(n.child), shape_of(n));
         }
         return end;

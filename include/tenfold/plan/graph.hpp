@@ -7,6 +7,7 @@
 #include <tenfold/core/arena.hpp>
 #include <tenfold/expr/gather.hpp>
 #include <tenfold/expr/join.hpp>
+#include <tenfold/expr/pad.hpp>
 
 #include <cstring>
 #include <span>
@@ -62,16 +63,24 @@ struct stage_code {
 };
 
 /// A step from one position to the next, for what strides cannot express. An unravel splits the
-/// position into digits by `shape`, rotates each, and weighs them by `stride`. A lookup adds
-/// `stride[0]` times the value, below `shape[0]`, of an earlier input of the same stage.
+/// position into digits by `shape`, takes each from `start` on along an axis of some `length`, and
+/// weighs them by `stride`. A lookup adds `stride[0]` times the value, below `length[0]`, of an
+/// earlier input of the same stage.
 struct indirection {
     int rank = 0;
-    loop_dims shape{}, stride{}, rotation{};
+    loop_dims shape{}, start{}, length{}, stride{};
+    boundary ends = boundary::periodic;
     index_t offset = 0;
     const indirection* next = nullptr;
     int indices_before = 0; ///< how many inputs earlier a lookup's indices are
 
     bool is_lookup() const { return indices_before > 0; }
+
+    /// The stretch around a value of digit k, as far as the digit goes.
+    stretch around(int k, index_t digit) const {
+        const stretch s = stretch_at(ends, digit + start[k], length[k]);
+        return {s.position, s.slope, least(s.below, digit), least(s.above, shape[k] - 1 - digit)};
+    }
 };
 
 enum class source {
@@ -173,6 +182,7 @@ struct tiling {
     bool pinned;      ///< it has to be hoisted
     int leader; ///< or none: a stage of the same shape whose tiles this one takes, though hoisted
     axis_set carried; ///< the axes along which it, or a stage that it leads, carries a state
+    bool is_peeled;   ///< it runs as an inner box and its borders: see cpu/runtime/peel.hpp
     bool is_late;     ///< its group writes a destination, and so runs after those that do not
     int readers_in_group;
     axis_numbers
@@ -197,7 +207,10 @@ struct loop_nest {
 };
 
 /// A stage with what was decided for it. Code that needs no decision takes a `stage`.
-struct planned_stage : stage, tiling, loop_nest {};
+struct planned_stage : stage, tiling, loop_nest {
+    /// Whether it has no loops of its own, but runs as boxes that are each planned alone.
+    bool runs_in_boxes() const { return joins() || is_peeled; }
+};
 
 /// One part of a stage's result.
 struct stage_result {
@@ -227,6 +240,7 @@ struct graph {
     int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     bool copies_for_overlap = false;
+    bool is_isolated = false; ///< it is a part of another
 
     planned_stage& operator[](int k) const { return *stages[k]; }
     int last() const { return stage_count - 1; }

@@ -33,7 +33,7 @@ inline void ungroup(const graph& g, int id) {
     s.first_member = id;
     s.pinned = s.is_piece;
     s.carried = s.reduced;
-    s.is_late = false;
+    s.is_peeled = s.is_late = false;
     s.readers_in_group = 0;
     s.needed_until = 0;
     for (int k = 0; k < s.rank; ++k) s.tile[k] = s.shape[k];

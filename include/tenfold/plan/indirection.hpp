@@ -1,4 +1,4 @@
-// What strides cannot express: some reshapes, rolls and gathers. Each adds a step between an
+// What strides cannot express: some reshapes, pads, rolls and gathers. Each adds a step between an
 // operand's strides and its elements, to just the operands that need one.
 #pragma once
 
@@ -8,23 +8,34 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// Has `o` count positions in row-major order, leaving out the `skipped` axes, and adds the
-/// indirection that leads from those to its elements.
-inline void unravel(graph& g, operand& o, int rank, const loop_dims& shape, axis_set skipped,
-                    const loop_dims& rotation) {
-    indirection& added =
-        *new (g.memory.take<indirection>()) indirection{.offset = o.offset, .next = o.through};
-    for (int k = 0; k < rank; ++k) {
-        if (shape[k] == 1 || contains(skipped, k)) continue;
-        const int last = added.rank - 1;
-        if (last >= 0 && added.rotation[last] == 0 &&
-            o.stride[k] == added.stride[last] * added.shape[last]) {
-            added.rotation[last] = rotation[k] * added.shape[last];
-            added.shape[last] *= shape[k];
+/// indirection that leads from those to its elements. `axes` has a digit for each axis.
+inline void unravel(graph& g, operand& o, const indirection& axes, axis_set skipped = 0) {
+    indirection& added = *new (g.memory.take<indirection>())
+                             indirection{.ends = axes.ends, .offset = o.offset, .next = o.through};
+    const bool is_periodic = axes.ends == boundary::periodic;
+    const auto add = [&](index_t shape, index_t start, index_t length, index_t stride) {
+        if (const int last = added.rank - 1; last >= 0 && added.start[last] == 0 &&
+                                             added.shape[last] == added.length[last] &&
+                                             stride == added.stride[last] * added.length[last] &&
+                                             (is_periodic || (start == 0 && shape == length))) {
+            added.start[last] = start * added.length[last];
+            added.shape[last] *= shape;
+            added.length[last] *= length;
         } else {
-            added.shape[added.rank] = shape[k];
-            added.rotation[added.rank] = rotation[k];
-            added.stride[added.rank++] = o.stride[k];
+            added.shape[added.rank] = shape;
+            added.start[added.rank] = start;
+            added.length[added.rank] = length;
+            added.stride[added.rank++] = stride;
         }
+    };
+    for (int k = 0; k < axes.rank; ++k) {
+        const index_t shape = axes.shape[k], length = axes.length[k];
+        if ((shape == 1 && length == 1) || contains(skipped, k)) continue;
+        // Whole cycles are a digit of their own, along which short ones can be packed together.
+        const bool has_cycles = is_periodic && shape > length && shape % length == 0 &&
+                                added.rank + axes.rank - k < max_loops;
+        add(has_cycles ? length : shape, axes.start[k], length, o.stride[k]);
+        if (has_cycles) add(shape / length, 0, shape / length, 0);
     }
     o.through = &added;
     o.offset = 0;
@@ -40,7 +51,7 @@ template <class = void>
         loop_dims stride{};
         if (!restride(from.rank, old_shape.begin(), o.stride.begin(), to.rank, new_shape.begin(),
                       stride.begin(), 1)) {
-            unravel(g, o, from.rank, old_shape, 0, {});
+            unravel(g, o, {.rank = from.rank, .shape = old_shape, .length = old_shape});
             set_dense_strides(stride, new_shape, to.rank);
         }
         o.stride = stride;
@@ -48,19 +59,30 @@ template <class = void>
 }
 
 template <class = void>
-[[gnu::noinline]] void push_roll(graph& g, std::span<operand> operands, shape_ref of,
-                                 shape_ref by) {
-    const loop_dims shape = of.from_last(), rotation = by.from_last();
+[[gnu::noinline]] void push_pad(graph& g, std::span<operand> operands, shape_ref from, shape_ref to,
+                                shape_ref start, boundary ends) {
+    const indirection axes{.rank = to.rank,
+                           .shape = to.from_last(),
+                           .start = start.from_last(),
+                           .length = from.from_last(),
+                           .ends = ends};
+    axis_set padded = 0;
+    bool is_empty = false;
+    for (int k = 0; k < axes.rank; ++k) {
+        if (axes.shape[k] == 0) return; // nothing will be read
+        if (axes.start[k] != 0 || axes.shape[k] != axes.length[k]) padded |= axis_bit(k);
+        is_empty = is_empty || axes.length[k] == 0;
+    }
     for (operand& o : operands) {
-        axis_set repeated = 0;
-        bool moves = false;
-        for (int k = 0; k < of.rank; ++k) {
-            if (o.stride[k] == 0) repeated |= axis_bit(k);
-            else moves = moves || rotation[k] != 0;
+        if (is_empty && ends != boundary::outside) reset(o, source::memory, o.element);
+        axis_set moving = 0;
+        for (int k = 0; k < axes.rank; ++k) {
+            if (ends == boundary::outside) o.stride[k] = contains(padded, k) ? 1 : 0;
+            if (o.stride[k] != 0) moving |= axis_bit(k);
         }
-        if (!moves) continue;
-        unravel(g, o, of.rank, shape, repeated, rotation);
-        set_dense_strides(o.stride, shape, of.rank, repeated);
+        if ((moving & padded) == 0) continue;
+        unravel(g, o, axes, ~moving);
+        set_dense_strides(o.stride, axes.shape, axes.rank, ~moving);
     }
 }
 
@@ -72,7 +94,7 @@ template <class = void>
         if (o.stride[axis] == 0) continue;
         indirection& added =
             *new (g.memory.take<indirection>()) indirection{.next = o.through, .indices_before = k};
-        added.shape[0] = indices->range->extent;
+        added.length[0] = indices->range->extent;
         added.stride[0] = o.stride[axis];
         o.through = &added;
     }

@@ -111,7 +111,7 @@ inline void build_nest(const graph& g, planned_stage& s) {
         if (s.shape[axis] % s.tile[axis] != 0) s.split_tile_loop = s.loops + t;
     }
 
-    if (s.joins()) return; // its pieces find their loops tile by tile
+    if (s.runs_in_boxes()) return;
     for (operand& o : s.operands()) {
         loop_dims by_axis;
         assign_axes(by_axis, o.stride);

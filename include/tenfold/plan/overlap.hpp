@@ -37,7 +37,7 @@ struct byte_range {
     extend(s.rank, s.shape, o.stride);
     for (const indirection* d = o.through; d != nullptr; d = d->next) {
         if (!d->is_lookup()) range = byte_range::of(o.data, size, d->offset);
-        extend(d->is_lookup() ? 1 : d->rank, d->shape, d->stride);
+        extend(d->is_lookup() ? 1 : d->rank, d->length, d->stride);
     }
     return range;
 }

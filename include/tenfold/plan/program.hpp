@@ -120,6 +120,10 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
         if constexpr (std::same_as<F, hoistable_fn>)
             if (function.is_hoisted) [[unlikely]]
                 return lanes.template load<T, First>();
+        if constexpr (fills_outside<F>)
+            if (function.is_empty)
+                return lanes.call(function, slot<0>(args).template run<First>(lanes),
+                                  lanes.splat(function.value));
         return lanes.call(function,
                           slot<Is>(args).template run<First + operands_before<Is>>(lanes)...);
     }

@@ -8,9 +8,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 inline bool same_indirections(const indirection* a, const indirection* b) {
     for (; a != nullptr && b != nullptr; a = a->next, b = b->next)
         if (a->offset != b->offset || a->indices_before != b->indices_before ||
-            std::memcmp(&a->shape, &b->shape, sizeof(loop_dims)) != 0 ||
+            a->ends != b->ends || std::memcmp(&a->shape, &b->shape, sizeof(loop_dims)) != 0 ||
             std::memcmp(&a->stride, &b->stride, sizeof(loop_dims)) != 0 ||
-            std::memcmp(&a->rotation, &b->rotation, sizeof(loop_dims)) != 0)
+            std::memcmp(&a->start, &b->start, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->length, &b->length, sizeof(loop_dims)) != 0)
             return false;
     return a == b;
 }

@@ -201,6 +201,32 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> fmod(const pack<T, N>& a, con
         [](T p, T q) { return std::fmod(p, q); }, a, b);
 }
 
+/// Refines a guess at x^(-1/3), which needs no division, and then corrects the root once.
+template <class T, int N> TENFOLD_FUSED pack<T, N> cbrt(const pack<T, N>& a) {
+    using values = pack<T, N>;
+    using bits = pack<bits_t<T>, N>;
+    constexpr int shift = mantissa_bits<T> / 2, half = 4 * int{sizeof(T)};
+    values size = abs(a);
+    auto is_small = size < T{1};
+    values x = size * select(is_small, values(two_to<T>(3 * shift)), values(two_to<T>(-3 * shift)));
+    // The bits of a float are nearly its logarithm.
+    constexpr auto magic = static_cast<bits_t<T>>((exponent_bias<T> - 0.05) * 4 / 3 *
+                                                  two_to<double>(mantissa_bits<T>));
+    bits high = shifted_right<half>(bits_as<bits_t<T>>(x)), third = (~bits_t<T>{0} >> half) / 3;
+    if constexpr (std::same_as<T, double>) third = multiply_halves(high, third);
+    else third = high * third;
+    values r = bits_as<T>(magic - third);
+    TENFOLD_UNROLL
+    for (int k = 0; k < 2; ++k) {
+        values error = multiply_add(-(x * r), r * r, T{1});
+        r = multiply_add(r * error, multiply_add(error, T{2} / 9, T{1} / 3), r);
+    }
+    values square = r * r, root = x * square;
+    root = multiply_add(multiply_add(-(root * root), root, x), square * (T{1} / 3), root);
+    root = root * select(is_small, values(two_to<T>(-shift)), values(two_to<T>(shift)));
+    return select((size > T{0}) & (size <= std::numeric_limits<T>::max()), root | sign_of(a), a);
+}
+
 /// Scaled by a power of two, so that the squares neither overflow nor vanish.
 template <class T, int N> TENFOLD_FUSED pack<T, N> hypot(const pack<T, N>& a, const pack<T, N>& b) {
     using values = pack<T, N>;

@@ -205,6 +205,24 @@ TENFOLD_FUSED pack<T, N> multiply(const pack<T, N>& a, const pack<T, N>& b) {
     else return a * b;
 }
 
+template <int N, int... K>
+TENFOLD_FUSED pack<std::uint64_t, N> multiply_halves(const pack_of<std::uint64_t, N, K...>& a,
+                                                     const pack<std::uint64_t, N>& b) {
+    using result = pack<std::uint64_t, N>;
+    using one = batch<std::uint64_t>;
+#if XSIMD_WITH_AVX512BW
+    TENFOLD_EACH(result, one(_mm512_mul_epu32(a.part[K], b.part[K])));
+#elif XSIMD_WITH_AVX2
+    TENFOLD_EACH(result, one(_mm256_mul_epu32(a.part[K], b.part[K])));
+#elif XSIMD_WITH_SSE2 && !XSIMD_WITH_AVX
+    TENFOLD_EACH(result, one(_mm_mul_epu32(a.part[K], b.part[K])));
+#elif XSIMD_WITH_NEON64
+    TENFOLD_EACH(result, one(vmull_u32(vmovn_u64(a.part[K]), vmovn_u64(b.part[K]))));
+#else
+    TENFOLD_EACH(result, (a.part[K] & one(UINT32_MAX)) * (b.part[K] & one(UINT32_MAX)));
+#endif
+}
+
 template <class T, int N> inline constexpr bool fuses<pack<T, N>> = has_fused_multiply_add;
 
 template <class T, int N, int... K>
@@ -307,4 +325,8 @@ TENFOLD_FUSED pack<T, N> shift_right(const pack<T, N>& a, const pack<T, N>& coun
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
 
+#else
+namespace tenfold::detail::inline TENFOLD_ABI::simd {
+inline constexpr bool has_fused_multiply_add = false;
+}
 #endif

@@ -94,6 +94,25 @@ template <single T> TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, co
     }
 }
 
+/// The whole product of the low 32 bits of each.
+TENFOLD_HD TENFOLD_FUSED constexpr std::uint64_t multiply_halves(std::uint64_t a, std::uint64_t b) {
+    return (a & UINT32_MAX) * (b & UINT32_MAX);
+}
+
+/// The same bits as another type of the same size. A kernel cannot call std::bit_cast.
+template <class To, single From> TENFOLD_HD TENFOLD_FUSED constexpr To bits_as(const From& a) {
+    return __builtin_bit_cast(To, a);
+}
+
+template <int Count, std::unsigned_integral T>
+TENFOLD_HD TENFOLD_FUSED constexpr T shifted_left(T a) {
+    return a << Count;
+}
+template <int Count, std::unsigned_integral T>
+TENFOLD_HD TENFOLD_FUSED constexpr T shifted_right(T a) {
+    return a >> Count;
+}
+
 /// Whether `multiply_add` of a P is certain to round once.
 template <class P> inline constexpr bool fuses = false;
 

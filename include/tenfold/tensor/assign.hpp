@@ -195,8 +195,12 @@ template <stored Tensor> class resizer {
     }
 };
 
+/// The elements under a mask or index tensors: see algorithm/selection.hpp.
 template <class X>
-concept destination = stored<X> || requires(X& x) { x.viewed(); };
+concept selection = std::remove_cvref_t<X>::is_selection;
+
+template <class X>
+concept destination = stored<X> || selection<X> || requires(X& x) { x.viewed(); };
 
 } // namespace TENFOLD_ABI
 } // namespace detail
@@ -225,6 +229,12 @@ TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destina
     } else {
         detail::store(policy, detail::target_of(destination), source);
     }
+}
+
+template <execution_policy Policy, detail::destination Destination, detail::operand_like X>
+    requires detail::selection<Destination>
+void assign(const Policy& policy, Destination&& destination, const X& x) {
+    destination.write(policy, x);
 }
 
 template <detail::destination Destination, detail::operand_like X>

@@ -17,6 +17,10 @@ TENFOLD_INLINE constexpr Destination&& update(Destination&& destination, const X
     return std::forward<Destination>(destination);
 }
 
+/// Whether an update through a mask is one pass over the whole.
+template <class A, class B>
+concept fills = selection<A> && operand_rank<B> == 0 && requires(const A& a) { a.whole(); };
+
 } // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
@@ -25,7 +29,12 @@ inline namespace TENFOLD_ABI {
 #define TENFOLD_COMPOUND(op)                                                                       \
     template <detail::destination A, detail::operand_like B>                                       \
     TENFOLD_INLINE constexpr A&& operator op##=(A && a, const B & b) {                             \
-        return detail::update(std::forward<A>(a), a op b);                                         \
+        if constexpr (detail::fills<A, B>) {                                                       \
+            a.fill(detail::default_policy<detail::memory_t<A>>, a.whole() op b);                   \
+            return std::forward<A>(a);                                                             \
+        } else {                                                                                   \
+            return detail::update(std::forward<A>(a), a op b);                                     \
+        }                                                                                          \
     }                                                                                              \
     template <detail::destination A, detail::operand_like B>                                       \
         requires detail::temporary_tensor<A>                                                       \

@@ -60,9 +60,16 @@ class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
     }
 
     /// One element, or a read-only slice.
-    template <class... Is> constexpr decltype(auto) operator()(const Is&... indices) const {
+    template <class... Is>
+        requires basic_indices<Is...>
+    constexpr decltype(auto) operator()(const Is&... indices) const {
         if constexpr (element_index<Extents, Is...>) return at(indices...);
         else return subscript(as_node(), indices...);
+    }
+    template <class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... indices) const {
+        return as_node()(std::forward<Is>(indices)...);
     }
 
     constexpr value_t<View> item() const

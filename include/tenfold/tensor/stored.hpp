@@ -81,20 +81,47 @@ class stored_base : public expression_base<T, Extents, Memory> {
     /// One element, checked unless NDEBUG is defined, or a slice. A slice of a temporary tensor
     /// owns it.
     template <class = this_abi, class... Is>
+        requires basic_indices<Is...>
     TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) & {
         return index(self(), is...);
     }
     template <class = this_abi, class... Is>
+        requires basic_indices<Is...>
     TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) const& {
         return index(self(), is...);
     }
     template <class = this_abi, class... Is>
+        requires basic_indices<Is...>
     TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) && {
         return index(std::move(self()), is...);
     }
     template <class = this_abi, class... Is>
+        requires basic_indices<Is...>
     TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) const&& {
         return index(static_cast<const Derived&&>(*this), is...);
+    }
+
+    /// The elements that a mask or index tensors select.
+    template <class = this_abi, class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... is) & {
+        return detail::subscript_by_tensors(self(), std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... is) const& {
+        return detail::subscript_by_tensors(self(), std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... is) && {
+        return detail::subscript_by_tensors(std::move(self()), std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+        requires has_index_tensor<Is...>
+    constexpr auto operator()(Is&&... is) const&& {
+        return detail::subscript_by_tensors(static_cast<const Derived&&>(*this),
+                                            std::forward<Is>(is)...);
     }
 
     // Only a tensor's elements end with it.
@@ -109,12 +136,14 @@ class stored_base : public expression_base<T, Extents, Memory> {
         return pointer_to(self());
     }
     template <class = this_abi, class... Is>
-        requires Owns
-    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) & TENFOLD_LIFETIMEBOUND {
+        requires basic_indices<Is...> &&
+                 Owns
+                 TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) &
+                 TENFOLD_LIFETIMEBOUND {
         return index(self(), is...);
     }
     template <class = this_abi, class... Is>
-        requires Owns
+        requires basic_indices<Is...> && Owns
     TENFOLD_INLINE constexpr decltype(auto)
     operator()(const Is&... is) const& TENFOLD_LIFETIMEBOUND {
         return index(self(), is...);

@@ -90,6 +90,9 @@ template <detail::destination... Destinations> constexpr auto tie(Destinations&&
           !detail::owned_in<Destinations, detail::memory_t<Destinations>>) &&
          ...),
         "tenfold: a temporary tensor cannot be tied: what is assigned to it would be lost");
+    static_assert(
+        !(detail::selection<Destinations> || ...),
+        "tenfold: a mask or index tensors cannot be tied; assign through each on its own");
     return tied<detail::tied_t<Destinations>...>{{std::forward<Destinations>(destinations)...}};
 }
 

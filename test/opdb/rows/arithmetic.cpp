@@ -51,6 +51,13 @@ struct later_if_larger {
 };
 
 // Long double rounds twice on its way to double, so that a sum or a quotient may be 1 ulp off.
+real fused(real x, real y, real z, type t) {
+    if (is_integral(t)) return plus(times(x, y, t), z, t).real();
+    if (t == type::float32)
+        return std::fma(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z));
+    return std::fma(static_cast<double>(x), static_cast<double>(y), static_cast<double>(z));
+}
+
 constexpr tolerance rounded{2, 0};
 
 [[maybe_unused]] const bool arithmetic_rows = [] {
@@ -60,6 +67,7 @@ constexpr tolerance rounded{2, 0};
     row("add", bools + numbers + short_integers + complexes, CALL(a.x() + a.y()), any_values, pointwise(same, ANY(plus(x, y, t))), rounded);
     row("subtract", numbers + complexes, CALL(a.x() - a.y()), any_values, pointwise(same, ANY(plus(x, -y, t))), rounded);
     row("multiply", bools + numbers + short_integers + complexes, CALL(a.x() * a.y()), any_values, pointwise(same, ANY(times(x, y, t))), rounded);
+    row("fma", one_integer + floats, CALL(fma(a.x(), a.y(), a.z())), any_values, pointwise(same, REAL(fused(x, y, z, t))));
     row("divide", one_integer + floats + complexes, CALL(a.x() / a.y()), any_values, pointwise(floating, ANY(x / y)), rounded);
     row("floor_divide", numbers, CALL(floor_divide(a.x(), a.y())), divisors, pointwise(same, REAL(floor_quotient(x, y))), rounded);
     row("remainder", numbers, CALL(a.x() % a.y()), divisors, pointwise(same, REAL(floor_rest(x, y))), rounded);

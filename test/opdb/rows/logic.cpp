@@ -62,6 +62,7 @@ outcome chosen(const sample& s) {
     row("maximum", ordered, CALL(maximum(a.x(), a.y())), any_values, pointwise(same, REAL(larger(x, y))), exact_but_for_zeros);
     row("clamp", one_integer + floats, CALL(clamp(a.x(), a.y(), a.z())), any_values, pointwise(same, REAL(smaller(larger(x, y), z))), exact_but_for_zeros);
     row("relu", one_integer + floats, CALL(relu(a.x())), any_values, pointwise(same, REAL(larger(x, 0))), exact_but_for_zeros);
+    row("nan_to_num", one_float, CALL(nan_to_num(a.x(), 1, 2, 3)), any_values, pointwise(same, REAL(std::isnan(x) ? 1 : !std::isinf(x) ? x : x > 0 ? 2 : 3)));
     row("where", sizes + complexes, CALL(where(a.mask(), a.x(), a.y())), any_values, {chosen, true});
     row("allclose", types<float>{}, CALL(allclose(a.policy, a.x(), a.y(), 0.125, 0.25)), any_values, everywhere(pointwise(truth, REAL(is_close(x, y)))));
     row("array_equal", types<bool, float>{}, CALL(array_equal(a.policy, a.x(), a.x())), any_values, everywhere(pointwise(truth, REAL(!std::isnan(x)))));

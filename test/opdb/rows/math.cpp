@@ -13,6 +13,7 @@ real log_add_exp(real x, real y) {
     constexpr auto all = floats + complexes;
     // clang-format off
     row("sqrt", one_integer + all, CALL(sqrt(a.x())), any_values, pointwise(floating, ANY(std::sqrt(x))), few_ulp);
+    row("cbrt", floats, CALL(cbrt(a.x())), any_values, pointwise(floating, REAL(std::cbrt(x))), few_ulp);
     row("exp", one_integer + all, CALL(exp(a.x())), any_values, pointwise(floating, ANY(std::exp(x))), few_ulp);
     row("log", all, CALL(log(a.x())), any_values, pointwise(floating, ANY(std::log(x))), few_ulp);
     row("log10", all, CALL(log10(a.x())), any_values, pointwise(floating, ANY(std::log10(x))), few_ulp);
@@ -34,6 +35,7 @@ real log_add_exp(real x, real y) {
     row("expm1", all, CALL(expm1(a.x())), any_values, pointwise(floating, {OPDB_LAMBDA(real, std::expm1(x)), OPDB_LAMBDA(number, std::exp(x) - 1.L)}), few_ulp);
     row("log1p", all, CALL(log1p(a.x())), any_values, pointwise(floating, {OPDB_LAMBDA(real, std::log1p(x)), OPDB_LAMBDA(number, std::log(x + 1.L))}), few_ulp);
     row("atan2", floats, CALL(atan2(a.x(), a.y())), any_values, pointwise(floating, REAL(std::atan2(x, y))), few_ulp);
+    row("angle", one_float + complexes, CALL(angle(a.x())), any_values, pointwise(floating_magnitude, ANY(std::atan2(std::imag(x), std::real(x)))), few_ulp);
     row("hypot", floats, CALL(hypot(a.x(), a.y())), any_values, pointwise(floating, REAL(std::hypot(x, y))), few_ulp);
     row("logaddexp", floats, CALL(logaddexp(a.x(), a.y())), any_values, pointwise(floating, REAL(log_add_exp(x, y))), near_one_or_few_ulp);
     row("erf", floats, CALL(erf(a.x())), any_values, pointwise(floating, REAL(std::erf(x))), few_ulp);
@@ -42,6 +44,7 @@ real log_add_exp(real x, real y) {
     row("sigmoid", all, CALL(sigmoid(a.x())), any_values, pointwise(floating, ANY(1.L / (1.L + std::exp(-x)))), few_ulp);
     row("silu", floats, CALL(silu(a.x())), any_values, pointwise(floating, REAL(x / (1 + std::exp(-x)))), few_ulp);
     row("gelu", floats, CALL(gelu(a.x())), any_values, pointwise(floating, REAL(x / 2 * std::erfc(-x / std::sqrt(2.L)))), near_one_or_few_ulp);
+    row("gelu_tanh", floats, CALL(gelu_tanh(a.x())), any_values, pointwise(floating, REAL(x / 2 * (1 + std::tanh(std::sqrt(2 / std::acos(-1.L)) * (x + 0.044715L * x * x * x))))), near_one_or_few_ulp);
     row("softplus", floats, CALL(softplus(a.x())), any_values, pointwise(floating, REAL(x > 20 ? x : std::log1p(std::exp(x)))), few_ulp);
     // clang-format on
     return true;

@@ -15,6 +15,14 @@ number extreme_of(const line& v, int sign) {
     return v[static_cast<std::size_t>(extremum_of(v, sign, false))];
 }
 
+line numbers_or_nan(const line& v) { return without_nan(v).empty() ? v : without_nan(v); }
+
+real cubic_length_of(const line& v) {
+    real total = 0;
+    for (const number x : v) total += std::pow(std::abs(x.real()), 3.L);
+    return std::cbrt(total);
+}
+
 struct adder {
     template <class T> TENFOLD_HD T operator()(T a, T b) const { return a + b; }
 };
@@ -40,6 +48,11 @@ struct adder {
     row("logsumexp", all, CALL(logsumexp(a.x(), a.axis)), lines, folded(floating, log_sum_exp_of), accumulated);
     row("nansum", all, CALL(nansum(a.x(), a.axis)), lines, folded(total, FOLD(sum_of(without_nan(v), t))), accumulated);
     row("nanmean", all, CALL(nanmean(a.x(), a.axis)), lines, folded(floating, FOLD(mean_of(without_nan(v), t))), accumulated);
+    row("nanmin", one_float, CALL(nanmin(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(numbers_or_nan(v), -1)), false), exact_but_for_zeros);
+    row("nanmax", one_float, CALL(nanmax(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(numbers_or_nan(v), 1)), false), exact_but_for_zeros);
+    row("nanvar", one_float + complexes, CALL(nanvar(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(variance_of(without_nan(v), 0))), accumulated);
+    row("vecdot", one_float + complexes, CALL(vecdot(a.x(), a.x(), a.axis)), lines, folded(same, FOLD(squared_length_of(v))), accumulated);
+    row("norm/order", one_float, CALL(norm(a.x(), a.axis, ten::order(3))), lines, folded(floating_magnitude, FOLD(cubic_length_of(v))), accumulated);
     row("norm", all, CALL(norm(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(std::sqrt(squared_length_of(v)))), accumulated);
     row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, adder{}, a.axis)), lines, folded(same, sum_of), accumulated);
     // clang-format on

@@ -47,6 +47,22 @@ number last_nonzero_of(const line& v, type) {
     return result;
 }
 
+/// A norm with y as its weight, and if it is centred with x as its bias.
+template <bool IsCentred> reference weighted() {
+    return {[](const sample& s) {
+                const array plain = map_lines(s.x, -1, s.x.element, [&](const line& v) {
+                    return unit_scaled(IsCentred ? centred(v) : v, s);
+                });
+                return outcome{{tabulate(s.x.element, s.x.extents,
+                                         [&](const shape& i) {
+                                             return times(at(plain, i), at(s.y, i), s.x.element) +
+                                                    (IsCentred ? at(s.x, i) : 0);
+                                         })},
+                               {}};
+            },
+            true};
+}
+
 [[maybe_unused]] const bool scans_rows = [] {
     using enum gives;
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
@@ -61,6 +77,8 @@ number last_nonzero_of(const line& v, type) {
     row("softmax", all, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
     row("log_softmax", floats, CALL(log_softmax(a.x(), a.axis)), lines, along_axis(floating, log_shares), accumulated);
     row("rms_norm", all, CALL(rms_norm(a.x(), 0.25)), lines, along_last_axis(floating, unit_scaled), accumulated);
+    row("rms_norm/weight", one_float, CALL(rms_norm(a.x(), a.y(), 0.25)), lines, weighted<false>(), accumulated);
+    row("layer_norm/weight", one_float, CALL(layer_norm(a.x(), a.y(), a.x(), 0.25)), lines, weighted<true>(), accumulated);
     row("layer_norm", floats, CALL(layer_norm(a.x(), 0.25)), lines,
         along_last_axis(floating, [](const line& v, const sample& s) { return unit_scaled(centred(v), s); }), accumulated);
     // clang-format on

@@ -5,8 +5,7 @@
 #include <tenfold/cpu/kernels/reduce_across.hpp>
 #include <tenfold/cpu/kernels/scan.hpp>
 #include <tenfold/cpu/kernels/siblings.hpp>
-#include <tenfold/cpu/runtime/indirection.hpp>
-#include <tenfold/cpu/runtime/join.hpp>
+#include <tenfold/cpu/runtime/peel.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -16,12 +15,12 @@ template <class T> inline constexpr bool is_copy<read<T>> = true;
 template <class Indices, class T> inline constexpr bool is_copy<looked_up<Indices, read<T>>> = true;
 
 /// With Total, the stage keeps no axis for lanes to run across.
-template <class Stage, bool Total, bool Indirect, class Joint>
+template <class Stage, bool Total, bool Indirect, bool Padded, class Joint>
 inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
     if constexpr (Stage::kind == stage_kind::join) {
-        result.join = run_join<movable_t<typename Stage::type>>;
+        result.run_boxes = run_join<movable_t<typename Stage::type>>;
         result.find_columns = find_columns<std::void_t<Stage>>;
     } else {
         using narrow = narrow_width_t<Stage>;
@@ -31,6 +30,10 @@ inline constexpr stage_kernels kernels = [] {
         if constexpr (Indirect) {
             result.pack_indirect = pack_indirect<std::void_t<Stage>>;
             result.check_indices = check_indices<std::void_t<Stage>>;
+        }
+        if constexpr (Padded && Stage::kind == stage_kind::map) {
+            result.plan_peeling = plan_peeling<std::void_t<Stage>>;
+            result.run_boxes = run_peeled<std::void_t<Stage>>;
         }
         if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
         if constexpr (Stage::kind == stage_kind::reduce) {
@@ -69,7 +72,10 @@ template <class N> inline constexpr bool may_be_indirect = false;
 template <node N>
 inline constexpr bool may_be_indirect<N> =
     census_of<N>.has(node_kind::index) || census_of<N>.has(node_kind::gather) ||
-    census_of<N>.has(node_kind::roll) || census_of<N>.has(node_kind::reshape);
+    census_of<N>.has(node_kind::pad) || census_of<N>.has(node_kind::reshape);
+
+template <class N> inline constexpr bool may_be_padded = false;
+template <node N> inline constexpr bool may_be_padded<N> = census_of<N>.has(node_kind::pad);
 
 struct backend {
     template <class T> static const element_info* element() { return &routines<movable_t<T>>; }
@@ -79,7 +85,7 @@ struct backend {
             else if constexpr (Stage::kind == stage_kind::scan) return rank_v<N> <= 1;
             else return false;
         }();
-        return &kernels<Stage, is_total, may_be_indirect<N>,
+        return &kernels<Stage, is_total, may_be_indirect<N>, may_be_padded<N>,
                         typename joint_kernel<decltype(siblings_of<Stage, Cuts, N>())>::type>;
     }
 };

@@ -235,14 +235,17 @@ template <node N> constexpr values_t<N> gather_values(const N& n) {
     return result;
 }
 
-template <node N> constexpr values_t<N> roll_values(const N& n) {
+template <node N> constexpr values_t<N> pad_values(const N& n) {
     const auto input = all_values(n.child);
-    const auto shape = shape_of(n), strides = row_major_strides(shape);
+    const auto strides = row_major_strides(shape_of(n)),
+               steps = row_major_strides(shape_of(n.child));
     values_t<N> result{};
     for (index_t k = 0; k < n.size(); ++k) {
         index_t from = 0;
-        for (int axis = 0; axis < rank_v<N>; ++axis)
-            from += (k / strides[axis] + n.rotation[axis]) % shape[axis] * strides[axis];
+        for (int axis = 0; axis < rank_v<N>; ++axis) {
+            const index_t at = k / strides[axis] % shape_of(n)[axis] + n.start[axis];
+            from += stretch_at(n.ends, at, shape_of(n.child)[axis]).position * steps[axis];
+        }
         result[k] = input[from];
     }
     return result;
@@ -278,8 +281,8 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> all_values([[maybe_unused
         return join_values(n);
     } else if constexpr (N::tag == node_kind::gather) {
         return gather_values(n);
-    } else if constexpr (N::tag == node_kind::roll) {
-        return roll_values(n);
+    } else if constexpr (N::tag == node_kind::pad) {
+        return pad_values(n);
     } else if constexpr (N::tag == node_kind::reindex) {
         auto strides = row_major_strides(shape_of(n.child));
         return strided_values<extents_type>(all_values(n.child).begin() + n.map.offset(strides),

@@ -181,7 +181,8 @@ class block_cutter {
     bool is_packing_only(bool transposes) const {
         const int copied = s_.input_count - 1;
         return kernels_of(s_).copies && bindings_[copied].is_packed && !b_.has_packed_output &&
-               (copied == 0 || !bindings_[0].is_packed) && !b_.repeats_row(s_.first[copied]) &&
+               (copied == 0 || !bindings_[0].is_packed) &&
+               (b_.rows == 1 || !b_.repeats_row(s_.first[copied])) &&
                (!transposes || least(b_.rows, b_.columns) <= 4) &&
                s_.output().stride[b_.column_loop] == 1 && !is_worth_streaming(g_, s_, s_.output());
     }

@@ -31,13 +31,14 @@ struct stage_kernels : stage_info {
     void (*merge_along)(const merger&);
     void (*merge_across)(const merger&);
     bool (*is_decided)(const void* code, const void* along_state); ///< or null
-    void (*join)(const workplace& w, int id, const index_t* tile, portion range);
+    void (*run_boxes)(const workplace& w, int id, const index_t* tile, portion range);
     bool (*find_columns)(const graph& g, const stage& join, array<const void*, 4>& starts);
     const sibling_kernel* siblings; ///< for the reductions that it reads, or null
 
     // Null unless its formula can have such operands, so that other programs do not compile them.
     void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,
                           index_t position, rectangle area, const stream* own);
+    void (*plan_peeling)(const graph& g, int id);
     void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
                           index_t columns);
 };

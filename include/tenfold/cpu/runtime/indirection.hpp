@@ -15,19 +15,18 @@ struct position_run {
 inline position_run unravel_run(const indirection& d, position_run run) {
     position_run result{d.offset, 0, run.count};
     for (int k = 0; k < d.rank; ++k) {
-        const index_t extent = d.shape[k], digit = run.first % extent;
-        const index_t turned =
-            digit + d.rotation[k] - (digit + d.rotation[k] < extent ? 0 : extent);
-        result.first += turned * d.stride[k];
+        const index_t extent = d.shape[k];
+        const stretch here = d.around(k, run.first % extent);
+        result.first += here.position * d.stride[k];
         run.first /= extent;
         if (run.step % extent == 0) {
             run.step /= extent;
             continue;
         }
-        // This is the digit that the run moves, until it carries or wraps.
-        const index_t room = run.step > 0 ? extent - 1 - most(digit, turned) : least(digit, turned);
+        // This is the digit that the run moves, until it carries or its stretch ends.
+        const index_t room = run.step > 0 ? here.above : here.below;
         result.count = least(run.count, room / magnitude(run.step) + 1);
-        result.step = result.count > 1 ? run.step * d.stride[k] : 0;
+        result.step = result.count > 1 ? run.step * here.slope * d.stride[k] : 0;
         run.step = 0;
     }
     return result;
@@ -76,17 +75,29 @@ inline bool pack_looked_up(std::byte* tile, const operand& o, const std::byte* f
 }
 
 /// If a run goes through several whole turns of the lowest digit, packs those that are evenly
-/// spaced as the rows of one rectangle. Returns the number of elements.
+/// spaced as the rows of rectangles. Returns the number of elements.
 inline index_t pack_turns(void* to, const operand& o, const std::byte* data, const indirection& d,
                           position_run run) {
-    const index_t length = d.shape[0];
+    const index_t length = d.shape[0], size = o.element->size;
     if (run.step != 1 || run.count < 2 * length || d.next != nullptr || o.from == source::index ||
         run.first % length != 0)
         return 0;
     const position_run rows = unravel_run(d, {run.first, length, run.count / length});
-    routines_of(o).pack(to, data + (rows.first - d.rotation[0] * d.stride[0]) * o.element->size,
-                        {rows.count, length, rows.step, d.stride[0], length, d.rotation[0]});
-    return rows.count * length;
+    const std::byte* const row = data + (rows.first - d.around(0, 0).position * d.stride[0]) * size;
+    if (d.ends == boundary::periodic && length == d.length[0]) {
+        routines_of(o).pack(to, row,
+                            {rows.count, length, rows.step, d.stride[0], length, d.start[0]});
+        return rows.count * length;
+    }
+    const index_t count = rows.step == 0 ? 1 : rows.count; // or whole rows would be repeated
+    for (index_t column = 0; column < length;) {
+        const stretch part = d.around(0, column);
+        routines_of(o).pack(static_cast<std::byte*>(to) + column * size,
+                            row + part.position * d.stride[0] * size,
+                            {count, part.above + 1, rows.step, part.slope * d.stride[0], length});
+        column += part.above + 1;
+    }
+    return count * length;
 }
 
 inline void write_positions(index_t* to, position_run run) {
@@ -103,6 +114,41 @@ inline void write_positions(index_t* to, position_run run) {
     for (; k < run.count; ++k) to[k] = run.first + k * run.step;
 }
 
+/// Multiplies by halves: Intel's multiplication of 64-bit lanes waits for the one before it.
+inline void add_scaled(index_t* to, const index_t* from, index_t step, index_t scale,
+                       index_t count) {
+    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
+    index_t k = 0;
+    for (; step == 1 && k + width::lanes <= count; k += width::lanes) {
+        auto* const sums = reinterpret_cast<std::uint64_t*>(to + k);
+        const auto a = width::load(reinterpret_cast<const std::uint64_t*>(from + k));
+        const decltype(a) b(static_cast<std::uint64_t>(scale));
+        const auto middle = simd::multiply_halves(simd::shifted_right<32>(a), b) +
+                            simd::multiply_halves(a, simd::shifted_right<32>(b));
+        width::store(sums, width::load(static_cast<const std::uint64_t*>(sums)) +
+                               simd::multiply_halves(a, b) + simd::shifted_left<32>(middle));
+    }
+    for (; k < count; ++k) to[k] += from[k * step] * scale;
+}
+
+/// Packs the start of a run at (r, c) in its block, with only lookups left from `first` on.
+inline index_t pack_lookups(void* to, const operand& o, const std::byte* data, position_run run,
+                            const indirection* first, const stream* own, index_t r, index_t c) {
+    constexpr index_t at_once = 256;
+    array<index_t, at_once> buffer;
+    const bool is_generator = o.from == source::index;
+    index_t* const positions = is_generator ? static_cast<index_t*>(to) : buffer.begin();
+    run.count = least(run.count, at_once);
+    write_positions(positions, run);
+    for (const indirection* d = first; d != nullptr; d = d->next) {
+        const stream& indices = own[-d->indices_before];
+        const index_t* const values = indices_at(indices, r, c);
+        add_scaled(positions, values, indices.step, d->stride[0], run.count);
+    }
+    if (!is_generator) routines_of(o).gather(to, data, {run.count, 0, positions, 1, 1});
+    return run.count;
+}
+
 /// Packs as much of a run as it can in one go, which is at (r, c) in its block, and returns how
 /// much.
 inline index_t pack_run(void* to, const operand& o, const std::byte* data, position_run run,
@@ -115,13 +161,18 @@ inline index_t pack_run(void* to, const operand& o, const std::byte* data, posit
             continue;
         }
         const stream& indices = own[-d->indices_before];
-        if (indices.step != 0 && d->next == nullptr && o.from != source::index) {
-            routines_of(o).gather(
-                to, data + run.first * size,
-                {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
-            return run.count;
+        if (indices.step != 0) {
+            if (d->next == nullptr && o.from != source::index) {
+                routines_of(o).gather(
+                    to, data + run.first * size,
+                    {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
+                return run.count;
+            }
+            const indirection* other = d->next;
+            while (other != nullptr && other->is_lookup()) other = other->next;
+            if (other == nullptr) return pack_lookups(to, o, data, run, d, own, r, c);
+            run.count = 1;
         }
-        if (indices.step != 0) run.count = 1;
         run.first += *indices_at(indices, r, c) * d->stride[0];
     }
     if (o.from != source::index)

@@ -12,7 +12,7 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
                       bool follows) {
     const planned_stage& s = w.g[id];
     const blocking& b = w.blockings[id];
-    if (s.joins()) return kernels_of(s).join(w, id, tile, range);
+    if (s.runs_in_boxes()) return kernels_of(s).run_boxes(w, id, tile, range);
     if (!b.is_one_block) return tile_runner(w, id, tile, range).run();
     const auto go_to_tile = [&](int member) {
         if (follows && w.blockings[member].stepped_loop != none) cursor(w, member).step();
@@ -95,7 +95,8 @@ inline void run_part(const workplace& w, int task, index_t part, scan_part scann
 /// Makes a thread's streaming stores visible, as ordinary ones are.
 inline void finish_stores(const schedule& p) {
     for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].output().from == source::memory && !p.g[s].joins() &&
+        if (p.g[s].output().from == source::memory && p.g[s].group != none &&
+            !p.g[s].runs_in_boxes() &&
             (p.blockings[s].stores == storing::streamed || p.blockings[s].has_packed_output))
             return simd::finish_streaming();
 }

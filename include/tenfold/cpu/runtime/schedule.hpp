@@ -97,11 +97,13 @@ template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
     avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),
                      g.memory.take<binding>(g.operand_count)};
+    for (int s = 0; s < g.stage_count; ++s)
+        if (const auto peel = kernels_of(g[s]).plan_peeling) peel(g, s);
     build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
         p.blockings[s].part_loop = p.blockings[s].runs_with = none;
         p.blockings[s].may_stop = false;
-        if (g[s].group == none || g[s].joins()) continue;
+        if (g[s].group == none || g[s].runs_in_boxes()) continue;
         block_cutter(g, s, p.blockings[s], p.bindings_of(g[s])).run();
         for (int led = g[s].first_member; p.blockings[s].may_stop && led < s; ++led)
             p.blockings[s].may_stop = g[led].leader != s || g[s].tile_loops == 0;

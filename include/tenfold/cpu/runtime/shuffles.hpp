@@ -150,13 +150,13 @@ template <simd::lane_type Bits>
 corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     const index_t bytes = area.columns * index_t{sizeof(Bits)};
     if (area.rotation != 0) return {};
-    if (area.step == 0) return {.top = pack_repeated(to, from, area)};
     if (area.pitch == 1 && area.tile_pitch == area.columns && area.columns > 1 &&
         area.columns <= 4) {
         column_list starts{};
         for (index_t c = 0; c < area.columns; ++c) starts[c] = from + c * area.step;
         return {.top = pack_interleaved(to, starts, area.rows, area.columns)};
     }
+    if (area.step == 0) return {.top = pack_repeated(to, from, area)};
     if (area.step != 1 && area.pitch == 1 && area.rows > 1 &&
         area.columns >= crossing_mover<Bits>::lanes)
         return {.left = pack_transposed(to, from, area)};

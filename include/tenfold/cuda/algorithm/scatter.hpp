@@ -1,8 +1,9 @@
-// The device's part of scatter and scatter_add. Atomic additions would round differently on each
-// run, so the values are sorted by their targets, and each run of one target is joined in a tree.
+// The device's part of the scatters and of writing through index tensors. Atomic additions would
+// round differently on each run, so the values are sorted by their targets, and each run of one
+// target is joined in a tree.
 #pragma once
 
-#include <tenfold/algorithm/scatter.hpp>
+#include <tenfold/algorithm/put.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -30,27 +31,45 @@ template <class T, class Update> struct join_runs {
     }
 };
 
-template <device_runtime Runtime, stored Result, expression I, expression Source, class Update>
-void scatter_into(const policy<Runtime>& on, const char* op, Result& result, const I& indices,
-                  const Source& source, int axis, Update) {
-    using T = value_t<Result>;
-    const auto shape = shape_of(indices);
-    const index_t count = indices.size();
-    const auto targets = make_gather<extents_t<I>>(
-        op, index_node(extents_of(result), strides_of(result)), hold_indices(indices), shape, axis);
+/// Updates `first[targets]` by values of the same shape. The targets are below `span`.
+template <device_runtime Runtime, class T, node Targets, node Values, class Update>
+void update_elements(const policy<Runtime>& on, T* first, index_t span, const Targets& targets,
+                     const Values& given, Update) {
+    const index_t count = targets.size();
     const sorted_lines<std::uint64_t, Runtime> sorted(
         on, tenfold::flatten(tenfold::cast<std::uint64_t>(targets)), 0,
-        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(result.size()))));
-
-    index_map<rank_v<I>, rank_v<Source>> corner{shape};
-    for (int k = 0; k < least(rank_v<I>, rank_v<Source>); ++k) corner.step[k][k] = 1;
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(span))));
     const temporary<T, Runtime> values(on.runtime, count);
-    tenfold::assign(on, values.view(shape), reindexed<extents_t<I>>(hold_as<T>(source), corner));
+    tenfold::assign(on, values.view(shape_of(targets)), given);
 
     for_each_kernel<join_runs<T, Update>> level{
-        {sorted.keys.data(), sorted.order.data(), values.data(), data_of(result), count, 1}, count};
+        {sorted.keys.data(), sorted.order.data(), values.data(), first, count, 1}, count};
     do on.runtime.launch(level.size(), level);
     while ((level.f.step *= scatter_fan_in) < count);
+}
+
+template <device_runtime Runtime, stored Result, expression I, expression Source, class Update>
+void scatter_into(const policy<Runtime>& on, const char* op, Result& result, const I& indices,
+                  const Source& source, int axis, Update update) {
+    const auto shape = shape_of(indices);
+    index_map<rank_v<I>, rank_v<Source>> corner{shape};
+    for (int k = 0; k < least(rank_v<I>, rank_v<Source>); ++k) corner.step[k][k] = 1;
+    update_elements(on, data_of(result), result.size(),
+                    make_gather<extents_t<I>>(
+                        op, index_node(extents_of(result), strides_of(result)),
+                        hold_indices(indices), beside_axis<rank_v<Result>>(shape, axis), axis),
+                    reindexed<extents_t<I>>(hold_as<value_t<Result>>(source), corner), update);
+}
+
+template <device_runtime Runtime, stored X, node Offsets, node Places, expression Values,
+          class Update>
+void update_at(const policy<Runtime>& on, const X& x, const Offsets& offsets, const Places& places,
+               const Values& values, Update update) {
+    const byte_range all = bytes_of(x);
+    constexpr index_t size = sizeof(value_t<X>);
+    const index_t lowest = (all.begin - address_of(data_of(x))) / size;
+    update_elements(on, data_of(x) + lowest, (all.end - all.begin) / size,
+                    offsets + places - lowest, hold_as<value_t<X>>(values), update);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

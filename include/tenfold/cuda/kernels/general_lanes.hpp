@@ -19,9 +19,8 @@ TENFOLD_DEVICE index_t unravelled(const device_indirection& d, index_t number) {
     index_t position = d.offset;
     TENFOLD_ROLLED
     for (int k = 0; k < d.rank; ++k) {
-        const index_t digit =
-            (k + 1 < d.rank ? d.shape[k].take_digit(number) : number) + d.rotation[k];
-        position += (digit < d.shape[k].base() ? digit : digit - d.shape[k].base()) * d.stride[k];
+        const index_t digit = k + 1 < d.rank ? d.shape[k].take_digit(number) : number;
+        position += stretch_at(d.ends, digit + d.start[k], d.length[k]).position * d.stride[k];
     }
     return position;
 }

@@ -128,6 +128,8 @@ class repeats<Top, Shape, Lanes, type_list<Recurring...>> {
     template <int Id, int First, class T, class F, int... Is, class... Args>
     TENFOLD_DEVICE auto
     compute(const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& c) {
+        if constexpr (fills_outside<F>)
+            if (c.function.is_empty) return c.template run<First>(lanes_);
         // The braces put the arguments in order, which the plan relies on.
         const tuple<decltype(argument<Id, First, Is>(c))...> all{{argument<Id, First, Is>(c)}...};
         return lanes_.call(c.function, slot<Is>(all)...);

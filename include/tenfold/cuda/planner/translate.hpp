@@ -27,8 +27,10 @@ struct indirection_list {
                         d->indices_before,
                         d->offset,
                         radices_of<max_loops>(d->shape, d->rank),
+                        d->start,
+                        d->length,
                         d->stride,
-                        d->rotation};
+                        d->ends};
         return count++;
     }
 };

@@ -1,0 +1,202 @@
+// Lazy ops that look each element up in a sorted vector: searchsorted and interp.
+#pragma once
+
+#include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/generators.hpp>
+#include <tenfold/ops/repetition.hpp>
+#include <tenfold/ops/scans.hpp>
+
+namespace tenfold {
+
+struct right_t {};
+/// Has `searchsorted` give the place after equal elements, not that before them.
+inline constexpr right_t right{};
+
+namespace detail::inline TENFOLD_ABI {
+
+/// A vector that a function reads at places of its own choosing.
+template <class T> struct table {
+    const T* first;
+    index_t length, step;
+
+    TENFOLD_HD const T& operator[](index_t k) const { return first[k * step]; }
+    friend bool operator==(const table&, const table&) = default;
+
+    /// How many elements come before each x, with NaN last. The searches go in lockstep and take no
+    /// branch, so that their loads overlap.
+    template <bool AfterEquals, class U, index_t N>
+    TENFOLD_HD TENFOLD_FUSED array<index_t, N> places_of(const array<U, N>& x) const {
+        array<index_t, N> at{};
+        for (index_t left = length; left > 0;) {
+            const index_t half = (left + 1) / 2;
+            left -= half;
+            for (index_t k = 0; k < N; ++k)
+                at[k] += half & -index_t{precedes<AfterEquals>(
+                                    simd::convert<U>((*this)[at[k] + half - 1]), x[k])};
+        }
+        return at;
+    }
+
+  private:
+    template <bool OrEquals, class U> TENFOLD_HD static bool precedes(const U& item, const U& x) {
+        if constexpr (OrEquals) return simd::either(item <= x, simd::is_nan(x));
+        else if constexpr (std::floating_point<U>)
+            return simd::both(!(item >= x), !simd::is_nan(item));
+        else return item < x;
+    }
+};
+
+/// A vector as a table, and an operand of rank 0 that stands for it in a formula. That keeps it
+/// alive, and as a pad it shows the planner that any of its elements may be read.
+template <expression X> auto as_table(X&& x) {
+    static_assert(rank_v<X> <= 1, "tenfold: a table to search must be a vector");
+    static_assert(!sharded<X>,
+                  "tenfold: a table to search must be whole on each process; use mpi::gather");
+    const auto held = [&] {
+        if constexpr (borrowed<X>) {
+            return hold(x);
+        } else if constexpr (stored<X> && !extents_t<X>::is_static) {
+            return hold(std::forward<X>(x));
+        } else {
+            await<memory_t<X>>();
+            using tensor =
+                typename memory_traits<memory_t<X>>::template tensor_type<value_t<X>, extents<dyn>>;
+            auto copy = hold(tensor(with_an_axis(std::forward<X>(x))));
+            await<memory_t<X>>();
+            return copy;
+        }
+    }();
+    const auto elements = held.elements();
+    return std::pair(table<value_t<X>>{elements.first, held.size(),
+                                       rank_v<decltype(held)> == 0 ? 0 : elements.strides[0]},
+                     subscript(tenfold::pad(with_an_axis(held), {0, 1}), 0));
+}
+
+/// Calls a function of arrays with the lanes of a pack, or with a single value.
+template <class P, class F> TENFOLD_HD TENFOLD_FUSED auto on_array(const P& x, F f) {
+    if constexpr (simd::single<P>) {
+        return f(array<P, 1>{x})[0];
+    } else {
+        array<simd::element_t<P>, P::lanes> lanes;
+        x.store(lanes.begin());
+        const auto results = f(lanes);
+        return simd::rebind_t<P, std::remove_cvref_t<decltype(results[0])>>::load(results.begin());
+    }
+}
+
+struct search_op : on_reals<> {
+    static constexpr bool costly = true;
+};
+
+template <class T, bool AfterEquals> struct search_fn : search_op {
+    static constexpr const char* name = "searchsorted";
+    table<T> sorted;
+
+    template <class P, class Held>
+    TENFOLD_HD TENFOLD_FUSED auto operator()(const P& x, const Held&) const {
+        return on_array(
+            x, [&](const auto& lanes) { return sorted.template places_of<AfterEquals>(lanes); });
+    }
+    friend bool operator==(const search_fn& a, const search_fn& b) { return a.sorted == b.sorted; }
+};
+
+template <class X, class Y> struct interp_fn : search_op {
+    static constexpr const char* name = "interp";
+    table<X> points;
+    table<Y> values;
+
+    template <class P, class... Held>
+    TENFOLD_HD TENFOLD_FUSED P operator()(const P& x, const Held&...) const {
+        return on_array(x, [&]<class T, index_t N>(array<T, N> lanes) {
+            const auto places = points.template places_of<true>(lanes);
+            for (index_t k = 0; k < N; ++k)
+                lanes[k] =
+                    between(most(places[k] - 1, 0), least(places[k], points.length - 1), lanes[k]);
+            return lanes;
+        });
+    }
+    friend bool operator==(const interp_fn& a, const interp_fn& b) {
+        return a.points == b.points && a.values == b.values;
+    }
+
+  private:
+    template <class T> TENFOLD_HD T between(index_t left, index_t after, T x) const {
+        const auto from = static_cast<T>(points[left]), low = static_cast<T>(values[left]),
+                   high = static_cast<T>(values[after]);
+        if (simd::is_nan(x)) return x;
+        if (x == from || low == high) return low;
+        return simd::multiply((high - low) / (static_cast<T>(points[after]) - from), x - from) +
+               low;
+    }
+};
+
+template <bool AfterEquals, expression Sorted, operand_like X>
+auto searched(Sorted&& sorted, X&& x) {
+    using T = byte_if_bool_t<promote_t<value_t<Sorted>, operand_value_t<X>>>;
+    static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
+    // As in a comparison, a floating scalar has the type of the table.
+    using common = std::conditional_t<std::floating_point<T>, promoted_t<Sorted, X>, T>;
+    auto [items, held] = as_table(std::forward<Sorted>(sorted));
+    return make_map(search_fn<value_t<Sorted>, AfterEquals>{{}, items},
+                    hold_as<common>(std::forward<X>(x)), std::move(held));
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+inline namespace TENFOLD_ABI {
+
+/// The place in an ascending vector before which each element of x belongs.
+template <expression Sorted, detail::operand_like X> auto searchsorted(Sorted&& sorted, X&& x) {
+    return detail::searched<false>(std::forward<Sorted>(sorted), std::forward<X>(x));
+}
+
+template <expression Sorted, detail::operand_like X>
+auto searchsorted(Sorted&& sorted, X&& x, right_t) {
+    return detail::searched<true>(std::forward<Sorted>(sorted), std::forward<X>(x));
+}
+
+/// The broken line through ascending `points` and their `values`, at each x. It is level past its
+/// ends. Integers give double.
+template <detail::operand_like X, expression Points, expression Values>
+auto interp(X&& x, Points&& points, Values&& values) {
+    using common = detail::promoted_t<X, Points, Values>;
+    static_assert(std::is_arithmetic_v<common>, "tenfold: interp takes real numbers");
+    auto [from, held_points] = detail::as_table(std::forward<Points>(points));
+    auto [to, held_values] = detail::as_table(std::forward<Values>(values));
+    if (from.length != to.length)
+        detail::fail<shape_error>("interp: there are ", from.length, " points and ", to.length,
+                                  " values");
+    if (from.length == 0) detail::fail<value_error>("interp: there are no points");
+    return detail::make_map(
+        detail::interp_fn<detail::value_t<Points>, detail::value_t<Values>>{{}, from, to},
+        detail::hold_as<detail::real_or_double_t<common>>(std::forward<X>(x)),
+        std::move(held_points), std::move(held_values));
+}
+
+/// Each element as many times as its own count says, along an axis. The counts are read now.
+template <expression X, detail::index_tensor Counts, detail::axis_like Axis>
+auto repeat(X&& x, const Counts& counts, Axis axis) {
+    static_assert(detail::rank_v<Counts> == 1 && detail::integer<detail::value_t<Counts>>,
+                  "tenfold: the counts of repeat are an integer, or a vector of them");
+    const index_t extent =
+        detail::extent_along(shape_of(x), detail::checked_axis<detail::rank_v<X>>("repeat", axis));
+    if (counts.size() != extent && counts.size() != 1)
+        detail::fail<shape_error>("repeat: there are ", counts.size(),
+                                  " counts for an axis of extent ", extent);
+    const auto each = tenfold::cast<index_t>(tenfold::broadcast_to(counts, extent));
+    if (const index_t fewest = tenfold::min(each, initial(0)); fewest < 0)
+        detail::fail<value_error>("repeat: the count ", fewest, " is negative");
+    if (tenfold::sum(each, dtype<double>).item() >= 0x1p62)
+        detail::fail<shape_error>("repeat: the result is too large: its size overflows 64 bits");
+    const index_t total = tenfold::sum(each);
+    return tenfold::take(
+        detail::with_an_axis(std::forward<X>(x)),
+        tenfold::searchsorted(tenfold::cumsum(each, 0), tenfold::arange(total), right), axis);
+}
+
+template <expression X, detail::index_tensor Counts> auto repeat(X&& x, const Counts& counts) {
+    return tenfold::repeat(tenfold::flatten(detail::hold(std::forward<X>(x))), counts, axis<0>);
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold
