@@ -38,6 +38,10 @@ foreach(name overheads sweep)
   target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
 endforeach()
 
+add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
+set_target_properties(everyday_ops PROPERTIES UNITY_BUILD ON)
+target_link_libraries(everyday_ops PRIVATE tenfold::tenfold tenfold_flags)
+
 # main.py times the commands that compile these.
 add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)
 target_compile_options(compile_probes PRIVATE $<$<CONFIG:Release>:-O2>)

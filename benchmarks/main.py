@@ -90,6 +90,11 @@ def main() -> None:
         for program, title in titles.items():
             table = subprocess.check_output([folder / "benchmarks" / program], text=True)
             text += f"## {title}\n\n{table}\n"
+        if not args.cpp_only:
+            import ops
+
+            table = ops.table(folder / "benchmarks/everyday_ops")
+            text += f"## NumPy's everyday ops\n\n{table}\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")

@@ -16,6 +16,9 @@ inline std::int64_t hidden(std::int64_t value) {
     return copy;
 }
 
+/// Has the compiler produce what this points to.
+inline void keep(const void* result) { asm volatile("" : : "r"(result) : "memory"); }
+
 inline double seconds_for(const work& f, int calls) {
     const auto start = std::chrono::steady_clock::now();
     for (int k = 0; k < calls; ++k) f();
