@@ -38,8 +38,8 @@ struct backend {
     /// Whether an expression that is not empty runs here in earnest.
     template <tenfold::expression X> bool supports(const X& x) const {
         const tenfold::explanation plan = tenfold::explain(policy, x);
-        if (name == "threads") return plan.threads == 3 || x.size() < 100;
         if (plan.text.find("inline") != std::string::npos) return true; // a short vector's loop
+        if (name == "threads") return plan.threads == 3 || x.size() < 100;
         return plan.vectorized == (name == "simd");
     }
 };

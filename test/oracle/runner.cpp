@@ -81,10 +81,32 @@ values::tolerance tolerance_of(const std::string& op) {
     return values::exact;
 }
 
-/// PyTorch refuses the norms of rank 0, where tenfold promises a result. These cases are held to
-/// the formula for one element instead.
+/// NumPy's take, for indices of any rank.
+values::array taken(const values::array& x, const values::array& indices, index_t axis) {
+    const auto along = x.extents.begin() + (axis < 0 ? axis + x.rank() : axis);
+    values::array y{x.element, {x.extents.begin(), along}, {}};
+    const index_t before = values::size_of(y.extents),
+                  after = values::size_of({along + 1, x.extents.end()});
+    y.extents.insert(y.extents.end(), indices.extents.begin(), indices.extents.end());
+    y.extents.insert(y.extents.end(), along + 1, x.extents.end());
+    for (index_t k = 0; k < before; ++k)
+        for (const values::number index : indices.items)
+            std::copy_n(x.items.begin() + (k * *along + static_cast<index_t>(index.real())) * after,
+                        after, std::back_inserter(y.items));
+    return y;
+}
+
+/// PyTorch refuses the norms of rank 0, and a take by a matrix, where tenfold promises a result.
+/// These cases are held to the formula for one element, and to NumPy's take.
 bool amend(const json& item, const arguments& given, values::outcome& expected) {
     const auto op = item.get<std::string>("op");
+    if (op == "take" && given.inputs[1].extents.size() > 1) {
+        const json& inputs = item.get_child("inputs");
+        expected = {{taken(array_in(inputs.front().second), array_in(inputs.back().second),
+                           given.integer("axis"))},
+                    {}};
+        return true;
+    }
     if ((op != "layer_norm" && op != "rms_norm") || expected.error != "shape" ||
         !given.inputs[0].extents.empty())
         return false;
@@ -155,7 +177,8 @@ BOOST_AUTO_TEST_CASE(every_case) {
               << count.skipped << " skipped\n";
     if (count.amended > 0)
         std::cout << count.amended
-                  << " of them expect an error from a norm of rank 0, and were held "
+                  << " of them expect an error from a norm of rank 0 or a take by a matrix, and "
+                     "were held "
                   << "to the result that tenfold promises instead\n";
 }
 

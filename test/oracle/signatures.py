@@ -87,8 +87,6 @@ def is_refused(case: Case) -> bool:
             return len(set(ranks)) > 1
         case "matmul":
             return 0 in ranks
-        case "take":
-            return ranks[1] > 1
         case "take_along_axis" | "scatter_add":
             return len({max(rank, 1) for rank in ranks}) > 1
         case "permute":
