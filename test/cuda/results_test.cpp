@@ -98,7 +98,7 @@ BOOST_AUTO_TEST_CASE(a_selection_is_written_after_all_is_read) {
     const auto places = device::put(vec<index_t>{-1, 0, 3});
     assign(policy, x(places), x(slice(3)));
     BOOST_TEST(holds(x, {4}, {2, 2, 3, 3}));
-    assign(policy, x(flip(x) > 2), x(3));
+    assign(policy, x(flip(x) > 2), max(x));
     BOOST_TEST(holds(x, {4}, {3, 3, 3, 3}));
 }
 
