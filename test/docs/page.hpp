@@ -42,4 +42,4 @@ template <std::invocable F> void run_cell(F cell) {
     if constexpr (ten::expression<decltype(cell())>) ten::eval(cell());
     else cell();
 }
-#define RUN(...) run_cell([&]() -> decltype(auto) { return __VA_ARGS__; })
+#define RUN(...) run_cell([&] { return __VA_ARGS__; })

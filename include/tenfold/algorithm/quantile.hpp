@@ -117,7 +117,8 @@ auto quantiles_into(const char* op, const Policy& policy, const X& x,
     static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8,
                   "tenfold: median and quantile take bools, integers, float and double");
     for (const double share : shares)
-        if (!(share >= 0 && share <= 1)) fail<value_error>(op, ": q must be from 0 to 1");
+        if (simd::is_nan(share) || share < 0 || share > 1)
+            fail<value_error>(op, ": q must be from 0 to 1");
     using real = real_or_double_t<T>;
     tensor_under_t<Policy, real, Extents> result(uninitialized_t{}, extents);
     if constexpr (!Extents::is_empty) {

@@ -84,7 +84,8 @@ template <class Stage>
         top = bottom;
         if (widens) first = top;
         if (top < b.rows) continue;
-        if ((b.more_blocks -= others + 1) < 0) return;
+        b.more_blocks -= others + 1;
+        if (b.more_blocks < 0) return;
         b.leap(others + 1);
         top = first = 0;
     }
