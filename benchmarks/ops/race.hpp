@@ -41,7 +41,7 @@ inline matrix<float> r = x;
 /// Prints a line for ops.py, and waits while that times `numpy`, which leaves its result in r. A
 /// loop that gives other numbers, as a random one does, returns nothing.
 template <std::invocable Ours, std::invocable Loop>
-void race(const std::string& name, const char* numpy, Ours ours, Loop loop) {
+void race(const std::string& name, const char* numpy, const Ours& ours, const Loop& loop) {
     if (name.find(wanted) == std::string::npos) return;
     std::filesystem::remove(folder / "r.npy");
     if constexpr (!std::is_void_v<decltype(loop())>) {
@@ -53,7 +53,7 @@ void race(const std::string& name, const char* numpy, Ours ours, Loop loop) {
             throw std::runtime_error(name + ": the results differ");
         save_npy(folder / "r.npy", result);
     }
-    const auto kept = [](auto f) {
+    const auto kept = [](const auto& f) {
         return [f] {
             if constexpr (std::is_void_v<decltype(f())>) f();
             else timing::keep(f().data());
