@@ -165,6 +165,8 @@ BOOST_AUTO_TEST_CASE(distinct_values_of_any_range_are_those_of_a_sort) {
     check(eval(where(near > 890, INT64_MAX, where(near < -890, INT64_MIN, near))));
     check(eval(ten::cast<std::int8_t>(near)));
     check(eval(near * 1e-9 + 1));
+    check(eval(ten::cast<float>(near / 400) * 1e30f));
+    check(eval(ten::cast<std::uint32_t>(near * 1000)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

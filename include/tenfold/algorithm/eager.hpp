@@ -11,6 +11,11 @@ template <class Policy>
 concept host_policy =
     execution_policy<Policy> && std::same_as<typename Policy::memory_type, host_memory>;
 
+/// One that stays within a process.
+template <class Policy>
+concept local_policy =
+    execution_policy<Policy> && !std::same_as<typename Policy::memory_type, sharded_memory>;
+
 /// The policy of an op on these operands that names none.
 template <expression... Xs>
 inline constexpr auto policy_for = default_policy<joint_memory_t<Xs...>>;

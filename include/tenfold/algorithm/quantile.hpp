@@ -46,9 +46,8 @@ void select_ranks(Key* keys, index_t count, std::span<const index_t> ranks, inde
     const auto above = [low](Key key) {
         return static_cast<distance>(static_cast<distance>(key) - static_cast<distance>(low));
     };
-    const int bits = least(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(count))) - 1,
-                           most_bits),
-              shift = most(static_cast<int>(std::bit_width(above(high))) - bits, 0);
+    const int bits = least(width_of(count) - 1, most_bits),
+              shift = most(width_of(above(high)) - bits, 0);
     array<index_t, (1 << most_bits) + 1> before;
     std::fill_n(before.begin(), (1 << bits) + 1, 0);
     for (index_t k = 0; k < count; ++k) ++before[static_cast<index_t>(above(keys[k]) >> shift) + 1];
@@ -184,14 +183,14 @@ inline namespace TENFOLD_ABI {
 /// The value that a share q of the elements lies below, interpolated linearly. A vector of shares
 /// gives the first axis. NaN propagates, and no elements give NaN. Integers give double. Options:
 /// axes, keepdims.
-template <execution_policy Policy, expression X, detail::operand_like Q,
+template <detail::local_policy Policy, expression X, detail::operand_like Q,
           detail::reduction_option... Options>
 auto quantile(const Policy& policy, const X& x, const Q& q, const Options&... options) {
     return detail::quantiles("quantile", policy, x, q, options...);
 }
 
 /// The quantile at one half: of an even number of elements, the mean of the middle two.
-template <execution_policy Policy, expression X, detail::reduction_option... Options>
+template <detail::local_policy Policy, expression X, detail::reduction_option... Options>
 auto median(const Policy& policy, const X& x, const Options&... options) {
     return detail::quantiles("median", policy, x, 0.5, options...);
 }

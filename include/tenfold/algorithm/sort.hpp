@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
-#include <tenfold/algorithm/radix.hpp>
+#include <tenfold/algorithm/key_order.hpp>
 #include <tenfold/ops/gather.hpp>
 
 #include <algorithm>
@@ -60,9 +60,9 @@ template <class T> struct from_key_fn : elementwise_op {
 };
 
 template <class T>
-concept has_radix_key = std::integral<decltype(sort_key(std::declval<T>()))> && sizeof(T) <= 8;
-template <has_radix_key T>
-using radix_key_t = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
+concept has_integer_key = std::integral<decltype(sort_key(std::declval<T>()))> && sizeof(T) <= 8;
+template <has_integer_key T>
+using unsigned_key_t = std::conditional_t<sizeof(T) <= 4, std::uint32_t, std::uint64_t>;
 
 /// A line to put in order, and where its first `count` go.
 template <class T> struct line_to_order {
@@ -83,9 +83,9 @@ template <class T> struct line_to_order {
     /// Calls f with a function from a position to its key. The smallest key goes first.
     template <class F>
     void with_keys(F f) const
-        requires has_radix_key<T>
+        requires has_integer_key<T>
     {
-        using key = radix_key_t<T>;
+        using key = unsigned_key_t<T>;
         const key flipped =
             (std::is_signed_v<T> ? ~(~key{0} >> 1) : 0) ^ (largest_first ? ~key{0} : 0);
         const auto key_of = [flipped](const T& x) {
@@ -123,25 +123,21 @@ template <host_policy Policy> struct in_pieces {
 template <class T, class ForLines, class Split>
 void order_alike(const line_to_order<T>& model, ForLines for_lines,
                  [[maybe_unused]] const Split& split) {
-    if constexpr (has_radix_key<T>) {
-        using key = radix_key_t<T>;
+    if constexpr (has_integer_key<T>) {
+        using key = unsigned_key_t<T>;
         if (model.count <= model.length / 16) {
             selector<key> best(model.length, model.count);
             return for_lines([&](const line_to_order<T>& x) {
                 x.with_keys([&](auto key_of) { best.select(key_of, x.put()); });
             });
         }
-        if (model.length <= radix_sorter<key>::longest) {
-            const radix_sorter<key> sorter(model.length);
-            return for_lines([&](const line_to_order<T>& x) {
-                const auto put = [count = x.count, any = x.put()](index_t rank, index_t at) {
-                    if (rank < count) any(rank, at);
-                };
-                x.with_keys([&](auto key_of) { sorter.sort(key_of, put, split); });
-            });
-        }
+        const key_sorter<key> sorter(model.length);
+        for_lines([&](const line_to_order<T>& x) {
+            x.with_keys([&](auto key_of) { sorter.sort(key_of, x.count, x.put(), split); });
+        });
+    } else {
+        for_lines([](const line_to_order<T>& x) { x.order_by_comparing(); });
     }
-    for_lines([](const line_to_order<T>& x) { x.order_by_comparing(); });
 }
 
 /// Writes the first `count` of each line along an axis, and where they came from.
@@ -206,7 +202,7 @@ concept order_options = ((axis_like<Options> || std::same_as<Options, Flag>) && 
 inline namespace TENFOLD_ABI {
 
 /// `{values, indices}`. Options: an axis, by default the last, and `descending`.
-template <execution_policy Policy, expression X, class... Options>
+template <detail::local_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto sort(const Policy& policy, const X& x, const Options&... options) {
     const int along = detail::checked_axis<detail::rank_v<X>>(
@@ -217,7 +213,7 @@ auto sort(const Policy& policy, const X& x, const Options&... options) {
 }
 
 /// The indices of `sort`.
-template <execution_policy Policy, expression X, class... Options>
+template <detail::local_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto argsort(const Policy& policy, const X& x, const Options&... options) {
     auto both = tenfold::sort(policy, x, options...);
@@ -227,7 +223,7 @@ auto argsort(const Policy& policy, const X& x, const Options&... options) {
 
 /// `{values, indices}` of the k largest, in order. Options: an axis, by default the last, and
 /// `smallest`. Rank 0 gives rank 0.
-template <execution_policy Policy, expression X, detail::extent_like K, class... Options>
+template <detail::local_policy Policy, expression X, detail::extent_like K, class... Options>
     requires detail::order_options<smallest_t, Options...>
 auto topk(const Policy& policy, const X& x, K k, const Options&... options) {
     constexpr int rank = detail::rank_v<X>;

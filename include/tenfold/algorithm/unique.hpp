@@ -38,19 +38,44 @@ template <node X> auto as_line(X x) {
     return reshape_node<X, extents<dyn>>(std::move(x), length);
 }
 
-/// All elements in ascending order. Without their indices they sort faster.
+/// Integers that a table over their range can hold, as int64 holds them all.
+template <class T>
+concept tabular = std::integral<T> && (std::is_signed_v<T> || sizeof(T) < 8);
+
+/// Sorts integers by counting them, unless their range is wider than their number.
+template <host_policy Policy, stored X> bool sort_by_counting(const Policy& policy, X& x) {
+    if (x.empty()) return true;
+    const auto [lowest, highest] = tenfold::eval(policy, tenfold::min(x), tenfold::max(x));
+    const auto above = [low = static_cast<std::uint64_t>(lowest.item())](value_t<X> value) {
+        return static_cast<std::uint64_t>(value) - low;
+    };
+    if (std::cmp_greater_equal(above(highest.item()), x.size())) return false;
+    std::vector<index_t> counts(above(highest.item()) + 1);
+    for (const auto value : std::span(x.data(), x.data() + x.size())) ++counts[above(value)];
+    auto* next = x.data();
+    for (std::size_t k = 0; k < counts.size(); ++k)
+        next = std::fill_n(next, counts[k],
+                           static_cast<value_t<X>>(lowest.item() + static_cast<index_t>(k)));
+    return true;
+}
+
+/// All elements in ascending order.
 template <execution_policy Policy, expression X>
 kept_vector_t<Policy, value_t<X>> sorted_values(const Policy& policy, const X& x) {
     using T = value_t<X>;
-    const auto all = as_line(hold(x));
-    if constexpr (host_policy<Policy> && has_radix_key<T> && !std::same_as<T, bool>) {
-        auto keys = tenfold::eval(policy, make_map(sort_key_fn{}, hold(all)));
-        if (!keys.empty()) {
-            const auto [low, high] = tenfold::eval(policy, tenfold::min(keys), tenfold::max(keys));
-            sort_keys(keys.data(), keys.size(), low.item(), high.item());
-        }
-        if constexpr (std::integral<T>) return keys;
-        else return tenfold::eval(policy, make_map(from_key_fn<T>{}, hold(keys)));
+    auto all = transient(policy, tenfold::eval(policy, as_line(hold(x))));
+    if constexpr (host_policy<Policy> && tabular<T>)
+        if (sort_by_counting(policy, all)) return all;
+    if constexpr (host_policy<Policy> && has_integer_key<T> && sizeof(T) == 4) {
+        // A word holds the whole key, so no position need go with it.
+        constexpr word zero = 0x1.8p52;
+        auto words =
+            tenfold::eval(policy, tenfold::cast<word>(make_map(sort_key_fn{}, hold(all))) + zero);
+        auto spare = tenfold::empty_like(words);
+        sort_words({words.data(), spare.data(), words.data(), words.size()}, in_one_piece{});
+        tenfold::assign(policy, all,
+                        make_map(from_key_fn<T>{}, hold_as<decltype(sort_key(T{}))>(words - zero)));
+        return all;
     } else {
         auto both = tenfold::sort(policy, all);
         transient(policy, std::move(both.indices));
@@ -107,10 +132,6 @@ auto runs_and_order(const Policy& policy, const X& x) {
         transient(policy, std::move(both.indices)));
 }
 
-/// Integers that a table over their range can hold, as int64 holds them all.
-template <class T>
-concept tabular = std::integral<T> && (std::is_signed_v<T> || sizeof(T) < 8);
-
 /// Looks x up in a table of flags, unless that would be much larger than the operands.
 template <execution_policy Policy, stored Result, expression X, stored Sorted>
 bool flag_by_table(const Policy& policy, Result& result, const X& x, const Sorted& sorted) {
@@ -133,33 +154,34 @@ bool flag_by_table(const Policy& policy, Result& result, const X& x, const Sorte
 
 inline namespace TENFOLD_ABI {
 
-template <execution_policy Policy, expression X>
+template <detail::local_policy Policy, expression X>
 auto unique_values(const Policy& policy, const X& x) {
     return detail::sorted_runs<Policy, detail::value_t<X>>(policy, detail::sorted_values(policy, x))
         .values();
 }
 
-template <execution_policy Policy, expression X>
+template <detail::local_policy Policy, expression X>
 auto unique_counts(const Policy& policy, const X& x) {
     const detail::sorted_runs<Policy, detail::value_t<X>> runs(policy,
                                                                detail::sorted_values(policy, x));
     return with_counts{runs.values(), runs.counts()};
 }
 
-template <execution_policy Policy, expression X>
+template <detail::local_policy Policy, expression X>
 auto unique_inverse(const Policy& policy, const X& x) {
     const auto [runs, from] = detail::runs_and_order(policy, x);
     return with_inverse{runs.values(), runs.inverse(detail::extents_of(x), from)};
 }
 
-template <execution_policy Policy, expression X> auto unique_all(const Policy& policy, const X& x) {
+template <detail::local_policy Policy, expression X>
+auto unique_all(const Policy& policy, const X& x) {
     const auto [runs, from] = detail::runs_and_order(policy, x);
     return with_occurrences{runs.values(), runs.at_starts(from),
                             runs.inverse(detail::extents_of(x), from), runs.counts()};
 }
 
 /// Whether each element of x equals some element of `among`.
-template <execution_policy Policy, expression X, expression Among>
+template <detail::local_policy Policy, expression X, expression Among>
 auto isin(const Policy& policy, const X& x, const Among& among) {
     detail::tensor_under_t<Policy, bool, detail::extents_t<X>> result(detail::uninitialized_t{},
                                                                       detail::extents_of(x));

@@ -1,6 +1,6 @@
-// What the CMake target tenfold::precompiled builds once: the planner, the packing routines, and
-// the kernels of one common op on stored numbers. That is why some functions are templates of
-// nothing.
+// What the CMake target tenfold::precompiled builds once: the planner, the packing routines, the
+// sort, and the kernels of one common op on stored numbers. That is why some functions are
+// templates of nothing.
 //
 // It is included with TENFOLD_ONCE as `extern template` by the users of that target, and then as
 // `template` by its one source file.
@@ -21,6 +21,7 @@ TENFOLD_ONCE void push_lookup<>(graph&, operand*, int, int);
 TENFOLD_ONCE void count_readers<>(const graph&);
 TENFOLD_ONCE void hold_back_results<>(graph&);
 TENFOLD_ONCE void narrow_stages<>(graph&);
+TENFOLD_ONCE void sort_words<>(const unsorted_words&, in_one_piece);
 
 namespace cpu {
 

@@ -68,13 +68,13 @@ TENFOLD_FUSED void assemble(pack_of<T, N, K...>& to, const T* from) {
 
 template <int Distance> constexpr int partner_lane(int k) { return k ^ Distance; }
 
-/// Swaps the lanes that are `Distance` apart, a power of two.
+/// Swaps lanes k and `k ^ Distance`.
 template <int Distance, class T, int N, int... K>
 TENFOLD_FUSED pack<T, N> exchange(const pack_of<T, N, K...>& a) {
     using result = pack<T, N>;
-    if constexpr (Distance >= register_lanes<T>)
-        TENFOLD_EACH(result, a.part[K ^ (Distance / register_lanes<T>)])
-    else TENFOLD_EACH(result, shuffle<partner_lane<Distance>>(a.part[K], a.part[K]))
+    constexpr int across = Distance / register_lanes<T>, within = Distance % register_lanes<T>;
+    if constexpr (within == 0) TENFOLD_EACH(result, a.part[K ^ across])
+    else TENFOLD_EACH(result, shuffle<partner_lane<within>>(a.part[K ^ across], a.part[K ^ across]))
 }
 
 template <int Half> constexpr int lower_end_lane(int k) { return (k & -2 * Half) + Half - 1; }
