@@ -46,7 +46,7 @@ BOOST_AUTO_TEST_CASE(long_lines_are_sorted_stably) {
 using sortable = std::tuple<std::int8_t, std::uint64_t, float, double>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_order, T, sortable) {
-    for (const index_t length : {3, 17, 112, 161, 5000}) {
+    for (const index_t length : {3, 17, 64, 129, 5000}) {
         // Clusters within clusters, whose leading bits tell little.
         const mat<double> even = noise<double>(length, 2);
         mat<T> x = ten::cast<T>(
@@ -74,6 +74,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_ord
             const auto greater = [&](index_t i, index_t j) { return less(j, i); };
             BOOST_TEST(array_equal(down(_, column), stable_order(greater)));
         }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(lines_of_every_short_length_are_sorted) {
+    for (index_t length = 1; length <= 260; ++length) {
+        const vec<> x = noise(length);
+        vec<> expected = x;
+        std::sort(expected.data(), expected.data() + length);
+        BOOST_TEST(array_equal(sort(x).values, expected), length);
     }
 }
 
@@ -115,6 +124,15 @@ BOOST_AUTO_TEST_CASE(matmul_takes_any_operands) {
     BOOST_TEST(check(a(0, 0), broadcast_to(b(0, _, newaxis), 50, 9)));
     BOOST_TEST(allclose(matmul(a, b(3)), sum(a * b(3), -1), 1e-5, 1e-5));
     CHECK_THROWS(shape_error, "rows of 50 meet columns of 60", matmul(a, b));
+}
+
+BOOST_AUTO_TEST_CASE(a_matrix_times_its_transpose_is_whole) {
+    for (const index_t side : {63, 64, 270}) {
+        const mat<> a = floor(noise(side, 30) * 9), b = transpose(a);
+        const mat<> expected = matmul(a, b);
+        BOOST_TEST(array_equal(matmul(a, transpose(a)), expected));
+        BOOST_TEST(array_equal(matmul(transpose(b), b), expected));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_product_over_an_empty_axis_writes_zeros) {
