@@ -6,6 +6,7 @@
 #include <tenfold/tenfold.hpp>
 
 #include <tenfold/mpi/evaluate.hpp>
+#include <tenfold/mpi/refusals.hpp>
 #include <tenfold/mpi/shard.hpp>
 
 #include <tenfold/core/restore_macros.hpp>

@@ -13,6 +13,8 @@ void cases(const ten::mpi::tensor<float, ten::dyn, 2>& x) {
     eval(world, x(x > 0));
 #elif REFUSED == 4 // does not work across processes
     assign(world, x(ten::arange(1)), 1);
+#elif REFUSED == 5 // median does not work across processes
+    median(world, x, 0);
 #else
     assign(world, x(x > 0), 1);
     eval(world, sum(x));

@@ -94,14 +94,15 @@ auto counts_in(const Policy& policy, index_t count, const Bins& bins) {
 inline namespace TENFOLD_ABI {
 
 /// How often each of 0, 1, ..., max(x) occurs, in a vector of at least `fewest` counts.
-template <execution_policy Policy, expression X, detail::integer Length = int>
+template <detail::local_policy Policy, expression X, detail::integer Length = int>
 auto bincount(const Policy& policy, const X& x, Length fewest = 0) {
     return detail::counted_values<index_t>(policy, x, detail::scalar_node<index_t>(1),
                                            detail::to_index(fewest));
 }
 
 /// The sum of the weights of each, in double.
-template <execution_policy Policy, expression X, expression Weights, detail::integer Length = int>
+template <detail::local_policy Policy, expression X, expression Weights,
+          detail::integer Length = int>
 auto bincount(const Policy& policy, const X& x, const Weights& weights, Length fewest = 0) {
     static_assert(detail::rank_v<Weights> == detail::rank_v<X> &&
                       std::is_arithmetic_v<detail::value_t<Weights>>,
@@ -114,7 +115,7 @@ auto bincount(const Policy& policy, const X& x, const Weights& weights, Length f
 
 /// `{counts, edges}` of all elements, in bins of one width from `low` to `high`. A bin has its
 /// lower edge, and the last has both. Integers give edges of double.
-template <execution_policy Policy, expression X, detail::extent_like Bins>
+template <detail::local_policy Policy, expression X, detail::extent_like Bins>
 auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, double high) {
     using T = detail::real_or_double_t<detail::value_t<X>>;
     static_assert(detail::simd::one_of<T, float, double>,
@@ -140,7 +141,7 @@ auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, d
 }
 
 /// The same from the smallest element to the largest, or without elements from 0 to 1.
-template <execution_policy Policy, expression X, detail::extent_like Bins>
+template <detail::local_policy Policy, expression X, detail::extent_like Bins>
 auto histogram(const Policy& policy, const X& x, const Bins& bins) {
     using T = detail::real_or_double_t<detail::value_t<X>>;
     if (x.empty()) return tenfold::histogram(policy, x, bins, 0, 1);
@@ -151,7 +152,7 @@ auto histogram(const Policy& policy, const X& x, const Bins& bins) {
 }
 
 /// The same between ascending edges.
-template <execution_policy Policy, expression X, expression Edges>
+template <detail::local_policy Policy, expression X, expression Edges>
     requires(detail::rank_v<Edges> == 1)
 auto histogram(const Policy& policy, const X& x, const Edges& edges) {
     auto own = tenfold::eval(policy, edges);

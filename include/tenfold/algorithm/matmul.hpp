@@ -239,7 +239,7 @@ inline namespace TENFOLD_ABI {
 
 /// The matrix product over the last two axes; the others broadcast. A vector counts as a row on the
 /// left and as a column on the right, and that axis is left out of the result.
-template <execution_policy Policy, expression A, expression B>
+template <detail::local_policy Policy, expression A, expression B>
 auto matmul(const Policy& policy, const A& a, const B& b) {
     constexpr bool has_axes = detail::rank_v<A> > 0 && detail::rank_v<B> > 0;
     static_assert(has_axes,

@@ -89,12 +89,13 @@ auto true_indices(const Policy& policy, const Mask& mask) {
 inline namespace TENFOLD_ABI {
 
 /// The indices of the elements that are not zero, one to a row, in row-major order.
-template <execution_policy Policy, expression X> auto nonzero(const Policy& policy, const X& x) {
+template <detail::local_policy Policy, expression X>
+auto nonzero(const Policy& policy, const X& x) {
     return true_indices(policy, detail::hold_as<bool>(x));
 }
 
 /// The same as one vector for each axis. Rank 0 counts as a vector of one element.
-template <execution_policy Policy, expression X>
+template <detail::local_policy Policy, expression X>
 auto nonzero_tuple(const Policy& policy, const X& x) {
     if constexpr (detail::rank_v<X> == 0) {
         return tenfold::nonzero_tuple(policy, tenfold::flatten(detail::hold(x)));
@@ -108,7 +109,7 @@ auto nonzero_tuple(const Policy& policy, const X& x) {
 
 /// The elements of x where the mask is true, in row-major order. The two broadcast together, and
 /// only the selected elements are computed.
-template <execution_policy Policy, expression X, expression Mask>
+template <detail::local_policy Policy, expression X, expression Mask>
 detail::tensor_under_t<Policy, detail::value_t<X>, detail::extents<dyn>>
 masked_select(const Policy& policy, const X& x, const Mask& mask) {
     static_assert(detail::is_true<std::same_as<detail::value_t<Mask>, bool>>,

@@ -39,6 +39,7 @@ void update_at(const Policy& policy, const X& x, const Offsets& offsets, const P
                     std::transform(row, row + length, from, row, update);
                     return;
                 }
+                TENFOLD_UNROLL_TWICE
                 for (index_t k = 0; k < length; ++k) {
                     T& element = first[place + k * step + indices[index + k * index_step]];
                     element = update(element, from[k * value_step]);
@@ -87,10 +88,9 @@ void put(const char* op, const Policy& policy, const X& x,
 inline namespace TENFOLD_ABI {
 
 /// `x(indices) += values`, but an index that is repeated adds each time.
-template <execution_policy Policy, detail::borrowed X, expression I, detail::operand_like Values>
+template <detail::local_policy Policy, detail::borrowed X, expression I,
+          detail::operand_like Values>
 void add_at(const Policy& policy, X&& x, const I& indices, const Values& values) {
-    static_assert(!std::same_as<typename Policy::memory_type, detail::sharded_memory>,
-                  "tenfold: add_at does not work across processes; apply it to x.local()");
     if constexpr (detail::rank_v<X> == 0) {
         tenfold::add_at(policy, tenfold::expand_dims(x, axis<0>), indices, values);
     } else {

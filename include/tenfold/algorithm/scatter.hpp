@@ -68,7 +68,7 @@ inline namespace TENFOLD_ABI {
 
 /// A copy of x with `source(i)` added to the element that `take_along_axis(x, indices, axis)` reads
 /// at i. The source may be a C++ scalar.
-template <execution_policy Policy, expression X, expression I, detail::operand_like Source,
+template <detail::local_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter_add(const Policy& policy, const X& x, const I& indices, const Source& source,
                  Axis axis) {
@@ -76,7 +76,7 @@ auto scatter_add(const Policy& policy, const X& x, const I& indices, const Sourc
 }
 
 /// The same, but the element is replaced. Of repeated indices the last wins.
-template <execution_policy Policy, expression X, expression I, detail::operand_like Source,
+template <detail::local_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter(const Policy& policy, const X& x, const I& indices, const Source& source, Axis axis) {
     return detail::scattered("scatter", policy, x, indices, source, axis, detail::replace_fn{});

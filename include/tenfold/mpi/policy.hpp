@@ -14,16 +14,6 @@ struct memory_traits<Memory> : memory_traits<host_memory> {
                   "mpi::gather(world, x)");
 };
 
-inline namespace TENFOLD_ABI {
-
-/// Brings nonzero and masked_select to that message.
-template <execution_policy Policy, expression Mask>
-    requires std::same_as<typename Policy::memory_type, sharded_memory>
-auto true_indices(const Policy&, const Mask&) {
-    return tensor_under_t<Policy, index_t, extents<dyn, rank_v<Mask>>>();
-}
-
-} // namespace TENFOLD_ABI
 } // namespace detail
 
 namespace mpi::inline TENFOLD_ABI {
