@@ -136,14 +136,12 @@ class stored_base : public expression_base<T, Extents, Memory> {
         return pointer_to(self());
     }
     template <class = this_abi, class... Is>
-        requires basic_indices<Is...> &&
-                 Owns
-                 TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) &
-                 TENFOLD_LIFETIMEBOUND {
+        requires(basic_indices<Is...> && Owns)
+    TENFOLD_INLINE constexpr decltype(auto) operator()(const Is&... is) & TENFOLD_LIFETIMEBOUND {
         return index(self(), is...);
     }
     template <class = this_abi, class... Is>
-        requires basic_indices<Is...> && Owns
+        requires(basic_indices<Is...> && Owns)
     TENFOLD_INLINE constexpr decltype(auto)
     operator()(const Is&... is) const& TENFOLD_LIFETIMEBOUND {
         return index(self(), is...);

@@ -110,10 +110,12 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
     b.stores = storing::plain;
     if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
         is_out_of_cache(g, s, output)) {
-        if (is_worth_streaming(g, s, output) && can_stream_itself(s, b, output))
+        if (simd::streams_slowly()) {
+            if (run_bytes >= 4 * page_bytes || is_in_order(b, output))
+                b.stores = storing::prefetched;
+        } else if (simd::has_streaming_stores && can_stream_itself(s, b, output)) {
             b.stores = storing::streamed;
-        else if (simd::streams_slowly() && (run_bytes >= 4 * page_bytes || is_in_order(b, output)))
-            b.stores = storing::prefetched;
+        }
     }
     // Along rows, a scan shuffles for longer than its loads take, and a reduction stops at each
     // end.
