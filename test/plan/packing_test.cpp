@@ -85,6 +85,30 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(rolled_flattened_and_gathered_rows, T, elements) {
     }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(short_rows_that_lie_end_to_end_are_rolled, T, elements) {
+    for (const index_t columns : {2, 3, 7, 16, 33})
+        for (const index_t rows : {9, 131, 1500}) {
+            BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+            const mat<T> x = numbered<T>(rows, columns);
+            for (const index_t shift : {index_t{1}, columns - 1}) {
+                const auto rolled = [&](index_t i, index_t j) {
+                    return x.data()[i * columns + (j + shift) % columns];
+                };
+                BOOST_TEST(is<T>(roll(x, -shift, 1), rolled));
+                BOOST_TEST(is<T>(where(true, roll(x, -shift, 1), x), rolled));
+            }
+        }
+}
+
+BOOST_AUTO_TEST_CASE(pairs_of_indices_are_scaled_by_strides_of_either_sign) {
+    const mat<> x = numbered<float>(40, 30);
+    const vec<index_t> i = ten::arange<index_t>(601) * 7 % 40, j = ten::arange<index_t>(601) % 30;
+    BOOST_TEST(array_equal(x(i, j), take(flatten(x), i * 30 + j, 0)));
+    BOOST_TEST(array_equal(flip(x, 0)(i, j), x(39 - i, j)));
+    const auto wide = reshape(ten::arange<index_t>(index_t{40} << 33), 40, index_t{1} << 33);
+    BOOST_TEST(array_equal(wide(i, j), (i << 33) + j));
+}
+
 BOOST_AUTO_TEST_CASE(each_index_of_many_is_checked) {
     const mat<> x = noise(300, 3);
     for (const index_t bad : {index_t{-1}, index_t{300}, INT64_MIN, INT64_MAX}) {

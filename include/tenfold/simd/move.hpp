@@ -54,12 +54,12 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
     using reg = typename builtin<Bits, lanes>::type;
 
     // memcpy, because the elements need not be of type Bits.
-    static TENFOLD_FUSED reg load(const Bits* from) {
+    static TENFOLD_FUSED reg load(const void* from) {
         reg value;
         std::memcpy(&value, from, sizeof value);
         return value;
     }
-    static TENFOLD_FUSED void store(Bits* to, reg value) { std::memcpy(to, &value, sizeof value); }
+    static TENFOLD_FUSED void store(void* to, reg value) { std::memcpy(to, &value, sizeof value); }
 
     /// Writes one element to a whole register's worth of places.
     static TENFOLD_FUSED reg repeat(const Bits* from) {

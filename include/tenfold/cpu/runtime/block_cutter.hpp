@@ -176,6 +176,15 @@ class block_cutter {
         return least(b_.columns, most(wanted & -unit, unit));
     }
 
+    /// Short rows that have become one run are still packed best as whole rows.
+    index_t in_whole_turns(index_t columns) const {
+        if (s_.accumulates() || columns == b_.columns) return columns;
+        for (const operand& o : s_.inputs())
+            if (o.through != nullptr && !o.is_looked_up() && o.through->shape[0] <= columns / 64)
+                return columns - columns % (32 * o.through->shape[0]);
+        return columns;
+    }
+
     /// Whether packing the one operand that a stage copies is all its work. A tile remains to
     /// stream from, and to keep the many rows of a transposition in cache.
     bool is_packing_only(bool transposes) const {
@@ -233,7 +242,7 @@ class block_cutter {
                              (transposes ? 2 : 1);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
-        if (!b_.is_flat) b_.columns = columns_near(elements / fewest_rows);
+        if (!b_.is_flat) b_.columns = in_whole_turns(columns_near(elements / fewest_rows));
         // Cut into narrower blocks, many rows would not be read in order.
         if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);

@@ -126,9 +126,16 @@ struct scattered_run {
 
 template <class T> void gather(void* tile, const void* memory, const scattered_run& run) {
     const auto [count, step, indices, index_step, scale, tile_step] = run;
-    for (index_t k = 0; k < count; ++k)
-        copy_one(static_cast<T*>(tile) + k * tile_step,
-                 static_cast<const T*>(memory) + (k * step + indices[k * index_step] * scale));
+    T* const to = static_cast<T*>(tile);
+    const T* const from = static_cast<const T*>(memory);
+    index_t k = 0;
+    // Where the indices are the positions, an element takes three instructions.
+    for (; step == 0 && index_step == 1 && scale == 1 && tile_step == 1 && k + 8 <= count; k += 8) {
+        TENFOLD_UNROLL
+        for (index_t j = 0; j < 8; ++j) copy_one(to + k + j, from + indices[k + j]);
+    }
+    for (; k < count; ++k)
+        copy_one(to + k * tile_step, from + (k * step + indices[k * index_step] * scale));
 }
 
 /// How scratch holds a T.

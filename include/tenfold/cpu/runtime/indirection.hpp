@@ -114,19 +114,20 @@ inline void write_positions(index_t* to, position_run run) {
     for (; k < run.count; ++k) to[k] = run.first + k * run.step;
 }
 
-/// Multiplies by halves: Intel's multiplication of 64-bit lanes waits for the one before it.
-inline void add_scaled(index_t* to, const index_t* from, index_t step, index_t scale,
+/// Adds how far checked indices move. Most factors fit 32 bits, which multiply much faster in
+/// lanes.
+inline void add_lookup(index_t* to, const indirection& lookup, const index_t* from, index_t step,
                        index_t count) {
     using width = typename simd::widths<simd::code_over<index_t>>::narrow;
+    const index_t scale = lookup.stride[0];
+    const bool has_halves = step == 1 && scale >= 0 && (scale | lookup.length[0]) <= UINT32_MAX;
     index_t k = 0;
-    for (; step == 1 && k + width::lanes <= count; k += width::lanes) {
+    for (; has_halves && k + width::lanes <= count; k += width::lanes) {
         auto* const sums = reinterpret_cast<std::uint64_t*>(to + k);
         const auto a = width::load(reinterpret_cast<const std::uint64_t*>(from + k));
-        const decltype(a) b(static_cast<std::uint64_t>(scale));
-        const auto middle = simd::multiply_halves(simd::shifted_right<32>(a), b) +
-                            simd::multiply_halves(a, simd::shifted_right<32>(b));
-        width::store(sums, width::load(static_cast<const std::uint64_t*>(sums)) +
-                               simd::multiply_halves(a, b) + simd::shifted_left<32>(middle));
+        width::store(sums,
+                     width::load(static_cast<const std::uint64_t*>(sums)) +
+                         simd::multiply_halves(a, decltype(a)(static_cast<std::uint64_t>(scale))));
     }
     for (; k < count; ++k) to[k] += from[k * step] * scale;
 }
@@ -142,8 +143,7 @@ inline index_t pack_lookups(void* to, const operand& o, const std::byte* data, p
     write_positions(positions, run);
     for (const indirection* d = first; d != nullptr; d = d->next) {
         const stream& indices = own[-d->indices_before];
-        const index_t* const values = indices_at(indices, r, c);
-        add_scaled(positions, values, indices.step, d->stride[0], run.count);
+        add_lookup(positions, *d, indices_at(indices, r, c), indices.step, run.count);
     }
     if (!is_generator) routines_of(o).gather(to, data, {run.count, 0, positions, 1, 1});
     return run.count;

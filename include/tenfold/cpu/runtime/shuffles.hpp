@@ -145,11 +145,32 @@ index_t pack_rows(Bits* to, const Bits* from, const rectangle& area) {
     return 0;
 }
 
+/// Packs rotated rows that lie end to end and fit a register, and returns how many. An element is a
+/// fixed distance ahead, or a row less than that, so a step blends two loads.
+template <simd::lane_type Bits> index_t pack_rotated(Bits* to, const Bits* from, rectangle area) {
+    using mover = simd::mover<signed_of_size<sizeof(Bits)>>;
+    const index_t length = area.columns, ahead = area.rotation, size = area.rows * length;
+    if (area.step != 1 || area.pitch != length || area.tile_pitch != length ||
+        length > mover::lanes || size < 4 * mover::lanes)
+        return 0;
+    typename mover::reg wraps{};
+    index_t filled = 0;
+    for (; filled + length <= mover::lanes; filled += length)
+        for (index_t c = length - ahead; c < length; ++c) wraps[filled + c] = -1;
+    std::memcpy(to, from + ahead, static_cast<std::size_t>(length - ahead) * sizeof(Bits));
+    std::memcpy(to + length - ahead, from, static_cast<std::size_t>(ahead) * sizeof(Bits));
+    index_t k = length;
+    for (; k + ahead + mover::lanes <= size; k += filled)
+        mover::store(to + k, (mover::load(from + k + ahead) & ~wraps) |
+                                 (mover::load(from + k + ahead - length) & wraps));
+    return k / length;
+}
+
 /// Packs what shuffles of whole elements can.
 template <simd::lane_type Bits>
 corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     const index_t bytes = area.columns * index_t{sizeof(Bits)};
-    if (area.rotation != 0) return {};
+    if (area.rotation != 0) return {.top = pack_rotated(to, from, area)};
     if (area.pitch == 1 && area.tile_pitch == area.columns && area.columns > 1 &&
         area.columns <= 4) {
         column_list starts{};
