@@ -55,6 +55,11 @@ void race_shapes() {
          "r = p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * p[1:-1, 1:-1]",
          EVAL(five_points(pad(x, 1, ten::periodic))),
          [stored = eval(pad(x, 1, ten::periodic))] { return eval(five_points(stored)); });
+    race("stencil over a pad, of 9 times the size",
+         "p = np.pad(large, 1, 'wrap'); "
+         "r = p[:-2, 1:-1] + p[2:, 1:-1] + p[1:-1, :-2] + p[1:-1, 2:] - 4 * p[1:-1, 1:-1]",
+         EVAL(five_points(pad(large, 1, ten::periodic))),
+         [stored = eval(pad(large, 1, ten::periodic))] { return eval(five_points(stored)); });
     race("repeat, rows", "r = np.repeat(x, 2, 0)", EVAL(repeat(x, 2, 0)),
          grid_of(2 * n, n, [=](index_t i, index_t j) { return a[i / 2 * n + j]; }));
     race("repeat, elements", "r = np.repeat(x, 3, 1)", EVAL(repeat(x, 3, 1)), [=] {
@@ -92,6 +97,31 @@ void race_shapes() {
             return eval(p * q);
         },
         grid_of(n, n, [=](index_t i, index_t j) { return a[j] * b[i]; }));
+    race(
+        "broadcast_arrays", "p, q = np.broadcast_arrays(x, w); r = p * q",
+        [] {
+            const auto [p, q] = broadcast_arrays(x, w);
+            return eval(p * q);
+        },
+        grid_of(n, n, [=](index_t i, index_t j) { return a[i * n + j] * a[j]; }));
+    race(
+        "split", "p, q = np.split(x, 2, 1); r = p * q",
+        [] {
+            const auto halves = split(x, 2, 1);
+            return eval(halves[0] * halves[1]);
+        },
+        grid_of(n, n / 2,
+                [=](index_t i, index_t j) { return a[i * n + j] * a[i * n + n / 2 + j]; }));
+    race(
+        "unstack", "p, q, s = np.unstack(points, axis=1); r = p * q + s",
+        [] {
+            const auto parts = unstack(points, 1);
+            return eval(parts[0] * parts[1] + parts[2]);
+        },
+        [p = points.data()] {
+            return tabulated(points.extent(0),
+                             [=](index_t k) { return p[3 * k] * p[3 * k + 1] + p[3 * k + 2]; });
+        });
     race("outer", "r = np.outer(w, y[0])", EVAL(outer(w, y(0))),
          grid_of(n, n, [=](index_t i, index_t j) { return a[i] * b[j]; }));
     race("cross", "r = np.cross(points[1:], points[:-1])",
@@ -136,8 +166,9 @@ void race_reductions() {
         };
     };
 
-    race("dot", "r = np.dot(u, v)", EVAL(dot(u, v)),
-         [=] { return ten::tensor<float>(std::inner_product(a, a + n * n, b, 0.f)); });
+    race("dot", "r = np.dot(u, v)", EVAL(dot(u, v)), [=] {
+        return ten::tensor<float>(std::inner_product(u.data(), u.data() + n * n, v.data(), 0.f));
+    });
     race("vecdot", "r = np.vecdot(x, y)", EVAL(vecdot(x, y)),
          of_rows(0, [=](float s, index_t k) { return s + a[k] * b[k]; }));
     race("trace", "r = np.trace(x)", EVAL(trace(x)), [=] {
@@ -147,6 +178,8 @@ void race_reductions() {
     });
     race("nanmax", "r = np.nanmax(holes, 1)", EVAL(nanmax(holes, 1)),
          of_rows(-INFINITY, [=](float s, index_t k) { return h[k] > s ? h[k] : s; }));
+    race("nanmin", "r = np.nanmin(holes, 1)", EVAL(nanmin(holes, 1)),
+         of_rows(INFINITY, [=](float s, index_t k) { return h[k] < s ? h[k] : s; }));
     race("nanvar", "r = np.nanvar(holes, 1)", EVAL(nanvar(holes, 1)), [=] {
         return tabulated(n, [=](index_t i) {
             float total = 0, count = 0, squares = 0;

@@ -29,7 +29,7 @@ inline const auto keys = ten::random::split<8>(ten::random::key(1));
 
 inline const matrix<float> x = ten::random::normal<float>(keys[0], side, side),
                            y = ten::random::normal<float>(keys[1], side, side),
-                           holes = where(y > 1.5, NAN, x),
+                           holes = where(y > 1.5, NAN, x), large = tile(x, {3, 3}),
                            points = ten::random::normal<float>(keys[2], size / 3, 3);
 inline const vector<float> u = flatten(x), v = flatten(y), w = x(0), grid = sort(y(0)).values;
 inline const vector<index_t> ids = ten::random::integers(keys[3], 0, side, side),
