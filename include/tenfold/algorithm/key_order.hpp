@@ -12,22 +12,23 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// Sorts words that hold the leading bits of a key above its position. Where
+/// Sorts entries that hold the leading bits of a key above its position. Where
 /// those bits are not all that differ, each run of equal ones is sorted again in the same way.
 template <std::unsigned_integral Key> class key_sorter {
   public:
     explicit key_sorter(index_t length)
         : length_(length), position_bits_(width_of(length - 1)),
-          words_(std::make_unique_for_overwrite<word[]>(2 * static_cast<std::size_t>(length))) {
-        ask_for_huge_pages(words_.get(), 2 * length * index_t{sizeof(word)});
+          entries_(
+              std::make_unique_for_overwrite<sort_entry[]>(2 * static_cast<std::size_t>(length))) {
+        ask_for_huge_pages(entries_.get(), 2 * length * index_t{sizeof(sort_entry)});
     }
 
     /// Calls put(rank, k) for each rank below `count`, given key_of(k).
     template <std::invocable<index_t> KeyOf, std::invocable<index_t, index_t> Put, class Split>
     void sort(KeyOf key_of, index_t count, Put put, const Split& split) const {
-        sort_run(words_.get(), length_, key_of, std::identity{}, split);
+        sort_run(entries_.get(), length_, key_of, std::identity{}, split);
         for_ranges(split, count,
-                   [put, at = positions_in(words_.get())](index_t, index_t begin, index_t end) {
+                   [put, at = positions_in(entries_.get())](index_t, index_t begin, index_t end) {
                        for (index_t k = begin; k < end; ++k) put(k, at(k));
                    });
     }
@@ -35,21 +36,22 @@ template <std::unsigned_integral Key> class key_sorter {
   private:
     index_t length_;
     int position_bits_;
-    std::unique_ptr<word[]> words_; ///< and as many spare ones
+    std::unique_ptr<sort_entry[]> entries_; ///< and as many spare ones
 
     struct positions {
-        const word* words;
+        const sort_entry* entries;
         index_t mask;
-        index_t operator()(index_t k) const { return std::bit_cast<index_t>(words[k]) & mask; }
+        index_t operator()(index_t k) const { return std::bit_cast<index_t>(entries[k]) & mask; }
     };
-    positions positions_in(const word* words) const {
-        return {words, (index_t{1} << position_bits_) - 1};
+    positions positions_in(const sort_entry* entries) const {
+        return {entries, (index_t{1} << position_bits_) - 1};
     }
 
-    /// Fills a run with the words of the positions at(k), in order.
+    /// Fills a run with the entries of the positions at(k), in order.
     template <class KeyOf, class At, class Split>
-    void sort_run(word* const run, index_t count, KeyOf key_of, At at, const Split& split) const {
-        const int room = word_bits - position_bits_;
+    void sort_run(sort_entry* const run, index_t count, KeyOf key_of, At at,
+                  const Split& split) const {
+        const int room = entry_bits - position_bits_;
         const auto key = [=](index_t k) { return key_of(at(k)); };
         const auto range = room < std::numeric_limits<Key>::digits
                                ? range_of(count, key, split)
@@ -58,15 +60,15 @@ template <std::unsigned_integral Key> class key_sorter {
         const int dropped = most(width_of(high - low) - room, 0);
         for_ranges(split, count, [=, shift = position_bits_](index_t, index_t begin, index_t end) {
             for (index_t k = begin; k < end; ++k)
-                run[k] = to_word(std::uint64_t{key(k) - low} >> dropped << shift |
-                                 static_cast<std::uint64_t>(at(k)));
+                run[k] = to_entry(std::uint64_t{key(k) - low} >> dropped << shift |
+                                  static_cast<std::uint64_t>(at(k)));
         });
-        if (low != high) sort_words({run, run + length_, run, count}, split);
+        if (low != high) sort_entries({run, run + length_, run, count}, split);
         if (dropped > 0) sort_ties(run, count, key_of, split);
     }
 
     template <class KeyOf, class Split>
-    void sort_ties(word* const all, index_t count, KeyOf key_of, const Split& split) const {
+    void sort_ties(sort_entry* const all, index_t count, KeyOf key_of, const Split& split) const {
         const auto is_tie = [all, shift = position_bits_](index_t k) {
             return (std::bit_cast<index_t>(all[k]) ^ std::bit_cast<index_t>(all[k - 1])) >> shift ==
                    0;

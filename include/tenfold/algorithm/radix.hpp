@@ -1,4 +1,4 @@
-// Sorts words by their leading digits, until the parts are short enough for a network.
+// Sorts entries by their leading digits, until the parts are short enough for a network.
 #pragma once
 
 #include <tenfold/simd/simd.hpp>
@@ -9,12 +9,12 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// Words are positive and normal, so their bits have the same order.
-using word = double;
-/// Of a number that `to_word` takes.
-inline constexpr int word_bits = 61;
-inline word to_word(std::uint64_t bits) {
-    return std::bit_cast<word>(std::uint64_t{1} << word_bits | bits);
+/// Entries are positive and normal, so their bits have the same order.
+using sort_entry = double;
+/// Of a number that `to_entry` takes.
+inline constexpr int entry_bits = 61;
+inline sort_entry to_entry(std::uint64_t bits) {
+    return std::bit_cast<sort_entry>(std::uint64_t{1} << entry_bits | bits);
 }
 
 inline int width_of(std::integral auto value) {
@@ -51,28 +51,30 @@ auto range_of(index_t count, F f, const Split& split) {
                      *std::max_element(highs.begin(), highs.begin() + split.pieces));
 }
 
-/// Words that are to end up in order at `home`, which is one of their two buffers.
-struct unsorted_words {
-    word *words, *spare, *home;
+/// Entries that are to end up in order at `home`, which is one of their two buffers.
+struct unsorted_entries {
+    sort_entry *entries, *spare, *home;
     index_t count;
 
     bool is_short() const { return count <= simd::longest_network; }
-    unsorted_words between(index_t begin, index_t end) const {
-        return {words + begin, spare + begin, home + begin, end - begin};
+    unsorted_entries between(index_t begin, index_t end) const {
+        return {entries + begin, spare + begin, home + begin, end - begin};
     }
 };
 
-/// Moves words into the order of their leading digit, and calls f with each part that is left to
-/// sort: the words of one digit, or of as many as stay short.
-template <class Split, std::invocable<unsorted_words> F>
-void distribute(unsorted_words all, const Split& split, F f) {
+/// Moves entries into the order of their leading digit, and calls f with each part that is left to
+/// sort: the entries of one digit, or of as many as stay short.
+template <class Split, std::invocable<unsorted_entries> F>
+void distribute(unsorted_entries all, const Split& split, F f) {
     constexpr int most_bits = 11,
-                  digits_in_a_part = 32; // so many, as words are seldom spread evenly
-    const auto bits_at = [from = all.words](index_t k) { return std::bit_cast<index_t>(from[k]); };
+                  digits_in_a_part = 32; // so many, as entries are seldom spread evenly
+    const auto bits_at = [from = all.entries](index_t k) {
+        return std::bit_cast<index_t>(from[k]);
+    };
     const auto range = range_of(all.count, bits_at, split);
     const index_t low = range.first, high = range.second;
     if (low == high) {
-        std::fill_n(all.home, all.count, std::bit_cast<word>(low));
+        std::fill_n(all.home, all.count, std::bit_cast<sort_entry>(low));
         return;
     }
     const int bits =
@@ -96,10 +98,10 @@ void distribute(unsorted_words all, const Split& split, F f) {
             total += std::exchange(places[piece * digits + d], total);
     for_ranges(split, all.count, [=](index_t piece, index_t begin, index_t end) {
         index_t* const next = places + piece * digits;
-        for (index_t k = begin; k < end; ++k) all.spare[next[digit(k)]++] = all.words[k];
+        for (index_t k = begin; k < end; ++k) all.spare[next[digit(k)]++] = all.entries[k];
     });
 
-    std::swap(all.words, all.spare);
+    std::swap(all.entries, all.spare);
     const index_t* const ends = places + (split.pieces - 1) * digits;
     for (index_t d = 0, begin = 0; d < digits; begin = ends[d++]) {
         while (d + 1 < digits && ends[d + 1] - begin <= simd::longest_network) ++d;
@@ -107,31 +109,31 @@ void distribute(unsorted_words all, const Split& split, F f) {
     }
 }
 
-template <class = void> void sort_words(const unsorted_words& all, in_one_piece alone) {
-    std::vector<unsorted_words> waiting;
-    const auto take = [&](const unsorted_words& part) {
-        if (part.is_short()) simd::sort_few(part.words, part.count, part.home);
+template <class = void> void sort_entries(const unsorted_entries& all, in_one_piece alone) {
+    std::vector<unsorted_entries> waiting;
+    const auto take = [&](const unsorted_entries& part) {
+        if (part.is_short()) simd::sort_few(part.entries, part.count, part.home);
         else waiting.push_back(part);
     };
     if (all.is_short()) return take(all);
     for (distribute(all, alone, take); !waiting.empty();) {
-        const unsorted_words part = waiting.back();
+        const unsorted_entries part = waiting.back();
         waiting.pop_back();
         distribute(part, alone, take);
     }
 }
 
 /// The pieces share the passes over long parts, and then each takes the others that begin in it.
-template <class Split> void sort_words(const unsorted_words& all, const Split& split) {
-    std::vector<unsorted_words> parts{all};
+template <class Split> void sort_entries(const unsorted_entries& all, const Split& split) {
+    std::vector<unsorted_entries> parts{all};
     for (std::size_t k = 0; k < parts.size(); ++k)
         if (parts[k].count > all.count / split.pieces)
             distribute(std::exchange(parts[k], all.between(0, 0)), split,
-                       [&](const unsorted_words& part) { parts.push_back(part); });
+                       [&](const unsorted_entries& part) { parts.push_back(part); });
     for_ranges(split, all.count, [&](index_t, index_t begin, index_t end) {
-        for (const unsorted_words& part : parts)
+        for (const unsorted_entries& part : parts)
             if (part.home >= all.home + begin && part.home < all.home + end)
-                sort_words(part, in_one_piece{});
+                sort_entries(part, in_one_piece{});
     });
 }
 

@@ -67,14 +67,16 @@ kept_vector_t<Policy, value_t<X>> sorted_values(const Policy& policy, const X& x
     if constexpr (host_policy<Policy> && tabular<T>)
         if (sort_by_counting(policy, all)) return all;
     if constexpr (host_policy<Policy> && has_integer_key<T> && sizeof(T) == 4) {
-        // A word holds the whole key, so no position need go with it.
-        constexpr word zero = 0x1.8p52;
-        auto words =
-            tenfold::eval(policy, tenfold::cast<word>(make_map(sort_key_fn{}, hold(all))) + zero);
-        auto spare = tenfold::empty_like(words);
-        sort_words({words.data(), spare.data(), words.data(), words.size()}, in_one_piece{});
-        tenfold::assign(policy, all,
-                        make_map(from_key_fn<T>{}, hold_as<decltype(sort_key(T{}))>(words - zero)));
+        // An entry holds the whole key, so no position need go with it.
+        constexpr sort_entry zero = 0x1.8p52;
+        auto entries = tenfold::eval(
+            policy, tenfold::cast<sort_entry>(make_map(sort_key_fn{}, hold(all))) + zero);
+        auto spare = tenfold::empty_like(entries);
+        sort_entries({entries.data(), spare.data(), entries.data(), entries.size()},
+                     in_one_piece{});
+        tenfold::assign(
+            policy, all,
+            make_map(from_key_fn<T>{}, hold_as<decltype(sort_key(T{}))>(entries - zero)));
         return all;
     } else {
         auto both = tenfold::sort(policy, all);

@@ -21,7 +21,7 @@ TENFOLD_ONCE void push_lookup<>(graph&, operand*, int, int);
 TENFOLD_ONCE void count_readers<>(const graph&);
 TENFOLD_ONCE void hold_back_results<>(graph&);
 TENFOLD_ONCE void narrow_stages<>(graph&);
-TENFOLD_ONCE void sort_words<>(const unsorted_words&, in_one_piece);
+TENFOLD_ONCE void sort_entries<>(const unsorted_entries&, in_one_piece);
 
 namespace cpu {
 
