@@ -83,6 +83,14 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
         return shuffle<even_lane<lanes>>(mixed, mixed);
     }
 
+    /// The first of each of `lanes` groups of 3 or 4 adjacent elements.
+    template <int Count> static TENFOLD_FUSED reg load_firsts(const Bits* from) {
+        reg in[4];
+        TENFOLD_UNROLL
+        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * lanes);
+        return pick_row<Count, 0>(in);
+    }
+
     /// Splits `lanes` groups of Count adjacent elements into Count registers, `pitch` apart.
     template <int Count>
     static TENFOLD_FUSED void deinterleave(Bits* to, index_t pitch, const Bits* from) {

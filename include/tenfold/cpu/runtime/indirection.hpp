@@ -124,7 +124,7 @@ inline void add_lookup(index_t* to, const indirection& lookup, const index_t* fr
     index_t k = 0;
     for (; has_halves && k + width::lanes <= count; k += width::lanes) {
         auto* const sums = reinterpret_cast<std::uint64_t*>(to + k);
-        const auto a = width::load(reinterpret_cast<const std::uint64_t*>(from + k));
+        auto a = width::load(reinterpret_cast<const std::uint64_t*>(from + k));
         width::store(sums,
                      width::load(static_cast<const std::uint64_t*>(sums)) +
                          simd::multiply_halves(a, decltype(a)(static_cast<std::uint64_t>(scale))));

@@ -145,6 +145,20 @@ index_t pack_rows(Bits* to, const Bits* from, const rectangle& area) {
     return 0;
 }
 
+/// Packs rows of every third or fourth element, such as one coordinate of many points. Returns the
+/// number of columns done: never the last, whose group need not be whole.
+template <simd::lane_type Bits> index_t pack_firsts(Bits* to, const Bits* from, rectangle area) {
+    using mover = simd::mover<Bits>;
+    const index_t last = area.columns - 1 - mover::lanes;
+    for (index_t r = 0; r < area.rows; ++r, to += area.tile_pitch, from += area.pitch)
+        for (index_t c = 0; c < last + mover::lanes; c += mover::lanes) {
+            const index_t at = least(c, last); // steps back to fit
+            mover::store(to + at, area.step == 3 ? mover::template load_firsts<3>(from + 3 * at)
+                                                 : mover::template load_firsts<4>(from + 4 * at));
+        }
+    return last + mover::lanes;
+}
+
 /// Packs rotated rows that lie end to end and fit a register, and returns how many. An element is a
 /// fixed distance ahead, or a row less than that, so a step blends two loads.
 template <simd::lane_type Bits> index_t pack_rotated(Bits* to, const Bits* from, rectangle area) {
@@ -181,6 +195,9 @@ corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     if (area.step != 1 && area.pitch == 1 && area.rows > 1 &&
         area.columns >= crossing_mover<Bits>::lanes)
         return {.left = pack_transposed(to, from, area)};
+    if constexpr (sizeof(Bits) >= 4) // byte patterns take the smaller ones
+        if ((area.step == 3 || area.step == 4) && bytes >= 4 * simd::register_bytes)
+            return {.left = pack_firsts(to, from, area)};
     if (bytes < simd::register_bytes)
         return {.left = bytes < 16 ? 0 : pack_rows<16>(to, from, area)};
     return {.left = pack_rows<simd::register_bytes>(to, from, area)};
