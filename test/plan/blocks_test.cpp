@@ -162,8 +162,11 @@ static void check_results_larger_than_the_cache() {
     y = cumsum(x, 0);
     BOOST_TEST(array_equal(y(_, few), cumsum(x(_, few), 0)));
     const auto lines = x(_, slice(_, 2000)); // whole cache lines, which a scan streams by itself
-    BOOST_TEST(array_equal(eval(cumsum(lines, 0))(_, few), cumsum(lines(_, few), 0)));
-    BOOST_TEST(array_equal(eval(cumsum(lines, 1))(few), cumsum(lines(few), 1)));
+    mat<> touched = lines;                   // new pages are not streamed to
+    touched = cumsum(lines, 0);
+    BOOST_TEST(array_equal(touched(_, few), cumsum(lines(_, few), 0)));
+    touched = cumsum(lines, 1);
+    BOOST_TEST(array_equal(touched(few), cumsum(lines(few), 1)));
     y = sum(broadcast_to(x, 2, rows, columns), 0);
     BOOST_TEST((array_equal(y, x * 2) && buffer(0) == 0 && buffer(-1) == 0));
 }

@@ -23,6 +23,17 @@ inline void ask_for_huge_pages([[maybe_unused]] void* first, [[maybe_unused]] in
 #endif
 }
 
+/// Whether the system has yet to supply the page at an address.
+inline bool is_untouched([[maybe_unused]] index_t address) {
+#if defined(__linux__) && defined(__x86_64__)
+    unsigned char is_resident = 1; // NOLINTNEXTLINE(*-no-int-to-ptr)
+    return mincore(reinterpret_cast<void*>(address & -4096), 1, &is_resident) == 0 &&
+           is_resident % 2 == 0;
+#else
+    return false;
+#endif
+}
+
 /// Hands out a buffer, and then blocks from the heap. It frees nothing until it ends.
 class arena {
   public:

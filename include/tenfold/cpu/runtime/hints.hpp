@@ -82,8 +82,17 @@ inline void choose_prefetch(const graph& g, const planned_stage& s, const bindin
     }
 }
 
+/// Whether plain stores are quicker even out of cache. A new page is in cache from being cleared.
+[[gnu::noinline]] inline bool streams_slowly_to(const planned_stage& s, const operand& output) {
+    index_t middle = output.offset;
+    for (int k = 0; k < s.loops + s.tile_loops; ++k) middle += s.extent[k] / 2 * output.stride[k];
+    return simd::streams_slowly() ||
+           is_untouched(address_of(output.data) + middle * output.element->size);
+}
+
 inline bool is_worth_streaming(const graph& g, const planned_stage& s, const operand& output) {
-    return simd::has_streaming_stores && is_out_of_cache(g, s, output) && !simd::streams_slowly();
+    return simd::has_streaming_stores && is_out_of_cache(g, s, output) &&
+           !streams_slowly_to(s, output);
 }
 
 /// Whether a kernel can store past the cache, which needs whole lines. Only the elementwise one can
@@ -110,7 +119,7 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
     b.stores = storing::plain;
     if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
         is_out_of_cache(g, s, output)) {
-        if (simd::streams_slowly()) {
+        if (streams_slowly_to(s, output)) {
             if (run_bytes >= 4 * page_bytes || is_in_order(b, output))
                 b.stores = storing::prefetched;
         } else if (simd::has_streaming_stores && can_stream_itself(s, b, output)) {
