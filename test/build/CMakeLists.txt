@@ -6,7 +6,7 @@ add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/inc
 add_library(headers_alone OBJECT)
 target_compile_definitions(headers_alone PRIVATE TENFOLD_NO_SIMD)
 target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_eigen tenfold_dlpack tenfold_flags)
-foreach(header eigen npy dlpack)
+foreach(header linalg npy dlpack)
   file(CONFIGURE OUTPUT ${header}_alone.cpp CONTENT "#include <tenfold/${header}.hpp>\n")
   target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
 endforeach()

@@ -1,5 +1,5 @@
 // Code with Eigen that must not compile, in the form of refused.cpp.
-#include <tenfold/eigen.hpp>
+#include <tenfold/linalg.hpp>
 
 namespace ten = tenfold;
 
@@ -10,6 +10,8 @@ void cases([[maybe_unused]] Eigen::MatrixXf& m, [[maybe_unused]] ten::tensor<flo
     static_cast<void>(ten::wrap(m + m));
 #elif REFUSED == 3 // needs a named tensor or a view
     ten::as_eigen(eval(x));
+#elif REFUSED == 4 // inv takes matrices
+    ten::linalg::inv(x(0));
 #else
     static_cast<void>(ten::wrap(m.col(0)));
     ten::as_eigen(x);

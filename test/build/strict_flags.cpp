@@ -1,4 +1,4 @@
-// Every header after the macros of <windows.h> and X11, for a build with -ffast-math, C++23, and no
+// Headers after the macros of <windows.h> and X11, for a build with -ffast-math, C++23, and no
 // exceptions or RTTI. Boost.Test needs exceptions, so this reports by its exit status.
 #define min(a, b) ((a) < (b) ? (a) : (b)) // NOLINT(readability-identifier-naming)
 #define max(a, b) ((a) < (b) ? (b) : (a)) // NOLINT(readability-identifier-naming)
@@ -12,7 +12,7 @@
 #define I 1
 
 #include <tenfold/dlpack.hpp>
-#include <tenfold/eigen.hpp>
+#include <tenfold/linalg.hpp>
 #include <tenfold/npy.hpp>
 
 #include <sstream>

@@ -1,0 +1,140 @@
+// The Cholesky, QR and Hermitian eigenvalue decompositions.
+#pragma once
+
+#include <tenfold/linalg/batch.hpp>
+
+#include <Eigen/Cholesky>
+#include <Eigen/Eigenvalues>
+#include <Eigen/QR>
+
+namespace tenfold {
+
+namespace linalg {
+
+struct upper_t {};
+/// Has `cholesky` read and give the upper triangle.
+inline constexpr upper_t upper{};
+
+template <expression Q, expression R> struct TENFOLD_NODISCARD_ASSIGNABLE qr_factors {
+    Q q;
+    R r;
+};
+
+/// Column k of the vectors belongs to value k.
+template <expression Values, expression Vectors> struct TENFOLD_NODISCARD_ASSIGNABLE eigenpairs {
+    Values eigenvalues;
+    Vectors eigenvectors;
+};
+
+} // namespace linalg
+
+namespace detail::inline TENFOLD_ABI {
+
+/// Clears what is above the diagonal, and says whether the rest is finite.
+template <class T> bool keep_lower(eigen_matrix<T>& a) {
+    a.template triangularView<Eigen::StrictlyUpper>().setZero();
+    return a.allFinite();
+}
+
+template <bool WithVectors, host_policy Policy, matrices X>
+auto eigenpairs_of(const char* op, const Policy& policy, const X& x) {
+    using T = field_t<X>;
+    const index_t side = checked_square(op, x), columns = WithVectors ? side : 0;
+    const auto batch = batch_of(op, x);
+    linalg::eigenpairs result{
+        batch.template result<magnitude_t<T>, static_rows<X>>(side),
+        batch.template result<T, static_rows<X>, (WithVectors ? static_columns<X> : 0)>(side,
+                                                                                        columns)};
+    const auto& a = in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) -> matrix_fault {
+        if (side == 0) return nullptr;
+        eigen_matrix<T> matrix = batch.get(a, k);
+        if (!keep_lower(matrix)) return not_finite;
+        const Eigen::SelfAdjointEigenSolver<eigen_matrix<T>> solver(
+            matrix, WithVectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
+        if (solver.info() != Eigen::Success) return not_converged;
+        batch.put(result.eigenvalues, k, solver.eigenvalues());
+        if (WithVectors) batch.put(result.eigenvectors, k, solver.eigenvectors());
+        return nullptr;
+    });
+    return result;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+namespace linalg::inline TENFOLD_ABI {
+
+/// The lower triangular l whose product with its adjoint is x. Only that triangle of x is read.
+template <detail::host_policy Policy, detail::matrices X, std::same_as<upper_t>... Upper>
+auto cholesky(const Policy& policy, const X& x, Upper...) {
+    using T = detail::field_t<X>;
+    constexpr bool is_upper = sizeof...(Upper) > 0;
+    const index_t side = detail::checked_square("cholesky", x);
+    const auto batch = detail::batch_of("cholesky", x);
+    auto result =
+        batch.template result<T, detail::static_rows<X>, detail::static_columns<X>>(side, side);
+    const auto& a = detail::in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) -> detail::matrix_fault {
+        if (side == 0) return nullptr;
+        detail::eigen_matrix<T> matrix = batch.get(a, k);
+        if (is_upper) matrix.transposeInPlace();
+        if (!detail::keep_lower(matrix)) return detail::not_finite;
+        const Eigen::LLT<detail::eigen_matrix<T>> factors(matrix);
+        matrix = factors.matrixLLT();
+        // Eigen takes a pivot for positive if it has overflowed into NaN.
+        if (factors.info() != Eigen::Success || !detail::keep_lower(matrix))
+            return "is not positive definite";
+        if (is_upper) matrix.transposeInPlace();
+        batch.put(result, k, matrix);
+        return nullptr;
+    });
+    return result;
+}
+
+/// `{q, r}`: orthonormal columns, and an upper triangle. NaN propagates.
+template <detail::host_policy Policy, detail::matrices X, detail::factor_form Form = reduced_t>
+auto qr(const Policy& policy, const X& x, Form = {}) {
+    using T = detail::field_t<X>;
+    using matrix = detail::eigen_matrix<T>;
+    constexpr bool is_complete = std::same_as<Form, complete_t>;
+    constexpr index_t static_inner =
+        is_complete ? detail::static_rows<X> : detail::static_diagonal<X>;
+    const index_t rows = x.extent(-2), columns = x.extent(-1),
+                  inner = is_complete ? rows : detail::diagonal_length(x);
+    const auto batch = detail::batch_of("qr", x);
+    qr_factors result{
+        batch.template result<T, detail::static_rows<X>, static_inner>(rows, inner),
+        batch.template result<T, static_inner, detail::static_columns<X>>(inner, columns)};
+    const auto& a = detail::in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) {
+        matrix q = matrix::Identity(rows, inner);
+        if (!x.empty()) {
+            const Eigen::HouseholderQR<matrix> factors(batch.get(a, k));
+            q.applyOnTheLeft(factors.householderQ());
+            batch.put(result.r, k,
+                      factors.matrixQR().topRows(inner).template triangularView<Eigen::Upper>());
+        }
+        batch.put(result.q, k, q);
+        return nullptr;
+    });
+    return result;
+}
+
+/// `{eigenvalues, eigenvectors}`, ascending, of the Hermitian matrix with the lower triangle of x.
+template <detail::host_policy Policy, detail::matrices X>
+auto eigh(const Policy& policy, const X& x) {
+    return detail::eigenpairs_of<true>("eigh", policy, x);
+}
+
+template <detail::host_policy Policy, detail::matrices X>
+auto eigvalsh(const Policy& policy, const X& x) {
+    return detail::eigenpairs_of<false>("eigvalsh", policy, x).eigenvalues;
+}
+
+TENFOLD_WITHOUT_POLICY(cholesky)
+TENFOLD_WITHOUT_POLICY(qr)
+TENFOLD_WITHOUT_POLICY(eigh)
+TENFOLD_WITHOUT_POLICY(eigvalsh)
+
+} // namespace linalg::inline TENFOLD_ABI
+} // namespace tenfold

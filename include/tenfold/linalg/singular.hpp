@@ -1,0 +1,190 @@
+// The singular value decomposition, and what follows from it.
+#pragma once
+
+#include <tenfold/linalg/batch.hpp>
+
+#include <Eigen/SVD>
+
+#include <optional>
+
+namespace tenfold {
+
+namespace linalg {
+
+/// The matrix is u, times the diagonal s, times vh.
+template <expression U, expression S, expression Vh>
+struct TENFOLD_NODISCARD_ASSIGNABLE svd_factors {
+    U u;
+    S s;
+    Vh vh;
+};
+
+} // namespace linalg
+
+namespace detail::inline TENFOLD_ABI {
+
+/// The decomposition of one matrix, which may be empty.
+template <class T> struct singular_factors {
+    using real = magnitude_t<T>;
+    static constexpr unsigned none = 0, reduced = Eigen::ComputeThinU | Eigen::ComputeThinV,
+                              complete = Eigen::ComputeFullU | Eigen::ComputeFullV;
+
+    eigen_matrix<T> u, v;
+    Eigen::Vector<real, Eigen::Dynamic> values; ///< descending
+    matrix_fault fault = nullptr;
+
+    singular_factors(const eigen_matrix<T>& a, unsigned vectors)
+        : longer_(most(a.rows(), a.cols())) {
+        if (a.size() == 0) {
+            u.setIdentity(a.rows(), vectors == complete ? a.rows() : 0);
+            v.setIdentity(a.cols(), vectors == complete ? a.cols() : 0);
+            return;
+        }
+        // Eigen 5 prefers the options in the type, which would compile it three times.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+        const Eigen::BDCSVD<eigen_matrix<T>> svd(a, vectors);
+#pragma GCC diagnostic pop
+        if (svd.info() != Eigen::Success) {
+            fault = svd.info() == Eigen::InvalidInput ? not_finite : not_converged;
+            return;
+        }
+        values = svd.singularValues();
+        if (vectors == none) return;
+        u = svd.matrixU();
+        v = svd.matrixV();
+    }
+
+    /// How many values exceed a share of the largest.
+    index_t rank(std::optional<double> share) const {
+        if (values.size() == 0) return 0;
+        const double rounding = static_cast<double>(longer_) * std::numeric_limits<real>::epsilon();
+        return (values.array() > static_cast<real>(share.value_or(rounding) * values[0])).count();
+    }
+
+    /// The shortest x that brings the matrix times x closest to b.
+    eigen_matrix<T> solve(const eigen_matrix<T>& b, std::optional<double> share) const {
+        return scaled_v(rank(share)) * (u.leftCols(rank(share)).adjoint() * b);
+    }
+    eigen_matrix<T> inverse(std::optional<double> share) const {
+        return scaled_v(rank(share)) * u.leftCols(rank(share)).adjoint();
+    }
+
+  private:
+    index_t longer_;
+
+    eigen_matrix<T> scaled_v(index_t count) const {
+        return v.leftCols(count) * values.head(count).cwiseInverse().asDiagonal();
+    }
+};
+
+inline void check_tolerance(const char* op, std::optional<double> share) {
+    if (share && (simd::is_nan(*share) || *share < 0))
+        fail<value_error>(op, ": the tolerance must not be negative or NaN");
+}
+
+/// Calls f(k, the factors of matrix k).
+template <host_policy Policy, matrices X, class Extents, class F>
+void for_each_svd(const Policy& policy, const X& x, const matrix_batch<Extents>& batch,
+                  unsigned vectors, F f) {
+    const auto& a = in_memory<field_t<X>>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) {
+        const singular_factors<field_t<X>> factors(batch.get(a, k), vectors);
+        if (factors.fault == nullptr) f(k, factors);
+        return factors.fault;
+    });
+}
+
+template <host_policy Policy, matrices X>
+auto singular_values(const char* op, const Policy& policy, const X& x) {
+    using factors = singular_factors<field_t<X>>;
+    const auto batch = batch_of(op, x);
+    auto result =
+        batch.template result<typename factors::real, static_diagonal<X>>(diagonal_length(x));
+    for_each_svd(policy, x, batch, factors::none,
+                 [&](index_t k, const factors& found) { batch.put(result, k, found.values); });
+    return result;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+namespace linalg::inline TENFOLD_ABI {
+
+/// `{u, s, vh}`, with s descending.
+template <detail::host_policy Policy, detail::matrices X, detail::factor_form Form = complete_t>
+auto svd(const Policy& policy, const X& x, Form = {}) {
+    using T = detail::field_t<X>;
+    using factors = detail::singular_factors<T>;
+    constexpr bool is_complete = std::same_as<Form, complete_t>;
+    constexpr index_t m = detail::static_rows<X>, n = detail::static_columns<X>,
+                      both = detail::static_diagonal<X>;
+    const index_t rows = x.extent(-2), columns = x.extent(-1), count = detail::diagonal_length(x);
+    const auto batch = detail::batch_of("svd", x);
+    svd_factors result{
+        batch.template result<T, m, (is_complete ? m : both)>(rows, is_complete ? rows : count),
+        batch.template result<detail::magnitude_t<T>, both>(count),
+        batch.template result<T, (is_complete ? n : both), n>(is_complete ? columns : count,
+                                                              columns)};
+    detail::for_each_svd(policy, x, batch, is_complete ? factors::complete : factors::reduced,
+                         [&](index_t k, const factors& found) {
+                             batch.put(result.u, k, found.u);
+                             batch.put(result.s, k, found.values);
+                             batch.put(result.vh, k, found.v.adjoint());
+                         });
+    return result;
+}
+
+template <detail::host_policy Policy, detail::matrices X>
+auto svdvals(const Policy& policy, const X& x) {
+    return detail::singular_values("svdvals", policy, x);
+}
+
+// In these, singular values of up to `rtol` times the largest count as 0. By default that is the
+// type's epsilon times the longer side.
+
+template <detail::host_policy Policy, detail::matrices X>
+auto matrix_rank(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
+    using factors = detail::singular_factors<detail::field_t<X>>;
+    detail::check_tolerance("matrix_rank", rtol);
+    const auto batch = detail::batch_of("matrix_rank", x);
+    auto result = batch.template result<index_t>();
+    detail::for_each_svd(policy, x, batch, factors::none, [&](index_t k, const factors& found) {
+        data_of(result)[k] = found.rank(rtol);
+    });
+    return result;
+}
+
+template <detail::host_policy Policy, detail::matrices X>
+auto pinv(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
+    using T = detail::field_t<X>;
+    using factors = detail::singular_factors<T>;
+    detail::check_tolerance("pinv", rtol);
+    const auto batch = detail::batch_of("pinv", x);
+    auto result = batch.template result<T, detail::static_columns<X>, detail::static_rows<X>>(
+        x.extent(-1), x.extent(-2));
+    detail::for_each_svd(policy, x, batch, factors::reduced, [&](index_t k, const factors& found) {
+        batch.put(result, k, found.inverse(rtol));
+    });
+    return result;
+}
+
+/// The shortest x that brings `matmul(a, x)` closest to b, which is as in `solve`.
+template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
+auto lstsq(const Policy& policy, const A& a, const B& b, std::optional<double> rtol = {}) {
+    using factors = detail::singular_factors<detail::field_t<A, B>>;
+    detail::check_tolerance("lstsq", rtol);
+    return detail::solutions("lstsq", policy, a, b, [rtol](const auto& matrix, auto& x) {
+        const factors found(matrix, factors::reduced);
+        if (found.fault == nullptr) x = found.solve(x, rtol);
+        return found.fault;
+    });
+}
+
+TENFOLD_WITHOUT_POLICY(svd)
+TENFOLD_WITHOUT_POLICY(svdvals)
+TENFOLD_WITHOUT_POLICY(matrix_rank)
+TENFOLD_WITHOUT_POLICY(pinv)
+TENFOLD_WITHOUT_POLICY(lstsq)
+
+} // namespace linalg::inline TENFOLD_ABI
+} // namespace tenfold

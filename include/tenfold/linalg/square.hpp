@@ -1,0 +1,150 @@
+// What follows from the LU decomposition of a square matrix. NaN propagates.
+#pragma once
+
+#include <tenfold/linalg/batch.hpp>
+#include <tenfold/ops/generators.hpp>
+
+#include <Eigen/LU>
+
+namespace tenfold {
+
+namespace linalg {
+
+/// The determinant is `sign * exp(logabsdet)`.
+template <expression Sign, expression Logarithm>
+struct TENFOLD_NODISCARD_ASSIGNABLE signed_logarithm {
+    Sign sign;
+    Logarithm logabsdet;
+};
+
+} // namespace linalg
+
+namespace detail::inline TENFOLD_ABI {
+
+template <class T> using lu_factors = Eigen::PartialPivLU<eigen_matrix<T>>;
+
+/// As in LAPACK, a matrix is singular only if a pivot is exactly 0.
+template <class T> matrix_fault solve_square(const eigen_matrix<T>& a, eigen_matrix<T>& b) {
+    if (a.size() == 0) return nullptr;
+    const lu_factors<T> lu(a);
+    if ((lu.matrixLU().diagonal().array() == T{0}).any()) return "is singular";
+    if (b.size() > 0) b = lu.solve(b).eval();
+    return nullptr;
+}
+
+/// Numbers whose product is the determinant.
+template <class T> Eigen::Vector<T, Eigen::Dynamic> signed_pivots(const eigen_matrix<T>& a) {
+    if (a.size() == 0) return {};
+    const lu_factors<T> lu(a);
+    Eigen::Vector<T, Eigen::Dynamic> pivots = lu.matrixLU().diagonal();
+    if (lu.permutationP().determinant() < 0) pivots[0] = T{0} - pivots[0];
+    return pivots;
+}
+
+template <host_policy Policy, matrices X>
+auto inverses(const char* op, const Policy& policy, const X& x) {
+    const index_t side = checked_square(op, x);
+    using T = field_t<X>;
+    const auto batch = batch_of(op, x);
+    auto result = batch.template result<T, static_rows<X>, static_columns<X>>(side, side);
+    const auto& a = in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) {
+        eigen_matrix<T> inverse = eigen_matrix<T>::Identity(side, side);
+        const matrix_fault fault = solve_square(batch.get(a, k), inverse);
+        batch.put(result, k, inverse);
+        return fault;
+    });
+    return result;
+}
+
+} // namespace detail::inline TENFOLD_ABI
+
+namespace linalg::inline TENFOLD_ABI {
+
+/// The x with `matmul(a, x) == b`. b is one vector, or matrices whose batch broadcasts with a's.
+template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
+auto solve(const Policy& policy, const A& a, const B& b) {
+    detail::checked_square("solve", a);
+    return detail::solutions("solve", policy, a, b, detail::solve_square<detail::field_t<A, B>>);
+}
+
+template <detail::host_policy Policy, detail::matrices X>
+auto inv(const Policy& policy, const X& x) {
+    return detail::inverses("inv", policy, x);
+}
+
+template <detail::host_policy Policy, detail::matrices X>
+auto det(const Policy& policy, const X& x) {
+    using T = detail::field_t<X>;
+    detail::checked_square("det", x);
+    const auto batch = detail::batch_of("det", x);
+    auto result = batch.template result<T>();
+    const auto& a = detail::in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) {
+        data_of(result)[k] = detail::signed_pivots(batch.get(a, k)).prod();
+        return nullptr;
+    });
+    return result;
+}
+
+/// `{sign, logabsdet}`, which do not overflow. A singular matrix gives 0 and minus infinity.
+template <detail::host_policy Policy, detail::matrices X>
+auto slogdet(const Policy& policy, const X& x) {
+    using T = detail::field_t<X>;
+    using real = detail::magnitude_t<T>;
+    detail::checked_square("slogdet", x);
+    const auto batch = detail::batch_of("slogdet", x);
+    signed_logarithm result{batch.template result<T>(), batch.template result<real>()};
+    const auto& a = detail::in_memory<T>(policy, x);
+    batch.for_each(policy, x, [&](index_t k) {
+        T sign{1};
+        double logarithm = 0;
+        for (const T pivot : detail::signed_pivots(batch.get(a, k))) {
+            sign = pivot == T{0} || sign == T{0} ? T{0} : sign * (pivot / std::abs(pivot));
+            logarithm += std::log(double{std::abs(pivot)});
+        }
+        data_of(result.sign)[k] = sign;
+        data_of(result.logabsdet)[k] = static_cast<real>(logarithm);
+        return nullptr;
+    });
+    return result;
+}
+
+/// The product of n copies, or of -n inverses. Integers stay integers, and have no inverse.
+template <detail::host_policy Policy, detail::matrices X, detail::integer N>
+auto matrix_power(const Policy& policy, const X& x, N n) {
+    using T = detail::value_t<X>;
+    const index_t side = detail::checked_square("matrix_power", x);
+    auto base = tenfold::eval(policy, x);
+    auto left = static_cast<std::uint64_t>(n);
+    if (std::cmp_less(n, 0)) {
+        if constexpr (std::integral<T>)
+            detail::fail<value_error>(
+                "matrix_power: a negative power of integers; cast them first");
+        else tenfold::assign(policy, base, detail::inverses("matrix_power", policy, base));
+        left = 0 - left;
+    }
+    if (left == 0) {
+        tenfold::assign(policy, base(ellipsis), tenfold::eye<T>(side));
+        return base;
+    }
+    const auto multiply = [&](auto& product) {
+        tenfold::assign(policy, product, tenfold::matmul(policy, product, base));
+    };
+    for (; left % 2 == 0; left /= 2) multiply(base);
+    auto result = base;
+    while ((left /= 2) > 0) {
+        multiply(base);
+        if (left % 2 == 1) multiply(result);
+    }
+    return result;
+}
+
+TENFOLD_WITHOUT_POLICY(solve)
+TENFOLD_WITHOUT_POLICY(inv)
+TENFOLD_WITHOUT_POLICY(det)
+TENFOLD_WITHOUT_POLICY(slogdet)
+TENFOLD_WITHOUT_POLICY(matrix_power)
+
+} // namespace linalg::inline TENFOLD_ABI
+} // namespace tenfold
