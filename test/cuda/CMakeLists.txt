@@ -74,7 +74,8 @@ target_link_libraries(cuda_ordering
 add_test(NAME cuda_ordering COMMAND cuda_ordering)
 
 # These use nothing but the flags that the manual gives.
-set(nvcc ${CMAKE_CUDA_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include --Werror=all-warnings)
+set(nvcc ${CMAKE_CUDA_COMPILER_LAUNCHER} ${CMAKE_CUDA_COMPILER}
+         -std=c++20 -I${PROJECT_SOURCE_DIR}/include --Werror=all-warnings)
 add_refusals(cuda_refused refused.cu ${nvcc} --ptx -o /dev/null)
 add_refusals(cuda_advice ../build/advice.cpp ${nvcc} -x cu --ptx -o /dev/null)
 add_subdirectory(machine_code)
