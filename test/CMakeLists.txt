@@ -55,6 +55,11 @@ function(add_suites name library optimisation)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(REGEX MATCH -fsanitize= is_sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
+
 find_package(OpenMP COMPONENTS CXX)
 if(NOT TARGET OpenMP::OpenMP_CXX)
   tenfold_skip("every test on threads" "OpenMP was not found")
@@ -83,6 +88,14 @@ if(TENFOLD_TEST_CORE)
   else()
     tenfold_skip("wrapping CUDA's mdspan" "the CUDA toolkit was not found")
   endif()
+
+  if(is_sanitized)
+    tenfold_skip("the decompositions" "Eigen's take minutes to compile under the sanitizers")
+  else()
+    add_suites(linalg tenfold_plain -O0 interop/linalg_test.cpp)
+    target_link_libraries(linalg_test PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  endif()
+  add_subdirectory(io)
 else()
   tenfold_skip("the suites with xsimd, the manual, the examples and installing"
                "TENFOLD_TEST_CORE is off; the preset test runs them")
@@ -120,8 +133,7 @@ set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
 
 include(build/refusals.cmake)
 include(docs/snippets.cmake)
-option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
-set(check_only ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
+set(check_only ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
                -I${PROJECT_SOURCE_DIR}/include)
 if(TENFOLD_TEST_BUILDS) # under `backends` too, which CI builds with the other compiler
   add_refusals(advice build/advice.cpp ${check_only})
@@ -164,8 +176,7 @@ if(NOT "$ENV{TENFOLD_TEST_BACKENDS}" STREQUAL "")
   tenfold_skip("the op database on other back ends" "TENFOLD_TEST_BACKENDS is $ENV{TENFOLD_TEST_BACKENDS}")
 endif()
 
-string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-if(NOT "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}" MATCHES -fsanitize=)
+if(NOT is_sanitized)
   tenfold_skip("ASan and UBSan" "the flags have no -fsanitize; the preset sanitize adds it")
 endif()
 if(NOT build_type MATCHES REL)

@@ -5,6 +5,6 @@
 
 #include <tenfold/tenfold.hpp>
 
-#include <tenfold/io/npy_data.hpp>
+#include <tenfold/io/npy_file.hpp>
 
 #include <tenfold/core/restore_macros.hpp>

@@ -1,35 +1,15 @@
+#include "folder.hpp"
 #include "support/check.hpp"
 
 #include <tenfold/npy.hpp>
 
-#include <csignal>
-#include <fstream>
 #include <locale>
-#include <random>
-#include <sys/resource.h>
 
-namespace fs = std::filesystem;
 using namespace std::string_literals;
 
 namespace files {
 
-struct folder {
-    fs::path root =
-        fs::temp_directory_path() / ("tenfold-test-" + std::to_string(std::random_device{}()));
-    fs::path path = root / "array.npy";
-
-    folder() { fs::create_directory(root); }
-    folder(const folder&) = delete;
-    folder& operator=(const folder&) = delete;
-    ~folder() {
-        std::error_code ignored;
-        fs::remove_all(root, ignored);
-    }
-
-    const fs::path& raw(const std::string& bytes) const {
-        std::ofstream(path, std::ios::binary) << bytes;
-        return path;
-    }
+struct npy_folder : folder {
     const fs::path& npy(const std::string& dictionary, const std::string& data,
                         char version = 1) const {
         const std::string length{static_cast<char>(dictionary.size()), 0, 0, 0};
@@ -40,11 +20,6 @@ struct folder {
                           const std::string& data = "") const {
         return npy("{'descr': " + descr + ", 'fortran_order': False, 'shape': " + shape + ", }\n",
                    data);
-    }
-    std::string contents() const {
-        std::ostringstream bytes;
-        bytes << std::ifstream(path, std::ios::binary).rdbuf();
-        return bytes.str();
     }
     void refused(const fs::path& file, const std::string& cause) const {
         CHECK_THROWS(io_error, cause, ten::load_npy<double, 1>(file));
@@ -60,7 +35,7 @@ struct grouping : std::numpunct<char> {
 
 using namespace files;
 
-BOOST_FIXTURE_TEST_SUITE(npy, folder)
+BOOST_FIXTURE_TEST_SUITE(npy, npy_folder)
 
 BOOST_AUTO_TEST_CASE(we_write_what_numpy_writes) {
     save_npy(path, vec<std::int16_t>{1, 258});
@@ -130,18 +105,7 @@ BOOST_AUTO_TEST_CASE(a_failed_save_leaves_the_old_file_whole) {
     save_npy(path, vec<>{1, 2});
     const std::string before = contents();
     CHECK_THROWS(value_error, "division by zero", save_npy(path, vec<int>{1} % 0));
-
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    const rlimit full_disk{1000, usual.rlim_max};
-    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &full_disk);
-    const verdict failed =
-        throws<ten::io_error>("array.npy: File too large", [&] { save_npy(path, noise(300)); });
-    setrlimit(RLIMIT_FSIZE, &usual);
-    static_cast<void>(std::signal(SIGXFSZ, handler));
-
-    BOOST_TEST(failed);
+    CHECK_THROWS(io_error, "file: File too large", full_disk(1000), save_npy(path, noise(300)));
     BOOST_TEST(contents() == before);
     BOOST_TEST(std::distance(fs::directory_iterator(root), {}) == 1);
     CHECK_THROWS(io_error, "No such file", save_npy(root / "missing" / "a.npy", vec<>{1}));

@@ -41,7 +41,7 @@ verdict throws(const std::string& part, F action) {
     return result;
 }
 #define CHECK_THROWS(Error, part, ...)                                                             \
-    BOOST_TEST(throws<ten::Error>(part, [&] { static_cast<void>(__VA_ARGS__); }))
+    BOOST_TEST(throws<ten::Error>(part, [&] { static_cast<void>((__VA_ARGS__)); }))
 
 template <ten::expression X> naive::array to_naive(const X& x) {
     if constexpr (ten::detail::stored<X>) {

@@ -12,45 +12,46 @@
 
 namespace tenfold::detail {
 
-/// An open file, whose errors name the operation, the file and the cause.
+/// A file or a part of one, whose errors name the operation, the file and the cause.
 class file {
   public:
+    file(const char* op, const std::filesystem::path& path)
+        : context_(concatenate(op, ": ", path.string(), ": ")) {}
+
+    file part_called(std::string_view name) const {
+        file part = *this;
+        part.context_ += concatenate("'", name.substr(0, 200), "': ");
+        return part;
+    }
+
     template <class... Parts> [[noreturn]] void refuse(const Parts&... cause) const {
         fail<io_error>(context_, concatenate(cause...));
     }
 
   protected:
-    file(const char* op, const std::filesystem::path& path)
-        : context_(concatenate(op, ": ", path.string(), ": ")) {}
+    struct closer {
+        void operator()(std::FILE* open) const { static_cast<void>(std::fclose(open)); }
+    };
+    using handle = std::unique_ptr<std::FILE, closer>;
 
     [[noreturn]] void refuse_with_errno() const { refuse(std::generic_category().message(errno)); }
     void check(const std::error_code& code) const {
         if (code) refuse(code.message());
     }
 
-    void open(const std::filesystem::path& path, const char* mode) {
-        handle_.reset(std::fopen(path.string().c_str(), mode));
-        if (!handle_) refuse_with_errno();
+    handle open(const std::filesystem::path& path, const char* mode) const {
+        handle opened(std::fopen(path.string().c_str(), mode));
+        if (!opened) refuse_with_errno();
+        return opened;
     }
-
-    struct closer {
-        void operator()(std::FILE* handle) const { static_cast<void>(std::fclose(handle)); }
-    };
-    std::unique_ptr<std::FILE, closer> handle_;
 
   private:
     std::string context_;
 };
 
-class input_file : public file {
+/// A known number of bytes, to be read in order.
+class byte_source : public file {
   public:
-    input_file(const char* op, const std::filesystem::path& path) : file(op, path) {
-        std::error_code code;
-        left_ = static_cast<index_t>(std::filesystem::file_size(path, code));
-        check(code);
-        open(path, "rb");
-    }
-
     index_t bytes_left() const { return left_; }
 
     void require(index_t bytes, const char* what) const {
@@ -61,16 +62,64 @@ class input_file : public file {
 
     void read(void* to, index_t bytes, const char* what) {
         require(bytes, what);
-        const auto size = static_cast<std::size_t>(bytes);
-        if (size != 0 && std::fread(to, 1, size, handle_.get()) != size) {
-            if (std::ferror(handle_.get()) != 0) refuse_with_errno();
-            refuse("the file is truncated: it shrank while ", what, " was read");
-        }
+        if (bytes != 0 && !fetch(to, static_cast<std::size_t>(bytes)))
+            refuse("the file is truncated: it ended while ", what, " was read");
         left_ -= bytes;
     }
 
-  private:
+    /// An unsigned number of some bytes, the lowest first.
+    std::uint64_t read_number(int bytes, const char* what) {
+        unsigned char digits[8];
+        read(digits, bytes, what);
+        std::uint64_t number = 0;
+        while (bytes > 0) number = number << 8 | digits[--bytes];
+        return number;
+    }
+
+    std::string read_header_text(std::uint64_t length, index_t limit) {
+        if (length > static_cast<std::uint64_t>(limit))
+            refuse("its header of ", length, " bytes is longer than the limit of ", limit);
+        require(static_cast<index_t>(length), "the header");
+        std::string text(static_cast<std::size_t>(length), '\0');
+        read(text.data(), std::ssize(text), "the header");
+        return text;
+    }
+
+  protected:
     index_t left_;
+
+    byte_source(file origin, index_t size) : file(std::move(origin)), left_(size) {}
+    byte_source(byte_source&&) = default;
+    ~byte_source() = default;
+
+  private:
+    /// Whether there were so many.
+    virtual bool fetch(void* to, std::size_t bytes) = 0;
+};
+
+class input_file final : public byte_source {
+  public:
+    input_file(const char* op, const std::filesystem::path& path) : byte_source({op, path}, 0) {
+        std::error_code code;
+        left_ = static_cast<index_t>(std::filesystem::file_size(path, code));
+        check(code);
+        handle_ = open(path, "rb");
+    }
+
+    /// A range of an open file. Only one part may be read at a time.
+    input_file(const input_file& whole, std::string_view name, index_t begin, index_t size)
+        : byte_source(whole.part_called(name), size), handle_(whole.handle_) {
+        if (std::fseek(handle_.get(), begin, SEEK_SET) != 0) refuse_with_errno();
+    }
+
+  private:
+    std::shared_ptr<std::FILE> handle_;
+
+    bool fetch(void* to, std::size_t bytes) override {
+        const std::size_t got = std::fread(to, 1, bytes, handle_.get());
+        if (got != bytes && std::ferror(handle_.get()) != 0) refuse_with_errno();
+        return got == bytes;
+    }
 };
 
 /// Writes beside the target and renames on `commit`, so a failure leaves an existing file whole.
@@ -81,7 +130,7 @@ class output_file : public file {
         existing_ = std::filesystem::status(path, ignored);
         if (exists(existing_) &&
             !is_regular_file(existing_)) { // a device or a pipe cannot be replaced
-            open(path, "wb");
+            handle_ = open(path, "wb");
             return;
         }
         if (exists(existing_)) open(path, "r+b"); // renaming would get around a write protection
@@ -89,7 +138,7 @@ class output_file : public file {
         target_ = behind_links(path);
         auto draft =
             target_.parent_path() / concatenate(".tenfold-", std::random_device{}(), ".tmp");
-        open(draft, "wbx");
+        handle_ = open(draft, "wbx");
         draft_ = std::move(draft);
     }
     output_file(const output_file&) = delete;
@@ -101,7 +150,13 @@ class output_file : public file {
     }
 
     void write(const void* from, std::size_t bytes) {
-        if (std::fwrite(from, 1, bytes, handle_.get()) != bytes) refuse_with_errno();
+        if (bytes != 0 && std::fwrite(from, 1, bytes, handle_.get()) != bytes) refuse_with_errno();
+    }
+
+    /// For a library that writes files by their names.
+    const std::filesystem::path& draft() const {
+        if (draft_.empty()) refuse("this is not a regular file");
+        return draft_;
     }
 
     void commit() {
@@ -115,6 +170,7 @@ class output_file : public file {
     }
 
   private:
+    handle handle_;
     std::filesystem::file_status existing_;
     std::filesystem::path target_, draft_;
 

@@ -1,8 +1,7 @@
 // The header of a .npy file: a magic string, a version, a length and a Python dictionary.
 #pragma once
 
-#include <tenfold/core/extents.hpp>
-#include <tenfold/io/file.hpp>
+#include <tenfold/io/array_format.hpp>
 
 #include <bit>
 #include <charconv>
@@ -14,24 +13,14 @@ inline constexpr std::string_view magic = "\x93NUMPY";
 inline constexpr index_t max_header_bytes = 1 << 20;
 inline constexpr char native_order = std::endian::native == std::endian::little ? '<' : '>';
 
-struct header {
-    std::string descr; ///< as the file spells it
-    char kind = 0;     ///< b, i, u, f or c
-    index_t item_size = 0;
-    bool is_swapped = false;
-    bool fortran_order = false;
-    int rank = 0;
-    dims<max_rank> shape{};
-};
-
 /// Reads {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), } as Python would: in any order,
 /// with either quote and any spacing.
 class dictionary_parser {
   public:
     dictionary_parser(const file& source, std::string_view text) : file_(source), rest_(text) {}
 
-    header parse() {
-        header result;
+    array_format parse() {
+        array_format result;
         bool has_order = false, has_shape = false;
         expect("{");
         while (!accept("}")) {
@@ -85,11 +74,11 @@ class dictionary_parser {
         return std::exchange(rest_, rest_.substr(end + 1)).substr(0, end);
     }
 
-    void parse_descr(header& to) {
+    void parse_descr(array_format& to) {
         if (accept("["))
             file_.refuse("it holds records with named fields; save one field as a plain array");
         std::string_view code = quoted();
-        to.descr = code.substr(0, 32);
+        to.dtype = code.substr(0, 32);
         if (code.find_first_of("<>|=") == 0) {
             to.is_swapped = code[0] == (native_order == '<' ? '>' : '<');
             code.remove_prefix(1);
@@ -102,11 +91,11 @@ class dictionary_parser {
             return;
         }
         file_.refuse(
-            "its dtype '", to.descr,
+            "its dtype '", to.dtype,
             "' is not a bool, an integer, or a float or complex of up to double precision");
     }
 
-    void parse_shape(header& to) {
+    void parse_shape(array_format& to) {
         expect("(");
         for (to.rank = 0; !accept(")"); ++to.rank) {
             if (to.rank == max_rank)
@@ -126,39 +115,24 @@ class dictionary_parser {
 };
 
 /// Reads the header, and checks that the file holds all the data that it claims.
-inline header read_header(input_file& in) {
+inline array_format read_header(byte_source& in) {
     if (in.bytes_left() == 0) in.refuse("the file is empty");
     std::string start(static_cast<std::size_t>(least(in.bytes_left(), 6)), '\0');
     in.read(start.data(), std::ssize(start), "the magic string");
     if (start.starts_with("PK"))
-        in.refuse("this is a zip archive, such as .npz, not a .npy file; unzip it first");
+        in.refuse("this is a zip archive, such as .npz, not a .npy file; open it with ten::npz");
     if (!magic.starts_with(start))
         in.refuse("this is not a .npy file: it does not start with \\x93NUMPY");
 
-    unsigned char bytes[4];
+    unsigned char bytes[2];
     in.read(bytes, 2, "the version");
     if (bytes[0] < 1 || bytes[0] > 3 || bytes[1] != 0)
         in.refuse("format version ", +bytes[0], ".", +bytes[1], " is not 1.0, 2.0 or 3.0");
-    const int length_size = bytes[0] == 1 ? 2 : 4;
-    in.read(bytes, length_size, "the header's length");
-    index_t length = 0;
-    for (int k = length_size - 1; k >= 0; --k) length = length * 256 + bytes[k];
-    if (length > max_header_bytes)
-        in.refuse("its header of ", length, " bytes is longer than the limit of ",
-                  max_header_bytes);
-    in.require(length, "the header");
-    std::string text(static_cast<std::size_t>(length), '\0');
-    in.read(text.data(), length, "the header");
+    const std::string text = in.read_header_text(
+        in.read_number(bytes[0] == 1 ? 2 : 4, "the header's length"), max_header_bytes);
 
-    header result = dictionary_parser(in, text).parse();
-    index_t widest = 16, data = result.item_size; // it has to fit as any element type
-    for (int k = 0; k < result.rank; ++k) {
-        if (!multiply_checked(widest, most(result.shape[k], 1)))
-            in.refuse("its shape ", number_list{result.shape.begin(), result.rank},
-                      " is too large: its size overflows 64 bits");
-        data *= result.shape[k];
-    }
-    in.require(data, "the data");
+    array_format result = dictionary_parser(in, text).parse();
+    in.require(result.checked_bytes(in), "the data");
     return result;
 }
 

@@ -1,6 +1,7 @@
-// A libFuzzer target: any bytes either load, with the shape that npy_shape gives, or are an
-// io_error.
+// A libFuzzer target: in each format that tenfold parses, any bytes either load, with the shape
+// that the file gives, or are an io_error.
 #include <tenfold/npy.hpp>
+#include <tenfold/safetensors.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -17,6 +18,14 @@ template <class T, int Rank> void load(const std::string& path) {
         require(std::ranges::equal(x.shape(), tenfold::npy_shape(path)));
     } catch (const tenfold::io_error& error) {
         require(std::string_view(error.what()).starts_with("load_npy: "));
+    }
+    try {
+        const tenfold::safetensors file(path);
+        for (const std::string& name : file.names())
+            if (file.shape(name).size() == Rank)
+                require(std::ranges::equal(file.load<T, Rank>(name).shape(), file.shape(name)));
+    } catch (const tenfold::io_error& error) {
+        require(std::string_view(error.what()).starts_with("safetensors: "));
     }
 }
 

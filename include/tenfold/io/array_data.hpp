@@ -1,0 +1,119 @@
+// Reads the elements of an array in a file, in any of the formats.
+#pragma once
+
+#include <tenfold/io/array_format.hpp>
+#include <tenfold/ops/rearrange.hpp>
+#include <tenfold/tensor/factories.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace tenfold::detail {
+
+template <class T>
+concept storable =
+    std::integral<T> || simd::one_of<T, float, double, std::complex<float>, std::complex<double>>;
+
+template <storable T>
+inline constexpr char kind_code = std::same_as<T, bool>    ? 'b'
+                                  : is_complex<T>          ? 'c'
+                                  : std::floating_point<T> ? 'f'
+                                  : std::is_signed_v<T>    ? 'i'
+                                                           : 'u';
+
+inline kind kind_of_code(char code) {
+    return code == 'b'                          ? kind::boolean
+           : code == 'c'                        ? kind::complex
+           : code == 'f' || code == brain_float ? kind::floating
+                                                : kind::integer;
+}
+
+// The stored types that C++ has no safe twin for. A bool's byte may hold any value.
+struct stored_bool {
+    std::uint8_t bits;
+    bool value() const { return bits != 0; }
+};
+struct stored_half {
+    std::uint16_t bits;
+    float value() const {
+        const int size = bits & 0x7fff, exponent = size >> 10;
+        const float magnitude =
+            exponent == 0
+                ? static_cast<float>(size) * 0x1p-24f
+                : std::bit_cast<float>((size << 13) + ((exponent == 31 ? 224 : 112) << 23));
+        return bits >> 15 != 0 ? -magnitude : magnitude;
+    }
+};
+struct stored_bfloat16 {
+    std::uint16_t bits;
+    float value() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+};
+
+inline namespace TENFOLD_ABI {
+
+template <class Stored, class T>
+void read_as(byte_source& in, const array_format& format, std::span<T> to) {
+    const auto read = [&](std::span<Stored> part) {
+        in.read(part.data(), static_cast<index_t>(part.size_bytes()), "the data");
+        constexpr std::size_t word = is_complex<Stored> ? sizeof(Stored) / 2 : sizeof(Stored);
+        const auto bytes = std::as_writable_bytes(part);
+        for (std::size_t at = 0; format.is_swapped && at < bytes.size(); at += word)
+            std::ranges::reverse(bytes.subspan(at, word));
+    };
+    if constexpr (std::same_as<Stored, T>) {
+        read(to);
+    } else {
+        std::vector<Stored> chunk;
+        for (; !to.empty(); to = to.subspan(chunk.size())) {
+            chunk.resize(least(to.size(), 1 << 14));
+            read(chunk);
+            std::ranges::transform(chunk, to.begin(), [](const Stored& item) {
+                if constexpr (storable<Stored>) return simd::convert<T>(item);
+                else return simd::convert<T>(item.value());
+            });
+        }
+    }
+}
+
+/// Reads the elements if the file holds a Stored, which stands for a Value.
+template <class Stored, class Value = Stored, char Kind = kind_code<Value>, class T>
+void read_if(byte_source& in, const array_format& format, std::span<T> to) {
+    if constexpr (converts_upward<Value, T>)
+        if (format.kind == Kind && format.item_size == sizeof(Stored))
+            read_as<Stored>(in, format, to);
+}
+
+template <class T>
+void read_elements(byte_source& in, const array_format& format, std::span<T> to) {
+    read_if<stored_bool, bool>(in, format, to);
+    read_if<stored_half, float>(in, format, to);
+    read_if<stored_bfloat16, float, brain_float>(in, format, to);
+    [&]<class... Stored>(type_list<Stored...>) {
+        (read_if<Stored>(in, format, to), ...);
+    }(type_list<std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
+                std::uint32_t, std::uint64_t, float, double, std::complex<float>,
+                std::complex<double>>{});
+}
+
+/// Its errors come before the tensor is allocated, unless reading fails.
+template <storable T, int Rank>
+dynamic_tensor<T, Rank> read_array(byte_source& in, const array_format& format) {
+    if (format.rank != Rank)
+        in.refuse("its shape ", number_list{format.shape.begin(), format.rank}, " has rank ",
+                  format.rank, ", not rank ", Rank);
+    if (kind_of_code(format.kind) > kind_of<T>)
+        in.refuse("its dtype '", format.dtype,
+                  "' is of a higher kind than the type asked for; load it as it is, then cast");
+
+    std::array<index_t, std::size_t{Rank}> shape{};
+    std::copy_n(format.shape.begin(), Rank, shape.begin());
+    if (format.fortran_order) std::ranges::reverse(shape);
+    auto result = tenfold::empty<T>(shape);
+    read_elements(in, format, std::span<T>(result.begin(), result.end()));
+    if constexpr (Rank > 1)
+        if (format.fortran_order) return tenfold::transpose(result);
+    return result;
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold::detail

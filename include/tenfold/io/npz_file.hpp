@@ -1,0 +1,103 @@
+// npz and save_npz: .npy files in a zip archive.
+#pragma once
+
+#include <tenfold/io/named.hpp>
+#include <tenfold/io/npy_header.hpp>
+#include <tenfold/io/zip.hpp>
+
+#include <map>
+#include <mutex>
+
+namespace tenfold {
+inline namespace TENFOLD_ABI {
+
+/// An open archive. Copies share it, and threads take turns.
+class npz {
+  public:
+    explicit npz(const std::filesystem::path& path) : open_(std::make_shared<state>(path)) {}
+
+    /// In the order in which they were saved.
+    std::vector<std::string> names() const { return open_->names; }
+
+    std::vector<index_t> shape(std::string_view name) const {
+        const std::scoped_lock alone(open_->turn);
+        detail::zip_member in = member(name);
+        return detail::npy::read_header(in).extents();
+    }
+
+    /// The elements convert to T as in an assignment.
+    template <detail::storable T, int Rank>
+    dynamic_tensor<T, Rank> load(std::string_view name) const {
+        const std::scoped_lock alone(open_->turn);
+        detail::zip_member in = member(name);
+        auto result = detail::read_array<T, Rank>(in, detail::npy::read_header(in));
+        in.finish();
+        return result;
+    }
+
+  private:
+    struct state {
+        index_t bytes;
+        detail::zip_archive archive;
+        std::vector<std::string> names;
+        std::map<std::string, zip_uint64_t, std::less<>> numbers;
+        std::mutex turn;
+
+        explicit state(const std::filesystem::path& path)
+            : bytes(size_of(path)), archive({"npz", path}, path, ZIP_RDONLY) {
+            const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive.get(), 0));
+            for (zip_uint64_t k = 0; k < count; ++k) {
+                const char* const found = zip_get_name(archive.get(), k, 0);
+                archive.require(found != nullptr);
+                std::string name = found;
+                if (!name.ends_with(".npy")) continue;
+                name.resize(name.size() - 4);
+                // As in NumPy, a member that was appended hides an earlier one of its name.
+                if (numbers.insert_or_assign(name, k).second) names.push_back(std::move(name));
+            }
+        }
+    };
+    std::shared_ptr<state> open_;
+
+    static index_t size_of(const std::filesystem::path& path) {
+        const detail::input_file whole("npz", path);
+        if (whole.bytes_left() == 0) whole.refuse("the file is empty");
+        return whole.bytes_left();
+    }
+
+    detail::zip_member member(std::string_view name) const {
+        const auto found = open_->numbers.find(name);
+        if (found == open_->numbers.end())
+            open_->archive.refuse("it has no tensor called '", name, "'");
+        return {open_->archive, open_->bytes, found->second, name};
+    }
+};
+
+/// Writes what NumPy's `savez` does. If that fails, a file that was there stays as it was.
+inline void save_npz(const std::filesystem::path& path, const std::vector<named_tensor>& tensors) {
+    detail::check_names("save_npz", tensors);
+    detail::output_file out("save_npz", path);
+    if (tensors.empty()) { // libzip would delete the file, where this is the end of a directory
+        const char end[22] = "PK\5\6";
+        out.write(end, sizeof end);
+        return out.commit();
+    }
+    std::vector<std::string> headers;
+    headers.reserve(tensors.size());
+    detail::zip_archive archive({"save_npz", path}, out.draft(), ZIP_TRUNCATE);
+    for (const named_tensor& each : tensors) {
+        headers.push_back(detail::npy::header_text(each.kind, each.item_size,
+                                                   {each.shape.data(), std::ssize(each.shape)}));
+        archive.add(each.name + ".npy", std::as_bytes(std::span(headers.back())), each.bytes);
+    }
+    archive.close();
+    out.commit();
+}
+
+template <std::same_as<named_tensor>... Named>
+void save_npz(const std::filesystem::path& path, const Named&... tensors) {
+    tenfold::save_npz(path, std::vector<named_tensor>{tensors...});
+}
+
+} // namespace TENFOLD_ABI
+} // namespace tenfold

@@ -1,0 +1,10 @@
+// npz and save_npz: several tensors in a file of NumPy's. It needs libzip.
+#pragma once
+
+#include <tenfold/core/hide_macros.hpp>
+
+#include <tenfold/tenfold.hpp>
+
+#include <tenfold/io/npz_file.hpp>
+
+#include <tenfold/core/restore_macros.hpp>

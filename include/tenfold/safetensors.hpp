@@ -1,0 +1,10 @@
+// safetensors and save_safetensors. It needs nlohmann/json.
+#pragma once
+
+#include <tenfold/core/hide_macros.hpp>
+
+#include <tenfold/tenfold.hpp>
+
+#include <tenfold/io/safetensors_file.hpp>
+
+#include <tenfold/core/restore_macros.hpp>
