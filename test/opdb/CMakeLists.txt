@@ -22,14 +22,9 @@ function(add_rows name header library)
   target_link_libraries(op_database PRIVATE rows_${name})
 endfunction()
 
-option(TENFOLD_TEST_ONE_TYPE "Beside the emulation, run each op with xsimd on one type" OFF)
 # Only SIMD code depends much on the optimiser, which takes most of the time.
 if(TENFOLD_TEST_CORE)
   add_rows(simd cpu_backend.hpp tenfold_simd $<$<CONFIG:Release>:-O1>)
-  if(TENFOLD_TEST_ONE_TYPE AND TENFOLD_TEST_EMULATION) # whose rows give the table its types
-    target_compile_definitions(rows_simd PRIVATE OPDB_FIRST_TYPE_ONLY)
-    tenfold_skip("all but the first type of each op with xsimd" "TENFOLD_TEST_ONE_TYPE is on")
-  endif()
 endif()
 if(TENFOLD_TEST_PLAIN)
   add_rows(plain cpu_backend.hpp tenfold_plain -O0)

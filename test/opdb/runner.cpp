@@ -54,7 +54,7 @@ std::size_t exclusion_of(const std::string& backend, const std::string& name, ty
 
 /// The element types of each op, and the back ends that this program was built with.
 struct catalogue {
-    std::map<std::string, std::set<type>> ops;
+    std::map<std::string, std::vector<type>> ops;
     std::set<std::string> backends;
 };
 catalogue& everything() {
@@ -132,7 +132,9 @@ std::string support_table() {
 
 void add_tests(const char* backend, const op& row, std::span<const instance> instances) {
     everything().backends.insert(backend);
-    for (const instance& on : instances) everything().ops[row.name].insert(on.element);
+    auto& elements = everything().ops[row.name] = {};
+    for (const instance& on : instances) elements.push_back(on.element);
+    std::ranges::sort(elements);
 
     if (const auto names = selected_backends(); !names.empty() && !names.contains(backend)) return;
     static const std::regex separators(R"(\W+)");
