@@ -9,7 +9,7 @@ int main(int argc, char** argv) {
     wanted = argv[2];
 #define SAVE(name) save_npy(folder / #name ".npy", name)
     SAVE(x), SAVE(y), SAVE(holes), SAVE(points), SAVE(u), SAVE(v), SAVE(w), SAVE(grid);
-    SAVE(ids), SAVE(rows), SAVE(columns), SAVE(large);
+    SAVE(ids), SAVE(rows), SAVE(columns), SAVE(large), SAVE(doubles);
     race_selections();
     race_lazy_ops();
     race_statistics();

@@ -32,6 +32,7 @@ inline const matrix<float> x = ten::random::normal<float>(keys[0], side, side),
                            holes = where(y > 1.5, NAN, x), large = tile(x, {3, 3}),
                            points = ten::random::normal<float>(keys[2], size / 3, 3);
 inline const vector<float> u = flatten(x), v = flatten(y), w = x(0), grid = sort(y(0)).values;
+inline const matrix<double> doubles = ten::random::normal<double>(keys[6], side, side);
 inline const vector<index_t> ids = ten::random::integers(keys[3], 0, side, side),
                              rows = ten::random::integers(keys[4], 0, side, size),
                              columns = ten::random::integers(keys[5], 0, side, size);

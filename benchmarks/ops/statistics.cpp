@@ -23,6 +23,37 @@ template <class T> vector<T> distinct(vector<T> items) {
     return items(slice(std::unique(items.begin(), items.end()) - items.begin()));
 }
 
+/// Of each row: the values in order, or their indices.
+template <bool GivesIndices, class T> auto sorted_rows(matrix<T> items) {
+    const index_t length = items.extent(1);
+    matrix<index_t> order = broadcast_to(ten::arange(length), items.extent(0), length);
+    for (index_t i = 0; i < items.extent(0); ++i) {
+        T* const row = &items(i, 0);
+        if (GivesIndices)
+            std::sort(&order(i, 0), &order(i, 0) + length,
+                      [row](index_t a, index_t b) { return row[a] < row[b]; });
+        else std::sort(row, row + length);
+    }
+    if constexpr (GivesIndices) return order;
+    else return items;
+}
+
+void race_sorting() {
+    race(
+        "sort, floats", "r = np.sort(u[None])", [] { return sort(u(newaxis)).values; },
+        [] { return sorted_rows<false, float>(u(newaxis)); });
+    race(
+        "sort, rows of floats", "r = np.sort(x)", [] { return sort(x).values; },
+        [] { return sorted_rows<false>(x); });
+    race(
+        "argsort, doubles", "r = np.argsort(doubles.reshape(1, -1))",
+        [] { return argsort(reshape(doubles, 1, -1)); },
+        [] { return sorted_rows<true, double>(reshape(doubles, 1, -1)); });
+    race(
+        "argsort, rows of doubles", "r = np.argsort(doubles)", [] { return argsort(doubles); },
+        [] { return sorted_rows<true>(doubles); });
+}
+
 void race_order_statistics() {
     const index_t n = side;
     const float* const a = x.data();
@@ -155,6 +186,7 @@ void race_random_numbers() {
 } // namespace
 
 void race_statistics() {
+    race_sorting();
     race_order_statistics();
     race_counts();
     race_random_numbers();
