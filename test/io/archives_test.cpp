@@ -6,7 +6,7 @@
 
 using namespace std::string_literals;
 
-namespace {
+namespace files {
 
 struct as_npz {
     using file = ten::npz;
@@ -39,7 +39,9 @@ void refused(const fs::path& path, const std::string& cause) {
     CHECK_THROWS(io_error, path.string(), ten::safetensors(path));
 }
 
-} // namespace
+} // namespace files
+
+using namespace files;
 
 BOOST_FIXTURE_TEST_SUITE(archives, archive_folder)
 
