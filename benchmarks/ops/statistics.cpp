@@ -44,14 +44,14 @@ void race_sorting() {
         [] { return sorted_rows<false, float>(u(newaxis)); });
     race(
         "sort, rows of floats", "r = np.sort(x)", [] { return sort(x).values; },
-        [] { return sorted_rows<false>(x); });
+        [] { return sorted_rows<false, float>(x); });
     race(
         "argsort, doubles", "r = np.argsort(doubles.reshape(1, -1))",
         [] { return argsort(reshape(doubles, 1, -1)); },
         [] { return sorted_rows<true, double>(reshape(doubles, 1, -1)); });
     race(
         "argsort, rows of doubles", "r = np.argsort(doubles)", [] { return argsort(doubles); },
-        [] { return sorted_rows<true>(doubles); });
+        [] { return sorted_rows<true, double>(doubles); });
 }
 
 void race_order_statistics() {

@@ -11,7 +11,7 @@ void cases([[maybe_unused]] Eigen::MatrixXf& m, [[maybe_unused]] ten::tensor<flo
 #elif REFUSED == 3 // needs a named tensor or a view
     ten::as_eigen(eval(x));
 #elif REFUSED == 4 // inv takes matrices
-    ten::linalg::inv(x(0));
+    static_cast<void>(ten::linalg::inv(x(0)));
 #else
     static_cast<void>(ten::wrap(m.col(0)));
     ten::as_eigen(x);

@@ -173,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_bad_matrix_is_named) {
 
 BOOST_AUTO_TEST_CASE(nan_propagates_or_is_refused) {
     for (const index_t n : {3, 19})
-        for (const double bad : {double{nan_f}, double{inf}}) {
+        for (const double bad : {std::nan(""), HUGE_VAL}) {
             mat<double> a = noise<double>(n, n);
             a(n - 1, 0) = bad;
             BOOST_TEST(!isfinite(la::det(a)).item());

@@ -46,6 +46,7 @@ concept tabular = std::integral<T> && (std::is_signed_v<T> || sizeof(T) < 8);
 template <host_policy Policy, stored X> bool sort_by_counting(const Policy& policy, X& x) {
     if (x.empty()) return true;
     const auto [lowest, highest] = tenfold::eval(policy, tenfold::min(x), tenfold::max(x));
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number, whose sign is to extend
     const auto above = [low = static_cast<std::uint64_t>(lowest.item())](value_t<X> value) {
         return static_cast<std::uint64_t>(value) - low;
     };
