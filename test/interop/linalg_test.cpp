@@ -124,7 +124,7 @@ BOOST_AUTO_TEST_CASE(the_answers_are_numpys) {
 BOOST_AUTO_TEST_CASE(a_line_is_fitted) {
     const ten::tensor<double, 3, 2> a{{1, 0}, {1, 1}, {1, 2}};
     const auto line = ten::linalg::lstsq(a, ten::tensor<double, 3>{1, 3, 5});
-    const auto [u, s, vh] = ten::linalg::svd(ten::par, a, ten::linalg::reduced);
+    const auto [u, s, vh] = ten::linalg::svd(a, ten::linalg::reduced);
     BOOST_TEST((has(line, {2}, {1, 2}, 1e-12) && allclose(matmul(u * s, vh), a)));
 }
 
@@ -186,6 +186,7 @@ BOOST_AUTO_TEST_CASE(nan_propagates_or_is_refused) {
         }
 }
 
+#ifdef _OPENMP
 BOOST_AUTO_TEST_CASE(threads_give_the_bits_and_the_error_of_one) {
     const auto threads = ten::par.threads(3).grain(1);
     batch<double> a = random_matrices<double>(600, 3, 3);
@@ -193,5 +194,6 @@ BOOST_AUTO_TEST_CASE(threads_give_the_bits_and_the_error_of_one) {
     a(slice(77, _, 200)) = 0;
     CHECK_THROWS(value_error, "at (77) of", la::inv(threads, a));
 }
+#endif
 
 BOOST_AUTO_TEST_SUITE_END()
