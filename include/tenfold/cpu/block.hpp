@@ -19,7 +19,7 @@ TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
     return reinterpret_cast<const void*>(address_of(pointer) + bytes); // NOLINT(*-no-int-to-ptr)
 }
 
-/// Contiguous memory that is needed next. A kernel prefetches some of it at each wide step.
+/// Contiguous memory that is needed next. A kernel prefetches some of it at each step.
 struct lookahead {
     index_t address; ///< 0 for nothing
     index_t step;    ///< in bytes, for each element that the kernel visits

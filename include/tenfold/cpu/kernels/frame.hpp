@@ -85,8 +85,7 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     /// The formula's values. In an open row, each call moves on to the next lanes.
     template <class Width, bool Partial, bool InRow>
     TENFOLD_FUSED auto values(const lanes_at<Width, Partial, InRow>& lanes) {
-        if constexpr (std::same_as<Width, wide> && Stage::kind != stage_kind::scan)
-            prefetch<Width>();
+        if constexpr (Width::lanes > 1) prefetch(lanes.live);
         auto result = values_of(repeats_.run(stage.formula, lanes));
         if constexpr (InRow) {
             TENFOLD_UNROLL
@@ -96,11 +95,13 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
         return result;
     }
 
-    template <class Width> TENFOLD_FUSED void prefetch() {
-        if (Width::lanes == 1 || ahead.address == 0) [[likely]]
+    /// Every step does this. Else it would fall behind at each row's end, and fetch what is done
+    /// with.
+    TENFOLD_FUSED void prefetch(index_t elements) {
+        if (ahead.address == 0) [[likely]]
             return;
-        simd::prefetch(ahead.address, Width::lanes * ahead.step);
-        ahead.address += Width::lanes * ahead.step;
+        simd::prefetch(ahead.address, elements * ahead.step);
+        ahead.address += elements * ahead.step;
     }
 
     /// Calls f<Width, Partial>(column) across a row: wide steps first, then narrow ones, of which

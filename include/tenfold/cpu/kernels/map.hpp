@@ -31,7 +31,7 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
             for (; column < stop; column += narrow::lanes) {
                 auto lanes = b.template in_row<narrow, (narrow::lanes > 1)>(row, column);
                 lanes.live = static_cast<int>(least(stop - column, narrow::lanes));
-                lanes.store(output, b.values(lanes));
+                lanes.store(output, b.values(lanes), b.stores);
             }
             if (stop == b.columns) break;
             for (column = stop; column + wide::lanes <= b.columns; column += wide::lanes) {

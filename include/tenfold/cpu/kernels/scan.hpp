@@ -62,7 +62,6 @@ TENFOLD_FUSED State scan_regrouped(kernel_frame<Stage>& b, index_t row, const St
     scan_state_t<Stage, width> carry = before;
     auto step = [&]<bool Partial>(index_t column, bool has_carry) TENFOLD_FUSED_LAMBDA {
         auto lanes = b.template in_row<width, Partial>(row, column);
-        b.template prefetch<width>();
         auto own = scan_lanes(scanner, scanner.start(b.values(lanes), 0));
         auto result = has_carry ? scanner.combine(carry, own) : own;
         store_in_line(b, lanes, result);
@@ -106,7 +105,6 @@ TENFOLD_FUSED State scan_in_order(kernel_frame<Stage>& b, index_t row, State sta
             for (bool moved = false; !moved && column + width::lanes <= b.columns;
                  column += width::lanes) {
                 auto lanes = b.template in_row<width, false>(row, column);
-                b.template prefetch<width>();
                 values x = b.values(lanes);
                 moved = !has_state || !scanner.is_unmoved(state, x);
                 if (moved) [[unlikely]]
@@ -179,7 +177,6 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
             if (top > 0 || !b.is_first) state = kept;
             for (index_t row = top; row < bottom; ++row) {
                 auto lanes = b.template at<Width, Partial>(row, column);
-                if constexpr (!Partial) b.template prefetch<Width>();
                 state_type own = scanner.start(b.values(lanes), b.positions.first + row);
                 if (row == 0 && b.is_first) [[unlikely]]
                     state = own;

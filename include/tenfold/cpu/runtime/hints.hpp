@@ -66,6 +66,9 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
     if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
         return b.rows * b.columns * (by_rows ? step : 1);
     if (!by_rows) return 0;
+    // Rows on different pages are a stream each, which the hardware fetches side by side.
+    if (b.is_across && s.reduces() && !is_busy && pitch * o.element->size > page_bytes / 2)
+        return 0;
     if (b.is_across) return (is_busy ? busy_rows_in_flight : rows_in_flight) * pitch;
     return is_busy || b.stores == storing::prefetched ? page_bytes / o.element->size : 0;
 }
