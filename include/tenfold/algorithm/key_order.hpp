@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -26,7 +25,7 @@ template <std::unsigned_integral Key> class key_sorter {
     /// Calls put(rank, k) for each rank below `count`, given key_of(k).
     template <std::invocable<index_t> KeyOf, std::invocable<index_t, index_t> Put, class Split>
     void sort(KeyOf key_of, index_t count, Put put, const Split& split) const {
-        sort_run(entries_.get(), length_, key_of, std::identity{}, split);
+        sort_run(entries_.get(), length_, key_of, [](index_t k) { return k; }, split);
         for_ranges(split, count,
                    [put, at = positions_in(entries_.get())](index_t, index_t begin, index_t end) {
                        for (index_t k = begin; k < end; ++k) put(k, at(k));
