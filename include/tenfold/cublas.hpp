@@ -1,4 +1,4 @@
-// matmul of device tensors. Compile with nvcc, and link with -lcublas.
+// matmul, einsum and tensordot of device tensors. Compile with nvcc, and link with -lcublas.
 #pragma once
 
 #include <tenfold/core/hide_macros.hpp>

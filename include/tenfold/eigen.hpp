@@ -1,4 +1,4 @@
-// wrap for Eigen's objects, as_eigen, and matmul. It needs Eigen 3.4 or 5.
+// wrap for Eigen's objects, as_eigen, matmul, einsum and tensordot. It needs Eigen 3.4 or 5.
 #pragma once
 
 #include <tenfold/core/hide_macros.hpp>

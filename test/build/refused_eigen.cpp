@@ -12,6 +12,14 @@ void cases([[maybe_unused]] Eigen::MatrixXf& m, [[maybe_unused]] ten::tensor<flo
     ten::as_eigen(eval(x));
 #elif REFUSED == 4 // inv takes matrices
     static_cast<void>(ten::linalg::inv(x(0)));
+#elif REFUSED == 5 // do not fit an operand's rank
+    static_cast<void>(ten::einsum<"ijk,kl">(x, x));
+#elif REFUSED == 6 // one list of subscripts for each operand
+    static_cast<void>(ten::einsum<"ij,jk">(x));
+#elif REFUSED == 7 // must occur before it
+    static_cast<void>(ten::einsum<"ij->ik">(x));
+#elif REFUSED == 8 // more axes than an operand has
+    static_cast<void>(ten::tensordot(x, x, ten::fixed<3>));
 #else
     static_cast<void>(ten::wrap(m.col(0)));
     ten::as_eigen(x);

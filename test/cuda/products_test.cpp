@@ -1,5 +1,7 @@
-// matmul. On a GPU it is in a program of its own, so that the others run without cuBLAS.
+// matmul and einsum. On a GPU they are a program of their own, so that the others need no cuBLAS.
 #include "trials.hpp"
+
+#include "support/contractions.hpp"
 
 BOOST_AUTO_TEST_SUITE(device_products)
 
@@ -17,6 +19,23 @@ BOOST_AUTO_TEST_CASE(matmul_takes_transposed_reversed_and_broadcast_operands) {
     BOOST_TEST(check(a(all, all), matrix_transpose(b(all))));
     BOOST_TEST(check(a(all, back), matrix_transpose(b(slice(1)))));
     BOOST_TEST(check(matrix_transpose(a(all, all, slice(4))), matrix_transpose(b(all, back))));
+}
+
+BOOST_AUTO_TEST_CASE(einsum_takes_any_layout) {
+    const auto put = [](const auto& x) { return device::put(x); };
+    const auto get = [](const auto& x) { return device::get(x); };
+    check_contraction<"bik,bkj->bij", float, float>(policy, put, get, device_trials);
+    check_contraction<"ikl,jkl->ij", float, std::int8_t>(policy, put, get, device_trials);
+    check_contraction<"abk,kjj->jab", float, float>(policy, put, get, device_trials);
+    check_contraction<"aik,akj,ajl->ail", float, float, float>(policy, put, get, device_trials);
+}
+
+BOOST_AUTO_TEST_CASE(a_product_is_a_stage_among_others) {
+    const auto layer = [](const auto& x) { return relu(ten::einsum<"ik,jk->ij">(x * 2, x) - 1); };
+    const auto x = device::put(mat<>{{1, 2}, {3, -4}});
+    BOOST_TEST(holds(layer(x), {2, 2}, {9, 0, 0, 49}));
+    BOOST_TEST(explain(policy, layer(x)).launches == 3);
+    BOOST_TEST(holds(layer(x(slice(_, _), slice(0))) + 1, {2, 2}, {1, 1, 1, 1}));
 }
 
 #ifdef __CUDACC__

@@ -95,16 +95,16 @@ struct host_runtime {
 template <class T> void gemm(const host_runtime&, const gpu::gemm_call<T>& call) {
     const auto& [a, b, out, m, n, k, count] = call;
     require(a.leading >= (a.is_transposed ? k : m) && b.leading >= (b.is_transposed ? n : k) &&
-                a.step >= 0 && b.step >= 0,
+                out.leading >= m && !out.is_transposed && a.step >= 0 && b.step >= 0 &&
+                out.step >= 0,
             "the arguments are valid for cuBLAS");
-    const auto at = [](const gpu::blas_operand<T>& x, index_t matrix, index_t i, index_t j) {
+    const auto at = [](const auto& x, index_t matrix, index_t i, index_t j) -> auto& {
         return x.data[matrix * x.step + (x.is_transposed ? j + i * x.leading : i + j * x.leading)];
     };
     for (index_t cell = 0; cell < count * n * m; ++cell) {
-        out[cell] = 0;
-        for (index_t l = 0; l < k; ++l)
-            out[cell] +=
-                at(a, cell / (m * n), cell % m, l) * at(b, cell / (m * n), l, cell / m % n);
+        const index_t matrix = cell / (m * n), i = cell % m, j = cell / m % n;
+        T& total = at(out, matrix, i, j) = 0;
+        for (index_t l = 0; l < k; ++l) total += at(a, matrix, i, l) * at(b, matrix, l, j);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <string>
 
 namespace naive {
 namespace {
@@ -81,6 +82,41 @@ array tabulate(const shape& extents, const std::function<double(const shape&)>& 
         }
     }
     return {extents, values};
+}
+
+array einsum(std::string_view subscripts, const std::vector<array>& operands) {
+    const std::string_view output = subscripts.substr(subscripts.find('>') + 1);
+    std::string letters(output);
+    shape joint(letters.size(), 1);
+    std::vector<shape> strides(operands.size(), shape(26));
+    for (std::size_t k = 0; k < operands.size(); ++k) {
+        const shape& extents = operands[k].extents;
+        std::int64_t stride = 1;
+        for (std::size_t axis = extents.size(); axis-- > 0; stride *= extents[axis]) {
+            if (letters.find(subscripts[axis]) == std::string::npos) {
+                letters += subscripts[axis];
+                joint.push_back(1);
+            }
+            if (extents[axis] == 1) continue;
+            joint[letters.find(subscripts[axis])] = extents[axis];
+            strides[k][letters.find(subscripts[axis])] += stride;
+        }
+        subscripts.remove_prefix(extents.size() + 1);
+    }
+    const array terms = tabulate(joint, [&](const shape& index) {
+        double product = 1;
+        for (std::size_t k = 0; k < operands.size(); ++k)
+            product *= operands[k].values[static_cast<std::size_t>(std::inner_product(
+                index.begin(), index.end(), strides[k].begin(), std::int64_t{0}))];
+        return product;
+    });
+    const auto first_summed = joint.begin() + std::ssize(output);
+    const std::int64_t count = size_of({first_summed, joint.end()});
+    auto next = terms.values.begin();
+    return tabulate({joint.begin(), first_summed}, [&](const shape&) {
+        next += count;
+        return std::accumulate(next - count, next, 0.);
+    });
 }
 
 array operator+(const array& a, const array& b) { return zip(a, b, std::plus{}); }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace naive {
@@ -38,6 +39,9 @@ array sqrt(const array& a);
 array exp(const array& a);
 array log(const array& a);
 array tanh(const array& a);
+
+/// Every axis has a small letter, and the output is explicit.
+array einsum(std::string_view subscripts, const std::vector<array>& operands);
 
 /// An axis, a list of them, or all of them.
 struct axes {

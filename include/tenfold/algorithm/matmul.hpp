@@ -5,47 +5,19 @@
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reductions.hpp>
+#include <tenfold/plan/product.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-/// A matrix in memory.
-template <class T> struct matrix_ref {
-    const T* data;
-    index_t rows, columns, pitch, step;
-
-    bool is_row_major() const {
-        return (step == 1 || columns == 1) && (pitch >= columns || rows == 1);
-    }
-    matrix_ref transposed() const { return {data, columns, rows, step, pitch}; }
-    matrix_ref columns_between(index_t begin, index_t end) const {
-        return {data + begin * step, rows, end - begin, pitch, step};
-    }
-    friend bool operator==(const matrix_ref&, const matrix_ref&) = default;
-    bool suits_blas() const { return is_row_major() || transposed().is_row_major(); }
-};
-
-/// Matrices that are `step` elements apart.
-template <class T> struct matrix_stack {
-    matrix_ref<T> first;
-    index_t step;
-};
-
 /// A library's products under a policy: whether it `takes<T>`, and
-/// `multiply(policy, a, b, count, out)`, which writes that many row-major products end to end.
+/// `multiply(policy, layout, a, b, out)`. On the host the factors may have other types.
 template <execution_policy Policy> struct matrix_products {
     static_assert(is_true<!execution_policy<Policy>>,
                   "tenfold: matmul needs <tenfold/eigen.hpp> on the host, and <tenfold/cublas.hpp> "
                   "on the device");
     template <class T> static constexpr bool takes = false; // so that no second error follows
 };
-
-template <stored X> auto first_matrix(const X& x) {
-    constexpr int rank = rank_v<X>;
-    const auto shape = shape_of(x), strides = strides_of(x);
-    return matrix_ref<value_t<X>>{data_of(x), shape[rank - 2], shape[rank - 1], strides[rank - 2],
-                                  strides[rank - 1]};
-}
 
 /// The leading axes of a stack of matrices, as those of a batch of rank Batch. `missing` stands for
 /// an axis that the stack lacks or repeats along.
@@ -62,45 +34,21 @@ constexpr dims<Batch> batch_axes(const array<index_t, Rank>& values,
 template <execution_policy Policy, int Batch, stored A, stored B, class T>
 void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
                       T* out) {
-    auto left = first_matrix(a), right = first_matrix(b);
-    if constexpr (!A::owns_elements)
-        if (!left.suits_blas())
-            return multiply_batches<Policy, Batch>(
-                policy, batch, transient(policy, evaluated_aside(policy, a)), b, out);
-    if constexpr (!B::owns_elements)
-        if (!right.suits_blas())
-            return multiply_batches<Policy, Batch>(
-                policy, batch, a, transient(policy, evaluated_aside(policy, b)), out);
-
-    const auto a_steps = batch_axes<Batch>(strides_of(a), shape_of(a), 0),
-               b_steps = batch_axes<Batch>(strides_of(b), shape_of(b), 0);
-    // Many matrices times one are a single, taller product.
-    if (A::owns_elements && b_steps == dims<Batch>{} &&
-        a.size() == product(batch) * left.rows * left.columns) {
-        left.rows *= product(batch);
-        return matrix_products<Policy>::template multiply<T>(policy, {left, 0}, {right, 0}, 1, out);
-    }
-    // The last axes of the batch are one call, for as long as both operands step evenly forward.
-    matrix_stack<T> x{left, 0}, y{right, 0};
-    auto calls = batch;
-    index_t count = 1;
-    for (int k = Batch - 1; k >= 0 && a_steps[k] >= 0 && b_steps[k] >= 0; --k) {
-        if (count == 1) {
-            x.step = a_steps[k];
-            y.step = b_steps[k];
-        }
-        if (batch[k] > 1 && (a_steps[k] != x.step * count || b_steps[k] != y.step * count)) break;
-        count *= std::exchange(calls[k], 1);
-    }
-    for_each_position(
-        calls,
-        [&](index_t i, index_t j) {
-            x.first.data = left.data + i;
-            y.first.data = right.data + j;
-            matrix_products<Policy>::multiply(policy, x, y, count, out);
-            out += count * left.rows * right.columns;
-        },
-        a_steps, b_steps);
+    constexpr int a_rank = rank_v<A>, b_rank = rank_v<B>;
+    const auto a_strides = strides_of(a);
+    const auto b_strides = strides_of(b);
+    const auto a_steps = batch_axes<Batch>(a_strides, shape_of(a), 0),
+               b_steps = batch_axes<Batch>(b_strides, shape_of(b), 0);
+    const index_t rows = a.extent(-2), columns = b.extent(-1);
+    product_layout layout;
+    layout.depth.add({a.extent(-1), {a_strides[a_rank - 1], b_strides[b_rank - 2], 0}});
+    layout.columns.add({columns, {0, b_strides[b_rank - 1], 1}});
+    layout.rows.add({rows, {a_strides[a_rank - 2], 0, columns}});
+    index_t step = rows * columns;
+    for (int k = Batch - 1; k >= 0; step *= batch[k--])
+        layout.keep({batch[k], {a_steps[k], b_steps[k], step}});
+    layout.arrange();
+    matrix_products<Policy>::multiply(policy, layout, data_of(a), data_of(b), out);
 }
 
 /// The result's axes: the batch, then the rows and the columns of the operands that are not
@@ -130,8 +78,8 @@ template <class T, node N>
     requires(N::tag == node_kind::operand)
 inline constexpr bool is_scaled<map_node<multiply_fn, N, scalar_node<T>>> = true;
 
-/// An operand of a product with elements of type T in memory. A factor of its own goes to `factor`
-/// instead, which spares a copy.
+/// An operand of a product of type T, in memory. A factor of its own goes to `factor` instead,
+/// which spares a copy.
 template <class T, execution_policy Policy, expression X>
 decltype(auto) unscaled(const Policy& policy, const X& x, [[maybe_unused]] T& factor) {
     if constexpr (is_scaled<X> && std::same_as<value_t<X>, T> &&
@@ -144,6 +92,8 @@ decltype(auto) unscaled(const Policy& policy, const X& x, [[maybe_unused]] T& fa
         const auto elements = slot<1 - number>(x.children).elements();
         return basic_view<const T, extents_t<X>, memory_t<X>>(elements.first, extents_of(x),
                                                               elements.strides);
+    } else if constexpr (host_policy<Policy> && stored<X>) {
+        return in_memory<value_t<X>>(policy, x); // it is converted as it is read
     } else {
         return in_memory<T>(policy, x);
     }

@@ -72,6 +72,7 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
         return portion{loop, least(thread * length, extent), least((thread + 1) * length, extent)};
     };
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
+    if (s.multiplies()) return divided(0, product_shares, 1);
 
     if (s.is_peeled) {
         int k = s.rank - 1;
@@ -99,7 +100,9 @@ inline int threads_for(team_size team, index_t elements) {
 inline int threads_for(team_size team, const graph& g) {
     index_t work = 0;
     for (int s = 0; s < g.stage_count; ++s)
-        if (g[s].runs())
+        if (g[s].runs() && g[s].multiplies())
+            work += least(g[s].elements() / products_per_element, INT32_MAX);
+        else if (g[s].runs())
             work += least(g[s].elements(), INT32_MAX) * (kernels_of(g[s]).is_busy ? 2 : 1);
     return threads_for(team, work);
 }
@@ -205,9 +208,11 @@ class parallel_policy {
         return result;
     }
 
+    int threads_for(index_t elements) const { return detail::cpu::threads_for(team_, elements); }
+
     /// Calls f(k) for each k below `count`. The calls cover `elements` in all.
     template <std::invocable<index_t> F> void for_each(index_t count, index_t elements, F f) const {
-        const int team = threads_for(team_, elements);
+        const int team = threads_for(elements);
         if (team == 1) return seq.for_each(count, elements, f);
         detail::cpu::first_failure failure;
 #pragma omp parallel for num_threads(team)

@@ -34,6 +34,8 @@ struct sequenced_policy {
         return detail::describer<detail::cpu::backend>{into}.result_of<detail::step_cuts<>>(tree);
     }
 
+    static int threads_for(index_t) { return 1; }
+
     /// Calls f(k) for each k below `count`.
     template <std::invocable<index_t> F> void for_each(index_t count, index_t, F f) const {
         for (index_t k = 0; k < count; ++k) f(k);

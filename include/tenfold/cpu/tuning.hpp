@@ -72,6 +72,8 @@ inline constexpr index_t scan_part_elements = 32 << 10;
 inline constexpr index_t direct_elements = 2 * part_elements;
 /// A thread is started only for this many cheap steps.
 inline constexpr index_t elements_per_thread = 64 << 10;
+/// So many terms of a matrix product count as one step. Threads take shares of its panels.
+inline constexpr index_t products_per_element = 8, product_shares = 1 << 12;
 /// Stages up to this size run in turn, unfused, while their results together have at most so many.
 inline constexpr index_t direct_line = 1024, unfused_elements = 64 << 10;
 /// Up to so many short rows cost less one by one than it takes to plan how to join them.

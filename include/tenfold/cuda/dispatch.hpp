@@ -10,11 +10,16 @@ template <class Stage> void list_calls(const void* code, std::vector<costly_call
     costly_calls<decltype(Stage::formula)>::list(static_cast<const Stage*>(code)->formula, 0, to);
 }
 
+template <device_runtime Runtime> struct backend;
+
 template <class Stage, int Indirections, device_runtime Runtime>
 inline constexpr stage_launcher launcher = [] {
     stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, false, nullptr, nullptr};
     if constexpr (Stage::kind == stage_kind::join) {
         result.launch = launch_join;
+    } else if constexpr (runs_as_product<Stage, backend<Runtime>>) {
+        result.launch = product_library<backend<Runtime>, Stage>::run;
+        result.products_text = product_library<backend<Runtime>, Stage>::text;
     } else {
         result.launch = launch_stage<Stage, Indirections, Runtime>;
         result.takes_short_rows = takes_short_rows<Stage>;

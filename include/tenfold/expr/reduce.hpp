@@ -43,6 +43,8 @@ template <class Input, class Result> struct reducer_base {
     static constexpr bool ends_with_partial = false;
     /// Whether it has `is_decided(state)`: that no further element can change the result.
     static constexpr bool may_stop = false;
+    /// Whether it adds up the products of two strided operands, which a matrix product may do.
+    static constexpr bool multiplies = false;
 };
 
 /// Applies f to the corresponding packs of partial results: to the packs themselves, or to each

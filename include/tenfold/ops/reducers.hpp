@@ -77,6 +77,15 @@ template <class T, class Result = T> struct sum_reducer : reducer_base<T, Result
     }
 };
 
+/// The element types for which a contraction is worth a library's matrix product.
+template <class T>
+inline constexpr bool has_matrix_products =
+    std::floating_point<T> || is_complex<T> || (integer<T> && sizeof(T) >= 4);
+
+template <class T> struct product_reducer : sum_reducer<T> {
+    static constexpr bool multiplies = true;
+};
+
 template <class V, class I> struct ranked {
     static constexpr bool has_fields = true;
     V value;

@@ -230,11 +230,12 @@ inline bool read_alike(const graph& g, const stage& a, const stage& b) {
 /// if it is hoisted, other reductions of a large tensor into a small one.
 [[gnu::cold]] inline void find_companions(const graph& g, int root, const tile_budget& budget) {
     planned_stage& leader = g[root];
-    if (leader.joins() || leader.count == 0 || !(leader.is_result || leader.reduces())) return;
+    if (leader.runs_in_boxes() || leader.count == 0 || !(leader.is_result || leader.reduces()))
+        return;
     for (int id = root - 1; id >= 0; --id) {
         planned_stage& s = g[id];
-        bool fits = s.is_result == leader.is_result && s.runs() && s.group == none && !s.joins() &&
-                    s.rank == leader.rank &&
+        bool fits = s.is_result == leader.is_result && s.runs() && s.group == none &&
+                    !s.runs_in_boxes() && s.rank == leader.rank &&
                     (s.reduced == leader.carried || s.reduced == 0 || leader.carried == 0);
         for (int k = 0; fits && k < s.rank; ++k) fits = s.shape[k] == leader.shape[k];
         if (fits && !s.is_result) {

@@ -11,6 +11,7 @@
 
 #include <cstring>
 #include <span>
+#include <string>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -54,6 +55,8 @@ struct stage_info {
     /// Of a join. Programs without one then compile none of its code.
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
                              const operand& output) = nullptr;
+    /// Set if a library runs it as matrix products, which this describes.
+    std::string (*products_text)(const stage& s) = nullptr;
 };
 
 /// A lowered stage, with its type erased.
@@ -144,6 +147,8 @@ struct stage {
     bool scans() const { return info->kind == stage_kind::scan; }
     bool joins() const { return info->kind == stage_kind::join; }
     bool is_map() const { return info->kind == stage_kind::map; }
+    /// Such a reduction runs as a whole, on whole operands: see product.hpp.
+    bool multiplies() const { return info->products_text != nullptr; }
     /// Whether it carries a state from element to element.
     bool accumulates() const { return reduces() || scans(); }
     /// The axes that its result does not have.
@@ -208,8 +213,9 @@ struct loop_nest {
 
 /// A stage with what was decided for it. Code that needs no decision takes a `stage`.
 struct planned_stage : stage, tiling, loop_nest {
-    /// Whether it has no loops of its own, but runs as boxes that are each planned alone.
-    bool runs_in_boxes() const { return joins() || is_peeled; }
+    /// Whether it has no loops of its own, but runs as boxes that are each planned alone, or that a
+    /// library multiplies.
+    bool runs_in_boxes() const { return joins() || is_peeled || multiplies(); }
 };
 
 /// One part of a stage's result.

@@ -31,7 +31,7 @@ inline void ungroup(const graph& g, int id) {
     planned_stage& s = g[id];
     s.group = s.leader = none;
     s.first_member = id;
-    s.pinned = s.is_piece;
+    s.pinned = s.is_piece || s.multiplies();
     s.carried = s.reduced;
     s.is_peeled = s.is_late = false;
     s.readers_in_group = 0;
@@ -70,6 +70,7 @@ template <std::invocable<int> F> void for_each_in_group(const graph& g, int root
         }
         if (reader.group != root) continue;
         g[root].first_member = s;
+        if (reader.multiplies()) continue;
         for (const operand& o : reader.inputs()) {
             axis_numbers match;
             if (o.from != source::stage || !match_axes(reader, o, g[o.stage], match)) continue;

@@ -74,7 +74,7 @@ inline bool reads_in_time(const planned_stage& root, const operand& output,
     }
     if (!is_root && bound == 0)
         return true; // one tile: the member is done before anything is written
-    if (is_root && root.reduces() && root.count > 1) return false;
+    if (is_root && root.reduces() && (root.count > 1 || root.multiplies())) return false;
     if (input.through != nullptr || input.element->size != output.element->size ||
         address_of(input.data) + input.offset * input.element->size != address_of(output.data))
         return false;

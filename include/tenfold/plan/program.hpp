@@ -206,6 +206,21 @@ struct reduce_stage : stage_base<stage_kind::reduce, typename Reducer::result_ty
     }
 };
 
+template <class Stage>
+concept product_stage = Stage::reduces && Stage::reducer_type::multiplies;
+
+/// A back end's library for such a stage: whether it `takes` it, and then `run` and `text`. One
+/// that it does not take is an ordinary reduction.
+template <class Backend, product_stage Stage> struct product_library {
+    static_assert(is_true<!product_stage<Stage>>,
+                  "tenfold: einsum and tensordot need <tenfold/eigen.hpp> on the host, and "
+                  "<tenfold/cublas.hpp> on the device");
+    static constexpr bool takes = false;
+};
+
+template <class Stage, class Backend>
+concept runs_as_product = product_stage<Stage> && product_library<Backend, Stage>::takes;
+
 /// Scans a formula's values. Both parts of a scan lower to this one type, so they can be shared.
 template <class Scanner, class Formula>
 struct scan_stage : stage_base<stage_kind::scan, typename Scanner::result_type> {

@@ -1,4 +1,4 @@
-// matmul, which on a GPU needs cuBLAS.
+// matmul and einsum, which on a GPU need cuBLAS.
 #include "opdb/row.hpp"
 
 #ifndef __CUDACC__
@@ -13,6 +13,11 @@ template <class Operands> auto gram(const Operands& a) {
     if constexpr (decltype(a.x())::rank() == 0)
         return matmul(a.policy, flatten(a.x()), flatten(a.y()));
     else return matmul(a.policy, a.x(), matrix_transpose(a.y()));
+}
+
+template <class Operands> auto gram_by_einsum(const Operands& a) {
+    if constexpr (decltype(a.x())::rank() == 0) return ten::einsum<",">(a.x(), a.y());
+    else return ten::einsum<"...ik,...jk">(a.x(), a.y());
 }
 
 outcome gram_matrices(const sample& s) {
@@ -34,6 +39,7 @@ outcome gram_matrices(const sample& s) {
 [[maybe_unused]] const bool products_rows = [] {
     // clang-format off
     row("matmul", types<std::uint8_t, std::int32_t, float>{} + complexes, CALL(gram(a)), lines, {gram_matrices, true}, accumulated);
+    row("einsum", types<std::uint8_t, std::int32_t, float>{} + complexes, CALL(gram_by_einsum(a)), lines, {gram_matrices, true}, accumulated);
     // clang-format on
     return true;
 }();

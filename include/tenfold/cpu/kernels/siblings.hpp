@@ -14,7 +14,7 @@ template <class Formula, int First> struct siblings_in {
     using type = type_list<>;
 };
 template <class Reducer, class Formula, class T, int First>
-    requires(!Formula::holds.reduces && !Reducer::is_busy)
+    requires(!Formula::holds.reduces && !Reducer::is_busy && !Reducer::multiplies)
 struct siblings_in<stage_read<reduce_stage<Reducer, Formula>, T>, First> {
     using type = type_list<sibling<reduce_stage<Reducer, Formula>, First>>;
 };

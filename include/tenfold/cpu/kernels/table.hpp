@@ -14,6 +14,8 @@ template <class Formula> inline constexpr bool is_copy = false;
 template <class T> inline constexpr bool is_copy<read<T>> = true;
 template <class Indices, class T> inline constexpr bool is_copy<looked_up<Indices, read<T>>> = true;
 
+struct backend;
+
 /// With Total, the stage keeps no axis for lanes to run across.
 template <class Stage, bool Total, bool Indirect, bool Padded, class Joint>
 inline constexpr stage_kernels kernels = [] {
@@ -22,6 +24,10 @@ inline constexpr stage_kernels kernels = [] {
     if constexpr (Stage::kind == stage_kind::join) {
         result.run_boxes = run_join<movable_t<typename Stage::type>>;
         result.find_columns = find_columns<std::void_t<Stage>>;
+    } else if constexpr (runs_as_product<Stage, backend>) {
+        result.lanes = narrow_width_t<Stage>::lanes;
+        result.run_boxes = product_library<backend, Stage>::run;
+        result.products_text = product_library<backend, Stage>::text;
     } else {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;

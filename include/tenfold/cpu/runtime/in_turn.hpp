@@ -32,8 +32,8 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
 }
 
 /// The turn of each stage, or null unless the graph runs in turn. It does if it has one result, no
-/// joins, plain types, and either few elements, or only stages that are blocks and fit one tile.
-/// Unless it `takes_blocks`, those are planned too.
+/// joins or products, plain types, and either few elements, or only stages that are blocks and fit
+/// one tile. Unless it `takes_blocks`, those are planned too.
 [[gnu::noinline]] inline const turn* find_turns(const graph& g, bool takes_blocks = true) {
     index_t stored = 0, longest = 0;
     for (int id = 0; id < g.stage_count; ++id) {
@@ -42,7 +42,7 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
         const index_t elements = s.elements();
         if (elements >=
                 (g.stage_count == 1 && takes_blocks && s.is_map() ? INT64_MAX : direct_elements) ||
-            s.count == 0 || s.joins() || s.output_count > 1 ||
+            s.count == 0 || s.joins() || s.multiplies() || s.output_count > 1 ||
             (s.output().from == source::memory) != (id == g.last()) ||
             s.output().element->construct != nullptr)
             return nullptr;

@@ -42,6 +42,9 @@ template <class Stage, int Outputs> struct joint_stage : Stage {
 template <node First, node... Rest> constexpr bool may_reduce_together() {
     if constexpr (First::tag != node_kind::reduce || ((Rest::tag != node_kind::reduce) || ...))
         return false;
+    else if constexpr ((decltype(First::reducer)::multiplies || ... ||
+                        decltype(Rest::reducer)::multiplies))
+        return false;
     else
         return (may_be_equal<extents_t<First>, extents_t<Rest>>() && ...) &&
                (may_be_equal<extents_t<decltype(First::child)>,

@@ -20,6 +20,10 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
         launches += pieces;
         return concatenate("a launch for each of ", counted(pieces, "piece"));
     }
+    if (s.multiplies()) {
+        ++launches;
+        return s.info->products_text(s) + ", by cuBLAS";
+    }
     if (is_whole_scan(p, id)) {
         launches += 2;
         return "CUB's scan, in 2 launches";

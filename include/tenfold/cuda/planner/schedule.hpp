@@ -179,7 +179,7 @@ inline void shape_launches(const schedule& p) {
             if (o.from == source::stage)
                 g[s].result_at[o.part] = g.reserve(o.element, g[s].result_size(g[s].shape),
                                                    {g.period_of(s).from, g[s].needed_until});
-        if (!g[s].joins()) shape_launch(p, s);
+        if (!g[s].runs_in_boxes()) shape_launch(p, s);
     }
 }
 

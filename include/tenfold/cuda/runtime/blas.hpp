@@ -60,7 +60,8 @@ void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
     check_cublas(cublasSetWorkspace(handle, workspace.get(), blas_workspace_bytes), "matmul");
     check_cublas(routine(handle, a.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N,
                          b.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &one, a.data,
-                         a.leading, a.step, b.data, b.leading, b.step, &zero, out, m, m * n, count),
+                         a.leading, a.step, b.data, b.leading, b.step, &zero, out.data, out.leading,
+                         out.step, count),
                  "matmul");
 }
 

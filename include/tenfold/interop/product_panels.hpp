@@ -1,0 +1,192 @@
+// A batch of matrix products on the host, cut into panels that threads can take. One thread takes
+// the same panels, so the bits do not depend on the policy.
+#pragma once
+
+#include <tenfold/cpu/kernels/thin_product.hpp>
+#include <tenfold/interop/eigen_gemm.hpp>
+#include <tenfold/interop/product_copies.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+/// A factor of a product of type T, with its own element type erased.
+template <class T> struct host_factor {
+    indexed_matrix layout;
+    const void* data;
+    index_t element_size;
+    bool is_converted;
+    cpu::thin_kernel<T> thin; ///< for it as the right factor, or null
+    matrix_ref<T> (*gather)(const void*, const matrix_section&, bool, section_buffer<T>&);
+
+    template <class From>
+    host_factor(const indexed_matrix& of, const From* elements)
+        : layout(of), data(elements), element_size(sizeof(From)),
+          is_converted(!std::same_as<From, T>), thin(cpu::thin_kernel_for<T, From>),
+          gather(gather_section<T, From>) {}
+
+    const void* at(index_t offset) const { return cpu::advanced(data, offset * element_size); }
+};
+
+template <class T> class product_panels {
+  public:
+    product_panels(const product_layout& layout, const host_factor<T>& a, const host_factor<T>& b,
+                   T* out)
+        : batch_(layout.batch), left_(a), right_(b), result_(layout.result()), out_(out) {
+        if (!layout.has_results()) return;
+        if (!result_.runs_along_rows()) transpose();
+        is_thin_ = own_kernel != nullptr && least(rows(), columns()) <= thin_side;
+        if (is_thin_ && columns() < rows() &&
+            (columns() < narrow_side || !left_.layout.runs_along_rows()))
+            transpose();
+        a_ = left_.layout.at();
+        b_ = right_.layout.at();
+        c_ = result_.at();
+        reads_right_ =
+            (is_thin_ ? right_.thin != nullptr : !right_.is_converted) && b_.suits_blas();
+        takes_dots_ =
+            is_thin_ && !(reads_right_ ? cpu::adds_rows_of(b_) : right_.layout.runs_along_rows());
+        reads_left_ = !left_.is_converted && (takes_dots_ ? a_.is_row_major() : a_.suits_blas());
+        is_symmetric_ = !is_thin_ && reads_left_ && reads_right_ && c_.is_row_major() &&
+                        rows() > thin_side && left_.data == right_.data && a_.transposed() == b_ &&
+                        are_batched_alike();
+        cuts_rows_ = rows() >= columns();
+        length_ = is_thin_ ? (cuts_rows_ ? thin_rows : thin_columns) : library_length();
+        each_ = divide_up(side(), length_);
+    }
+
+    index_t count() const { return batch_.size * each_; }
+
+    void run(index_t begin, index_t end) const {
+        buffers memory;
+        while (begin < end) {
+            const index_t panel = each_ == 1 ? 0 : begin % each_;
+            // No bit depends on where a thin product's columns are cut, and long rows stream best.
+            const index_t taken = is_thin_ && !cuts_rows_ ? least(least(end - begin, each_ - panel),
+                                                                  thin_panels_at_once)
+                                                          : 1;
+            const index_t first = panel * length_;
+            multiply(each_ == 1 ? begin : begin / each_,
+                     {first, least(taken * length_, side() - first)}, memory);
+            begin += taken;
+        }
+    }
+
+  private:
+    static constexpr cpu::thin_kernel<T> own_kernel = cpu::thin_kernel_for<T, T>;
+    /// Up to so many rows or columns a product is thin; with under `narrow_side` columns, lanes
+    /// would be idle along them.
+    static constexpr index_t thin_side = 64, narrow_side = 16;
+    static constexpr index_t thin_rows = 96, thin_columns = 64, thin_panels_at_once = 64;
+
+    struct buffers {
+        section_buffer<T> left, right, result;
+        /// The copy of the factor that is not cut, and where that is from.
+        matrix_ref<T> whole{};
+        const void* whole_of = nullptr;
+    };
+
+    const joint_index& batch_;
+    host_factor<T> left_, right_;
+    indexed_matrix result_;
+    T* out_;
+    matrix_ref<void> a_{}, b_{}, c_{};
+    bool is_thin_ = false, takes_dots_ = false, is_symmetric_ = false, cuts_rows_ = false;
+    bool reads_left_ = false, reads_right_ = false; ///< where they lie
+    index_t length_ = 1, each_ = 0;                 ///< of a panel, and the panels of one product
+
+    index_t rows() const { return result_.rows->size; }
+    index_t columns() const { return result_.columns->size; }
+    index_t depth() const { return left_.layout.columns->size; }
+    index_t side() const { return cuts_rows_ ? rows() : columns(); }
+
+    /// (AB)' = B'A'.
+    void transpose() {
+        std::swap(left_, right_);
+        for (indexed_matrix* each : {&left_.layout, &right_.layout, &result_})
+            *each = each->transposed();
+    }
+
+    bool are_batched_alike() const {
+        for (int k = 0; k < batch_.count; ++k)
+            if (batch_.loops[k].stride[left_factor] != batch_.loops[k].stride[right_factor])
+                return false;
+        return true;
+    }
+
+    /// Each panel packs the other factor again, which takes as long as a dozen of its own lines.
+    index_t library_length() const {
+        constexpr index_t least_products = 1 << 20, enough_panels = 64;
+        // Beside a vector nothing is packed, but memory is read fastest in long runs.
+        const bool is_long_run =
+            rows() == 1 ? b_.is_row_major() : columns() == 1 && !a_.is_row_major();
+        const index_t shortest = is_long_run ? 2048 : is_symmetric_ ? 128 : 256;
+        const index_t products = least(rows() * columns(), INT32_MAX) * least(depth(), INT32_MAX);
+        // Once there are enough for a few threads, they get longer.
+        index_t wanted = least(most(least(side() / shortest, 4), side() / shortest / 2),
+                               products / least_products);
+        if (cuts_rows_ ? reads_left_ : reads_right_) // else small copies matter more
+            wanted = least(wanted, enough_panels / batch_.size);
+        if (wanted < 2) return side();
+        const auto even = static_cast<index_t>(std::bit_floor(static_cast<std::uint64_t>(wanted)));
+        return round_up(divide_up(side(), even), 16);
+    }
+
+    /// A section of a factor where it lies, or else in a buffer.
+    matrix_ref<T> section_of(bool is_left, index_t number, index_span down, index_span along,
+                             buffers& memory) const {
+        const host_factor<T>& factor = is_left ? left_ : right_;
+        const index_t offset = batch_.offset_in(factor.layout.of, number);
+        if (is_left ? reads_left_ : reads_right_) {
+            const matrix_ref<void>& m = is_left ? a_ : b_;
+            return {static_cast<const T*>(
+                        factor.at(offset + down.begin * m.pitch + along.begin * m.step)),
+                    down.count, along.count, m.pitch, m.step};
+        }
+        const bool is_whole = is_left != cuts_rows_;
+        const void* const from = factor.at(offset);
+        if (is_whole && memory.whole.data != nullptr && memory.whole_of == from)
+            return memory.whole;
+        const matrix_ref<T> copy =
+            factor.gather(from, {factor.layout, down, along},
+                          (is_left && takes_dots_) || factor.layout.runs_along_rows(),
+                          is_left ? memory.left : memory.right);
+        if (is_whole) {
+            memory.whole = copy;
+            memory.whole_of = from;
+        }
+        return copy;
+    }
+
+    void multiply(index_t number, index_span panel, buffers& memory) const {
+        const index_span down = cuts_rows_ ? panel : index_span{0, rows()},
+                         along = cuts_rows_ ? index_span{0, columns()} : panel, deep{0, depth()};
+        const matrix_ref<T> a = section_of(true, number, down, deep, memory),
+                            b = section_of(false, number, deep, along, memory);
+        const auto write = [&](T* to, index_t pitch) {
+            if (!is_thin_) return multiply_by_eigen(a, b, to, pitch);
+            (reads_right_ ? right_.thin : own_kernel)(
+                {a, {b.data, b.rows, b.columns, b.pitch, b.step}, to, pitch, columns()});
+        };
+        T* const out = out_ + batch_.offset_in(product_result, number);
+        if (is_symmetric_) return multiply_by_transpose(a, b, panel, out);
+        if (c_.is_row_major())
+            return write(out + (down.begin * c_.pitch + along.begin), most(c_.pitch, columns()));
+        const matrix_section part{result_, down, along};
+        const matrix_ref<T> copy = memory.result.shaped_like(part, true);
+        write(memory.result.data(), copy.pitch);
+        scatter_section(copy, part, out);
+    }
+
+    /// Computes some rows from the diagonal on, and mirrors them.
+    void multiply_by_transpose(const matrix_ref<T>& a, const matrix_ref<T>& b, index_span panel,
+                               T* out) const {
+        const index_t begin = panel.begin, end = begin + panel.count, pitch = c_.pitch;
+        square_by_eigen(a, out + begin * pitch + begin, pitch);
+        if (end < side())
+            multiply_by_eigen(a, b.columns_between(end, side()), out + begin * pitch + end, pitch);
+        for (index_t row = begin + 1; row < side(); ++row)
+            for (index_t column = begin; column < least(row, end); ++column)
+                out[row * pitch + column] = out[column * pitch + row];
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI
