@@ -92,9 +92,11 @@ def main() -> None:
             text += f"## {title}\n\n{table}\n"
         if not args.cpp_only:
             import ops
+            import products
 
             table = ops.table(folder / "benchmarks/everyday_ops")
             text += f"## NumPy's everyday ops\n\n{table}\n"
+            text += f"## Products\n\n{products.table(folder / 'benchmarks/products')}\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")

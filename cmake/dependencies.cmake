@@ -82,6 +82,9 @@ set(tenfold_eigen_release
 
 # Defines tenfold_eigen, for the tests of <tenfold/eigen.hpp>.
 function(tenfold_find_eigen)
+  if(TARGET tenfold_eigen)
+    return()
+  endif()
   find_package(Eigen3 QUIET NO_MODULE)
   if(TARGET Eigen3::Eigen AND NOT Eigen3_VERSION VERSION_LESS 3.4)
     get_target_property(headers Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
@@ -92,6 +95,7 @@ function(tenfold_find_eigen)
       CONDA "eigen>=3.4,<6" CONDA_SUBDIR eigen3 HEADER Eigen/Core SUBDIR .
       ${tenfold_eigen_release})
   endif()
+  tenfold_add_headers(tenfold_eigen_headers "${headers}")
   tenfold_add_headers(tenfold_eigen "${headers}")
   # Its SIMD products are not under test, and take minutes to compile under the sanitizers.
   target_compile_definitions(tenfold_eigen INTERFACE EIGEN_DONT_VECTORIZE)

@@ -36,6 +36,13 @@ if(MPI_CXX_FOUND)
     "684 of 797 correct, mean confidence 0\\.95164.*0 of 0 correct, mean confidence nan")
 endif()
 
+option(TENFOLD_BUILD_MODELS "Also build the two models, which need Eigen and nlohmann/json" OFF)
+if(TENFOLD_BUILD_MODELS)
+  add_subdirectory(models)
+else()
+  tenfold_skip("the two models" "TENFOLD_BUILD_MODELS is off; the preset models runs them")
+endif()
+
 option(TENFOLD_BUILD_PYTHON "Also build the Python extension, which needs pybind11 and NumPy" OFF)
 if(TENFOLD_BUILD_PYTHON)
   tenfold_find_dlpack()

@@ -1,0 +1,55 @@
+"""Times torch.einsum beside each pattern of products.cpp, on its operands, and compares results."""
+
+import statistics
+import subprocess
+import sys
+import tempfile
+import timeit
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+
+def time_pytorch(subscripts: str, folder: Path) -> float:
+    """The least nanoseconds of a contraction, which must give what tenfold has saved."""
+    files = [folder / f"{k}.npy" for k in range(subscripts.count(",") + 1)]
+    run = partial(torch.einsum, subscripts, *(torch.from_numpy(np.load(file)) for file in files))
+    expected = run().numpy()
+    margin = 1e-4 * max(np.abs(expected).max(), 100)
+    np.testing.assert_allclose(np.load(folder / "result.npy"), expected, atol=margin)
+    calls = int(2e-4 / timeit.timeit(run, number=1)) + 1
+    return min(timeit.repeat(run, number=calls, repeat=8)) / calls * 1e9
+
+
+def table(program: Path, only: str = "") -> str:
+    torch.set_num_threads(1)
+    lines = ["| Pattern | Subscripts | Time | Over PyTorch's |", "|---|---|---|---|"]
+    ratios, rates = [], ""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(
+            [program, folder, only], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+        ) as child,
+    ):
+        assert child.stdin and child.stdout
+        for line in map(bytes.decode, child.stdout):
+            if "\t" not in line:
+                rates += line
+                continue
+            name, subscripts, nanoseconds = line.split("\t")
+            ratios.append(float(nanoseconds) / time_pytorch(subscripts, Path(folder)))
+            time = f"{float(nanoseconds) / 1e3:.1f} us"
+            lines.append(f"| {name} | `{subscripts}` | {time} | {ratios[-1]:.2f} |")
+            child.stdin.write(b"\n")
+    if child.returncode != 0 or not (ratios or rates):
+        raise SystemExit(f"{program} failed, or has no case called {only!r}")
+    for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
+        if ratios:
+            lines.append(f"| {title} | | | {average(ratios):.2f} |")
+    return "\n".join(lines) + "\n" + rates
+
+
+if __name__ == "__main__":
+    print(table(Path(sys.argv[1]), *sys.argv[2:]))
