@@ -18,7 +18,7 @@ class safetensors {
     /// In ascending order.
     std::vector<std::string> names() const {
         std::vector<std::string> all;
-        for (const auto& each : open_->entries) all.push_back(each.first);
+        for (const auto& each : open_->records) all.push_back(each.first);
         return all;
     }
 
@@ -41,7 +41,7 @@ class safetensors {
     struct state {
         detail::input_file whole;
         index_t data_at = whole.bytes_left();
-        detail::safe::entry_map entries = detail::safe::read_header(whole);
+        detail::safe::record_map records = detail::safe::read_header(whole);
         std::mutex turn;
 
         explicit state(const std::filesystem::path& path) : whole("safetensors", path) {
@@ -50,9 +50,9 @@ class safetensors {
     };
     std::shared_ptr<state> open_;
 
-    const detail::safe::entry& find(std::string_view name) const {
-        const auto found = open_->entries.find(name);
-        if (found == open_->entries.end())
+    const detail::safe::record& find(std::string_view name) const {
+        const auto found = open_->records.find(name);
+        if (found == open_->records.end())
             open_->whole.refuse("it has no tensor called '", name, "'");
         return found->second;
     }

@@ -25,16 +25,16 @@ inline constexpr dtype dtypes[] = {
     {"I8", 'i', 1},   {"I16", 'i', 2}, {"I32", 'i', 4}, {"I64", 'i', 8},         {"F16", 'f', 2},
     {"F32", 'f', 4},  {"F64", 'f', 8}, {"C64", 'c', 8}, {"BF16", brain_float, 2}};
 
-struct entry {
+struct record {
     array_format format;
     dims<2> offsets{}; ///< of its first byte and past its last, from the end of the header
 };
-using entry_map = std::map<std::string, entry, std::less<>>;
+using record_map = std::map<std::string, record, std::less<>>;
 
-/// Takes the entries from the parser's events. A tree of hostile JSON would be many times its size.
-class entry_collector final : public nlohmann::json_sax<nlohmann::json> {
+/// Takes the records from the parser's events. A tree of hostile JSON would be many times its size.
+class record_collector final : public nlohmann::json_sax<nlohmann::json> {
   public:
-    entry_collector(const file& source, entry_map& into) : whole_(source), entries_(into) {}
+    record_collector(const file& source, record_map& into) : whole_(source), records_(into) {}
 
     bool start_object(std::size_t) override {
         if (depth_ > 1) check_is_ignored();
@@ -42,14 +42,14 @@ class entry_collector final : public nlohmann::json_sax<nlohmann::json> {
         return true;
     }
     bool end_object() override {
-        if (--depth_ == 1 && entry_ != nullptr && seen_ != (is_dtype | is_shape | is_offsets))
+        if (--depth_ == 1 && record_ != nullptr && seen_ != (is_dtype | is_shape | is_offsets))
             refuse("it lacks one of dtype, shape and data_offsets");
         return true;
     }
 
     bool key(string_t& text) override {
-        if (depth_ == 1) begin_entry(text);
-        if (depth_ != 2 || entry_ == nullptr) return true;
+        if (depth_ == 1) begin_record(text);
+        if (depth_ != 2 || record_ == nullptr) return true;
         field_ = text == "dtype"          ? is_dtype
                  : text == "shape"        ? is_shape
                  : text == "data_offsets" ? is_offsets
@@ -75,16 +75,16 @@ class entry_collector final : public nlohmann::json_sax<nlohmann::json> {
         if (depth_ != 3 || field_ == 0) return check_is_ignored();
         if (value > INT64_MAX || (field_ == is_offsets && count_ == 2)) malformed();
         if (count_ == max_rank) refuse("its rank is higher than the limit of ", max_rank);
-        (field_ == is_shape ? entry_->format.shape[count_] : entry_->offsets[count_]) =
+        (field_ == is_shape ? record_->format.shape[count_] : record_->offsets[count_]) =
             static_cast<index_t>(value);
         ++count_;
-        if (field_ == is_shape) entry_->format.rank = count_;
+        if (field_ == is_shape) record_->format.rank = count_;
         return true;
     }
 
     bool string(string_t& text) override {
         if (field_ != is_dtype) return check_is_ignored();
-        array_format& format = entry_->format;
+        array_format& format = record_->format;
         format.dtype = text.substr(0, 32);
         format.is_swapped = std::endian::native == std::endian::big;
         if (const dtype* known = std::ranges::find(dtypes, text, &dtype::name);
@@ -110,9 +110,9 @@ class entry_collector final : public nlohmann::json_sax<nlohmann::json> {
     static constexpr unsigned is_dtype = 1, is_shape = 2, is_offsets = 4;
 
     const file& whole_;
-    entry_map& entries_;
+    record_map& records_;
     std::string_view name_;
-    entry* entry_ = nullptr; ///< null in the metadata
+    record* record_ = nullptr; ///< null in the metadata
     index_t depth_ = 0;
     unsigned field_ = 0, seen_ = 0;
     int count_ = 0; ///< of the numbers in this field
@@ -127,37 +127,37 @@ class entry_collector final : public nlohmann::json_sax<nlohmann::json> {
     /// Any value may stand in the metadata, and in fields that later versions add.
     bool check_is_ignored() const {
         if (depth_ == 0) whole_.refuse("the header is not a JSON object");
-        if (entry_ != nullptr && (depth_ == 1 || field_ != 0)) malformed();
+        if (record_ != nullptr && (depth_ == 1 || field_ != 0)) malformed();
         return true;
     }
 
-    void begin_entry(const std::string& name) {
-        entry_ = nullptr;
+    void begin_record(const std::string& name) {
+        record_ = nullptr;
         field_ = seen_ = 0;
         if (name == metadata_key) return;
-        if (std::ssize(entries_) == max_tensors)
+        if (std::ssize(records_) == max_tensors)
             whole_.refuse("it has more tensors than the limit of ", max_tensors);
-        const auto [place, is_new] = entries_.try_emplace(name);
+        const auto [place, is_new] = records_.try_emplace(name);
         name_ = place->first;
-        entry_ = &place->second;
+        record_ = &place->second;
         if (!is_new) refuse("the name occurs twice");
     }
 };
 
 /// Reads the header, and checks that its tensors lie end to end and fill the file.
-inline entry_map read_header(byte_source& in) {
+inline record_map read_header(byte_source& in) {
     if (in.bytes_left() == 0) in.refuse("the file is empty");
     const std::uint64_t length = in.read_number(8, "the header's length");
     if (length == 0x206e6f6973726576) // "version "
         in.refuse("this is a Git LFS pointer; fetch the file itself, as with `git lfs pull`");
     if ((length & 0xffffffff) == 0x04034b50)
         in.refuse("this is a zip archive, such as .npz or PyTorch's .bin, not a .safetensors file");
-    entry_map entries;
-    entry_collector collector(in, entries);
+    record_map records;
+    record_collector collector(in, records);
     nlohmann::json::sax_parse(in.read_header_text(length, max_header_bytes), &collector);
 
-    std::vector<const entry_map::value_type*> in_order;
-    for (const auto& each : entries) in_order.push_back(&each);
+    std::vector<const record_map::value_type*> in_order;
+    for (const auto& each : records) in_order.push_back(&each);
     std::ranges::sort(in_order, {}, [](const auto* each) {
         return std::pair(each->second.offsets[0], each->second.offsets[1]);
     });
@@ -175,7 +175,7 @@ inline entry_map read_header(byte_source& in) {
     }
     in.require(done, "the data");
     if (done < in.bytes_left()) in.refuse(in.bytes_left() - done, " bytes follow the last tensor");
-    return entries;
+    return records;
 }
 
 } // namespace tenfold::detail::safe
