@@ -33,7 +33,7 @@ struct encoder_layer {
             return reshape(all, all.extent(0), all.extent(1), heads, -1);
         };
         const batch q = query(x), k = key(x), v = value(x);
-        const float scale = 1 / std::sqrt(static_cast<float>(x.extent(2) / heads));
+        const float scale = 1 / std::sqrt(static_cast<float>(by_head(q).extent(3)));
         const auto scores = ten::einsum<"bqhd,bkhd->bhqk">(by_head(q), by_head(k)) * scale +
                             hidden(slice(_, _), newaxis, newaxis);
         batch attended = empty_like(x);

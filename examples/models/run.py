@@ -37,8 +37,9 @@ def apply(
 
 
 def sentence_tokens(tokenizer: Tokenizer) -> NDArray[np.int64]:
-    tokenizer.enable_padding()  # to the longest sentence
-    return np.array([each.ids for each in tokenizer.encode_batch(SENTENCES)])
+    rows = [np.trim_zeros(np.array(tokenizer.encode(text).ids)) for text in SENTENCES]
+    longest = max(map(len, rows))
+    return np.array([np.pad(row, (0, longest - len(row))) for row in rows])
 
 
 def main() -> None:

@@ -99,6 +99,19 @@ BOOST_AUTO_TEST_CASE(a_product_may_overwrite_its_factor) {
     BOOST_TEST(array_equal(a, wanted));
 }
 
+using weight_types = std::tuple<std::pair<float, std::uint8_t>, std::pair<float, std::int16_t>,
+                                std::pair<float, index_t>, std::pair<double, float>>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(weights_are_converted_as_they_are_read, Types, weight_types) {
+    using weights = mat<typename Types::second_type>;
+    const mat<typename Types::first_type> x = whole_noise(7, 37);
+    const weights w = ten::cast<typename weights::value_type>(round(noise(37, 91) * 250)),
+                  turned = transpose(w);
+    const naive::array wanted = naive::einsum("ik,kj->ij", {to_naive(x), to_naive(w)});
+    BOOST_TEST(compare(to_naive(matmul(x, w)), wanted, 0));
+    BOOST_TEST(compare(to_naive(matmul(x, transpose(turned))), wanted, 0));
+}
+
 BOOST_AUTO_TEST_CASE(large_products_are_cut_into_panels) {
     const mat<> a = whole_noise(520, 82), b = whole_noise(82, 52);
     const naive::array wanted = naive::einsum("ik,kj->ij", {to_naive(a), to_naive(b)});

@@ -2,6 +2,7 @@
 // which the result keeps the first; their product is then summed over the others.
 #pragma once
 
+#include <tenfold/expr/reindex.hpp>
 #include <tenfold/ops/operators.hpp>
 #include <tenfold/ops/reductions.hpp>
 
