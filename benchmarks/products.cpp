@@ -1,6 +1,6 @@
-// products FOLDER [PART]: times the einsum patterns whose names hold PART. For each it saves the
+// products FOLDER PART: times the einsum patterns whose names hold PART. For each it saves the
 // operands and the result in FOLDER, prints a line for products.py, and waits while that times
-// PyTorch. Then it prints the rates of products with few rows.
+// PyTorch. With no arguments it prints the rates of products with few rows.
 #include "timing.hpp"
 
 #include <tenfold/eigen.hpp>
@@ -23,7 +23,9 @@ template <std::integral... Ns> auto values(Ns... extents) {
     return eval(ten::random::normal<float>(ten::random::key(++seed), extents...));
 }
 
-double least_nanoseconds(const timing::work& f) { return timing::compare(f, f, 4).nanoseconds; }
+double least_nanoseconds(const timing::work& f, int rounds = 8) {
+    return timing::compare(f, [] {}, rounds).nanoseconds;
+}
 
 template <ten::detail::subscripts Subscripts, ten::expression... Xs>
 void race(const std::string& name, const Xs&... operands) {
@@ -73,9 +75,9 @@ void print_rates() {
     const auto rate = [](index_t rows, const auto& weights) {
         const auto x = values(rows, weights.extent(0));
         auto y = ten::empty<float>(rows, weights.extent(1));
-        return static_cast<int>(
-            2. * static_cast<double>(rows * weights.size()) /
-            least_nanoseconds([&] { y = ten::einsum<"ti,io->to">(x, weights); }));
+        return static_cast<int>(2. * static_cast<double>(rows * weights.size()) /
+                                least_nanoseconds([&] { y = ten::einsum<"ti,io->to">(x, weights); },
+                                                  weights.size() > (1 << 20) ? 16 : 1000));
     };
     const auto small = values(384, 768), large = values(2048, 16384);
     const ten::dynamic_tensor<float, 2> small_turned = transpose(small),
@@ -94,9 +96,11 @@ void print_rates() {
 } // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 3) return 1;
+    if (argc != 3) {
+        print_rates();
+        return 0;
+    }
     folder = argv[1];
     wanted = argv[2];
     race_patterns();
-    if (std::string("rates").find(wanted) != std::string::npos) print_rates();
 }

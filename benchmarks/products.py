@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import timeit
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -23,10 +24,8 @@ def time_pytorch(subscripts: str, folder: Path) -> float:
     return min(timeit.repeat(run, number=calls, repeat=8)) / calls * 1e9
 
 
-def table(program: Path, only: str = "") -> str:
-    torch.set_num_threads(1)
-    lines = ["| Pattern | Subscripts | Time | Over PyTorch's |", "|---|---|---|---|"]
-    ratios, rates = [], ""
+def one_round(program: Path, only: str) -> Iterator[tuple[str, float, float]]:
+    """The start of each pattern's row in the table, tenfold's time and PyTorch's."""
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(
@@ -34,20 +33,28 @@ def table(program: Path, only: str = "") -> str:
         ) as child,
     ):
         assert child.stdin and child.stdout
-        for line in map(bytes.decode, child.stdout):
-            if "\t" not in line:
-                rates += line
-                continue
-            name, subscripts, nanoseconds = line.split("\t")
-            ratios.append(float(nanoseconds) / time_pytorch(subscripts, Path(folder)))
-            time = f"{float(nanoseconds) / 1e3:.1f} us"
-            lines.append(f"| {name} | `{subscripts}` | {time} | {ratios[-1]:.2f} |")
+        for line in child.stdout:
+            name, subscripts, nanoseconds = line.decode().split("\t")
+            theirs = time_pytorch(subscripts, Path(folder))
+            yield f"| {name} | `{subscripts}`", float(nanoseconds), theirs
             child.stdin.write(b"\n")
-    if child.returncode != 0 or not (ratios or rates):
-        raise SystemExit(f"{program} failed, or has no case called {only!r}")
+    if child.returncode != 0:
+        raise SystemExit(f"{program} failed")
+
+
+def table(program: Path, only: str = "") -> str:
+    torch.set_num_threads(1)
+    lines = ["| Pattern | Subscripts | Time | Over PyTorch's |", "|---|---|---|---|"]
+    ratios = []
+    for rounds in zip(*(list(one_round(program, only)) for _ in range(5)), strict=True):
+        titles, ours, theirs = zip(*rounds, strict=True)
+        ratios.append(min(ours) / min(theirs))
+        lines.append(f"{titles[0]} | {min(ours) / 1e3:.1f} us | {ratios[-1]:.2f} |")
+    if not ratios:
+        raise SystemExit(f"{program} has no pattern called {only!r}")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
-        if ratios:
-            lines.append(f"| {title} | | | {average(ratios):.2f} |")
+        lines.append(f"| {title} | | | {average(ratios):.2f} |")
+    rates = "" if only else subprocess.check_output([program], text=True)
     return "\n".join(lines) + "\n" + rates
 
 
