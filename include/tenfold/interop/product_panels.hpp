@@ -120,9 +120,8 @@ template <class T> class product_panels {
             rows() == 1 ? b_.is_row_major() : columns() == 1 && !a_.is_row_major();
         const index_t shortest = is_long_run ? 2048 : is_symmetric_ ? 128 : 256;
         const index_t products = least(rows() * columns(), INT32_MAX) * least(depth(), INT32_MAX);
-        // Once there are enough for a few threads, they get longer.
-        index_t wanted = least(most(least(side() / shortest, 4), side() / shortest / 2),
-                               products / least_products);
+        index_t wanted = least(side() / shortest, products / least_products);
+        if (wanted > 4 && !is_symmetric_) wanted = most(wanted / 2, 4); // enough for a few threads
         if (cuts_rows_ ? reads_left_ : reads_right_) // else small copies matter more
             wanted = least(wanted, enough_panels / batch_.size);
         if (wanted < 2) return side();
