@@ -69,6 +69,7 @@ BOOST_AUTO_TEST_CASE(rank_0_and_empty_operands_work) {
     BOOST_TEST(has(einsum<"...,i">(two, vec<>{1, 2}), {2}, {2, 4}));
     const mat<> none = ten::zeros<float>(2, 0), some = ten::ones<float>(2, 3);
     BOOST_TEST(has(einsum<"ik,jk">(none, none), {2, 2}, {0, 0, 0, 0}));
+    BOOST_TEST(!any(einsum<"ik,jk">(none, ten::zeros<float>(90, 0))).item());
     BOOST_TEST(has(sum(einsum<"ki,kj">(none, some), 0), {3}, {0, 0, 0}));
     BOOST_TEST(has(einsum<"ik,jk,jl">(none, none, some), {2, 3}, {0, 0, 0, 0, 0, 0}));
 }

@@ -33,7 +33,7 @@ template <class T> class product_panels {
         : batch_(layout.batch), left_(a), right_(b), result_(layout.result()), out_(out) {
         if (!layout.has_results()) return;
         if (!result_.runs_along_rows()) transpose();
-        is_thin_ = own_kernel != nullptr && least(rows(), columns()) <= thin_side;
+        is_thin_ = own_kernel != nullptr && depth() > 0 && least(rows(), columns()) <= thin_side;
         if (is_thin_ && columns() < rows() &&
             (columns() < narrow_side || !left_.layout.runs_along_rows()))
             transpose();

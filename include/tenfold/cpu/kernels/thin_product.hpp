@@ -8,8 +8,8 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// The result is row-major. Either the right factor is too, or it is column-major and the left one
-/// row-major.
+/// Nothing is empty. The result is row-major. Either the right factor is too, or it is column-major
+/// and the left one row-major.
 template <class T> struct thin_product {
     matrix_ref<T> left;
     matrix_ref<void> right;
@@ -68,7 +68,7 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
     void add_rows() const {
         constexpr int widest = is_roomy ? 4 : 2;
         const index_t band = this->full_columns <= 128 ? 128 : left.rows > 3 ? 32 : 8;
-        for (index_t from = 0; from == 0 || from < right.rows; from += band) {
+        for (index_t from = 0; from < right.rows; from += band) {
             const index_t to = least(from + band, right.rows);
             index_t column = 0;
             const auto take = [&]<int Registers, bool Partial>() TENFOLD_FUSED_LAMBDA {
