@@ -33,7 +33,7 @@ set_source_files_properties(
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
-foreach(name overheads sweep)
+foreach(name float16 overheads sweep)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
 endforeach()

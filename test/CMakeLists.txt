@@ -41,6 +41,7 @@ set(short_suites
   ops/eager_test.cpp
   ops/indexing_test.cpp
   ops/number_types_test.cpp
+  ops/float16_test.cpp
   plan/packing_test.cpp
   plan/pad_test.cpp
   ops/selection_test.cpp
@@ -127,7 +128,7 @@ endif()
 # These run on a GPU, and in an emulation of one.
 set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
                   random_scans_test.cpp random_gathers_test.cpp results_test.cpp
-                  repeats_test.cpp floats_test.cpp deep_test.cpp products_test.cpp)
+                  repeats_test.cpp floats_test.cpp float16_test.cpp deep_test.cpp products_test.cpp)
 option(TENFOLD_TEST_EMULATION "Also run the emulated CUDA back end" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)

@@ -1,23 +1,24 @@
-// generator model.safetensors prompt.npy tokens.npy [RUNS]
+// generator [--bfloat16] model.safetensors prompt.npy tokens.npy [RUNS]
 //
 // The language model distilgpt2, which continues a prompt with the likeliest token at each step.
+// The flag rounds its matrices to 16 bits, which halves what each step reads from memory.
 #include "harness.hpp"
 
 constexpr index_t layers = 6, heads = 12, new_tokens = 32;
 
-struct linear {
-    matrix weight;
+template <class Weight> struct linear {
+    ten::dynamic_tensor<Weight, 2> weight;
     vector bias;
 
     linear(const ten::safetensors& file, const std::string& name)
-        : weight(file.load<float, 2>(name + ".weight")), bias(file.load<float, 1>(name + ".bias")) {
-    }
+        : weight(file.load<Weight, 2>(name + ".weight")),
+          bias(file.load<float, 1>(name + ".bias")) {}
 
     auto operator()(const matrix& x) const { return ten::einsum<"ti,io->to">(x, weight) + bias; }
 };
 
-struct decoder_layer {
-    linear attend, merge, up, down;
+template <class Weight> struct decoder_layer {
+    linear<Weight> attend, merge, up, down;
     scaling first_norm, second_norm;
 
     decoder_layer(const ten::safetensors& file, const std::string& name)
@@ -42,15 +43,16 @@ struct decoder_layer {
     }
 };
 
-struct generator {
+template <class Weight> struct generator {
     using token_list = ten::dynamic_tensor<index_t, 1>;
 
-    matrix words, positions;
+    ten::dynamic_tensor<Weight, 2> words;
+    matrix positions;
     scaling norm;
-    std::vector<decoder_layer> stack;
+    std::vector<decoder_layer<Weight>> stack;
 
     explicit generator(const ten::safetensors& file)
-        : words(file.load<float, 2>("transformer.wte.weight")),
+        : words(file.load<Weight, 2>("transformer.wte.weight")),
           positions(file.load<float, 2>("transformer.wpe.weight")), norm(file, "transformer.ln_f") {
         for (index_t k = 0; k < layers; ++k)
             stack.emplace_back(file, "transformer.h." + std::to_string(k) + ".");
@@ -69,4 +71,9 @@ struct generator {
     }
 };
 
-int main(int argc, char** argv) { return run_model<generator, 1>(argc, argv); }
+int main(int argc, char** argv) {
+    if (argc < 2 || argv[1] != std::string_view("--bfloat16"))
+        return run_model<generator<float>, 1>(argc, argv);
+    argv[1] = argv[0];
+    return run_model<generator<ten::bfloat16>, 1>(argc - 1, argv + 1);
+}

@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,13 @@ def find(model: str, name: str, folder: Path | None) -> str:
 
 
 def apply(
-    program: Path, weights: str, tokens: NDArray[np.int64], runs: int = 1
+    command: Sequence[Path | str], weights: str, tokens: NDArray[np.int64], runs: int = 1
 ) -> tuple[NDArray[Any], float]:
     """What a program makes of some tokens, and the least seconds that it took."""
     with tempfile.TemporaryDirectory() as folder:
         given, result = Path(folder, "tokens.npy"), Path(folder, "result.npy")
         np.save(given, tokens)
-        seconds = subprocess.check_output([str(program), weights, given, result, str(runs)])
+        seconds = subprocess.check_output([*command, weights, given, result, str(runs)])
         return np.load(result), float(seconds)
 
 
@@ -56,7 +57,7 @@ def main() -> None:
 
     tokens = sentence_tokens(Tokenizer.from_file(find(ENCODER, "tokenizer.json", args.weights)))
     weights = find(ENCODER, "model.safetensors", args.weights)
-    embeddings = apply(args.programs / "encoder", weights, tokens)[0].astype(float)
+    embeddings = apply([args.programs / "encoder"], weights, tokens)[0].astype(float)
     for sentence, likeness in zip(SENTENCES, embeddings @ embeddings[0], strict=True):
         print(f"{likeness:5.2f}  {sentence}")
     print(f"PyTorch's differ by at most {np.abs(embeddings - answers['embeddings']).max():.1e}\n")
@@ -64,9 +65,12 @@ def main() -> None:
 
     tokenizer = Tokenizer.from_file(find(GENERATOR, "tokenizer.json", args.weights))
     weights = find(GENERATOR, "model.safetensors", args.weights)
-    text = apply(args.programs / "generator", weights, np.array(tokenizer.encode(PROMPT).ids))[0]
+    prompt = np.array(tokenizer.encode(PROMPT).ids)
+    text = apply([args.programs / "generator"], weights, prompt)[0]
     print(tokenizer.decode(text.tolist()).strip())
     np.testing.assert_array_equal(text, answers["tokens"])
+    text = apply([args.programs / "generator", "--bfloat16"], weights, prompt)[0]
+    np.testing.assert_array_equal(text, answers["bfloat16_tokens"])
 
 
 if __name__ == "__main__":

@@ -17,6 +17,8 @@
 #include <tenfold/core/extents.hpp>
 #include <tenfold/core/axes.hpp>
 #include <tenfold/expr/base.hpp>
+#include <tenfold/expr/map_node.hpp>
+#include <tenfold/expr/unrounded.hpp>
 #include <tenfold/expr/map.hpp>
 #include <tenfold/ops/options.hpp>
 #include <tenfold/ops/arithmetic.hpp>

@@ -5,6 +5,8 @@
 #include <tenfold/dlpack.hpp>
 
 #include <cub/device/device_reduce.cuh>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <thrust/sort.h>
 
 mat<> softmax_on_host(mat<> x);
@@ -41,6 +43,16 @@ BOOST_AUTO_TEST_CASE(thrust_containers_iterators_and_streams) {
     thrust::sort(flip(y).begin(), flip(y).end());
     BOOST_TEST(holds(y, {3}, {27, 10, 2}));
     BOOST_TEST(float(y(1)) == 10);
+}
+
+BOOST_AUTO_TEST_CASE(floats_of_16_bits_pass_as_cudas_own) {
+    thrust::device_vector<__half> theirs{__half(1.5f), __half(-2.f)};
+    const auto x = ten::reinterpret<ten::half>(ten::wrap(theirs));
+    const ten::device_tensor<ten::bfloat16, dyn> y = x * x;
+    BOOST_TEST(holds(y, {2}, {2.25, 4}));
+    const __nv_bfloat16 last = ten::reinterpret<__nv_bfloat16>(y)(1);
+    BOOST_TEST(ten::bfloat16(last).bits() == __nv_bfloat16_raw(last).x);
+    BOOST_TEST(float(last) == 4);
 }
 
 BOOST_AUTO_TEST_CASE(copies_and_reads_come_after_a_non_blocking_stream) {

@@ -102,6 +102,14 @@ BOOST_AUTO_TEST_CASE(an_export_refers_to_what_has_a_name_and_owns_the_rest) {
     BOOST_TEST(moved->dl_tensor.data == data);
 }
 
+BOOST_AUTO_TEST_CASE(floats_of_16_bits_have_their_own_codes) {
+    const auto halves = received(ten::to_dlpack(vec<ten::half>{1}));
+    BOOST_TEST((halves->dl_tensor.dtype.code == kDLFloat && halves->dl_tensor.dtype.bits == 16));
+    const vec<ten::bfloat16> x{1.5, -2};
+    BOOST_TEST(has(ten::from_dlpack<const ten::bfloat16, 1>(ten::to_dlpack(x)), {2}, {1.5, -2}));
+    CHECK_THROWS(error, "bfloat16", ten::from_dlpack<const ten::half, 1>(ten::to_dlpack(x)));
+}
+
 BOOST_AUTO_TEST_CASE(rank_0_and_empty_tensors_go_both_ways) {
     const std::complex<double> z(1, 2);
     const auto scalar = ten::from_dlpack<std::complex<double>, 0>(ten::to_dlpack(ten::full(z)));

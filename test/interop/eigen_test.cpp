@@ -68,6 +68,16 @@ BOOST_AUTO_TEST_CASE(maps_go_to_a_solver) {
     BOOST_TEST(has(x, {2, 2}, {1, 8, 2, 4}));
 }
 
+BOOST_AUTO_TEST_CASE(floats_of_16_bits_pass_as_eigens_own) {
+    vec<ten::half> x{0.1, 2};
+    ten::as_eigen(x) *= Eigen::half(2);
+    BOOST_TEST(has(x, {2}, {2 * ten::half(0.1), 4}));
+    Eigen::Matrix<Eigen::bfloat16, 2, 1> theirs(Eigen::bfloat16(1.5F), Eigen::bfloat16(3.F));
+    ten::reinterpret<ten::bfloat16>(ten::wrap(theirs)) += x;
+    BOOST_TEST(has(ten::cast<ten::bfloat16>(ten::wrap(theirs)), {2}, {ten::bfloat16(1.7), 7}));
+    BOOST_TEST(float{Eigen::half(x(1))} == 4);
+}
+
 BOOST_AUTO_TEST_CASE(maps_keep_any_strides) {
     mat<> x = noise(3, 4);
     const auto same = [](auto&& v) {

@@ -101,7 +101,8 @@ BOOST_AUTO_TEST_CASE(a_product_may_overwrite_its_factor) {
 }
 
 using weight_types = std::tuple<std::pair<float, std::uint8_t>, std::pair<float, std::int16_t>,
-                                std::pair<float, index_t>, std::pair<double, float>>;
+                                std::pair<float, index_t>, std::pair<double, float>,
+                                std::pair<float, ten::bfloat16>, std::pair<double, ten::half>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(weights_are_converted_as_they_are_read, Types, weight_types) {
     using weights = mat<typename Types::second_type>;

@@ -155,6 +155,15 @@ BOOST_AUTO_TEST_CASE(an_inconsistent_safetensors_header_is_refused) {
     refused(path, "zip archive");
 }
 
+BOOST_AUTO_TEST_CASE(only_safetensors_has_bfloat16) {
+    const vec<ten::bfloat16> x{1, -2.5};
+    save_safetensors(path, named("x", x), named("y", vec<>{1 + 0x1p-8, 1 + 0x3p-8}));
+    CHECK_THROWS(value_error, "'x': the format has no bfloat16", save_npz(path, named("x", x)));
+    const ten::safetensors file(path);
+    BOOST_TEST(has(file.load<ten::half, 1>("x"), {2}, {1, -2.5}));
+    BOOST_TEST(has(file.load<ten::bfloat16, 1>("y"), {2}, {1, 1 + 0x1p-6}));
+}
+
 BOOST_AUTO_TEST_CASE(safetensors_refuses_what_its_format_lacks) {
     CHECK_THROWS(value_error, "complex<double>",
                  save_safetensors(path, named("z", ten::empty<std::complex<double>>(0))));

@@ -44,6 +44,12 @@ BOOST_AUTO_TEST_CASE(we_write_what_numpy_writes) {
                    std::string(60, ' ') + "\n\1\0\2\1"s);
 }
 
+BOOST_AUTO_TEST_CASE(halves_are_numpys_float16) {
+    save_npy(path, vec<ten::half>{-1.5});
+    BOOST_TEST((contents().find("'<f2'") != std::string::npos && contents().ends_with("\0\xbe"s)));
+    BOOST_TEST(has(ten::load_npy<ten::half, 1>(array("'>f2'", "(1,)", "\xbe\0"s)), {1}, {-1.5}));
+}
+
 BOOST_AUTO_TEST_CASE(round_trips) {
     const mat<> x = noise(3, 1200);
     const std::locale before =

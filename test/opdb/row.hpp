@@ -32,6 +32,8 @@ inline constexpr types<std::int8_t, std::int16_t> short_integers;
 inline constexpr types<std::int32_t> one_integer;
 inline constexpr types<float> one_float;
 inline constexpr types<float, double> floats;
+inline constexpr types<ten::half> one_half;
+inline constexpr types<ten::bfloat16> one_bfloat;
 inline constexpr types<std::complex<float>> complexes;
 /// One type of each size, for ops that only move elements.
 inline constexpr types<bool, std::int16_t, float, std::int64_t> sizes;

@@ -71,6 +71,17 @@ std::set<std::string> selected_backends() {
     return names;
 }
 
+/// 16-bit floats take the reference of the same values as floats. Comparing rounds its results.
+outcome expected_of(const op& row, sample given, type element) {
+    if (!is_float16(element)) return row.expected.of(given);
+    for (operand* each : {&given.x, &given.y, &given.z})
+        if (each->element == element) each->element = type::float32;
+    outcome expected = row.expected.of(given);
+    for (array& result : expected.results)
+        if (result.element == type::float32) result.element = element;
+    return expected;
+}
+
 void check(const std::string& backend, const op& row, const instance& on) {
     const std::string title = row.name + " of " + name_of(on.element) + " on " + backend;
     bool is_supported = on.call != nullptr;
@@ -81,7 +92,7 @@ void check(const std::string& backend, const op& row, const instance& on) {
             on.call(backend.c_str(), s, got);
             out = got;
         });
-        const std::string fault = difference(result, row.expected.of(s), row.allowed);
+        const std::string fault = difference(result, expected_of(row, s, on.element), row.allowed);
         BOOST_TEST_REQUIRE(fault.empty(), title << ", " << s.label << ": " << fault);
         if (s.statics == form::static_empty && row.expected.keeps_shape)
             BOOST_TEST(got.is_statically_empty, title << " loses a static zero extent");
@@ -99,7 +110,8 @@ std::string support_table() {
     std::ostringstream text;
     text << "# Support\n\nEach op with the element types that the op database runs it on. Other "
             "integer types and\n"
-            "`complex<double>` take the same code. This page is generated: see "
+            "`complex<double>` take the same code, and 16-bit floats that of `float32`. This page "
+            "is generated: see "
             "[testing.md](testing.md).\n"
             "[cuda.md](cuda.md) says how the last column was tested, and [mpi.md](mpi.md) what "
             "works across processes.\nThere the eager ops, reading `x(mask)`, `x(mask) = values` "

@@ -18,7 +18,7 @@ constexpr std::array layout_names{"contiguous", "strided", "reversed", "transpos
 constexpr real infinity = std::numeric_limits<real>::infinity(),
                not_a_number = std::numeric_limits<real>::quiet_NaN();
 
-template <std::floating_point T> std::vector<real> special_floats() {
+template <tenfold::detail::arithmetic T> std::vector<real> special_floats() {
     using limits = std::numeric_limits<T>;
     std::vector<real> all{not_a_number};
     for (const real size :
@@ -29,6 +29,8 @@ template <std::floating_point T> std::vector<real> special_floats() {
 }
 
 std::vector<real> special_values(type t) {
+    if (t == type::float16) return special_floats<tenfold::half>();
+    if (t == type::bfloat16) return special_floats<tenfold::bfloat16>();
     if (t == type::float32) return special_floats<float>();
     if (t == type::float64) return special_floats<double>();
     if (t == type::complex64) return {0, 1, -1, 2, 0.5};

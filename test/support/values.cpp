@@ -11,8 +11,8 @@
 namespace values {
 namespace {
 
-constexpr std::array names{"bool",  "int8",    "uint8",   "int16",    "int32",
-                           "int64", "float32", "float64", "complex64"};
+constexpr std::array names{"bool",    "int8",     "uint8",   "int16",   "int32",    "int64",
+                           "float16", "bfloat16", "float32", "float64", "complex64"};
 
 /// Calls f with a zero of the element type.
 template <class F> void visit(type t, F f) {
@@ -27,7 +27,7 @@ template <class T> T narrowed(number value) {
         const real rest = std::fmod(std::trunc(value.real()), 0x1p64L);
         const auto size = static_cast<std::uint64_t>(std::abs(rest));
         return static_cast<T>(rest < 0 ? 0 - size : size);
-    } else if constexpr (std::floating_point<T>) {
+    } else if constexpr (tenfold::detail::arithmetic<T>) {
         return static_cast<T>(value.real());
     } else {
         return T(value);
@@ -35,7 +35,7 @@ template <class T> T narrowed(number value) {
 }
 
 template <class T> number widened(T value) {
-    if constexpr (std::is_arithmetic_v<T>) return static_cast<real>(value);
+    if constexpr (tenfold::detail::arithmetic<T>) return static_cast<real>(value);
     else return number(value);
 }
 
@@ -53,6 +53,8 @@ bool matches(number got, number expected, type t, const tolerance& allowed) {
     const real a = got.real(), e = expected.real();
     if (std::isnan(a) || std::isnan(e)) return std::isnan(a) && std::isnan(e);
     if (a == e) return !allowed.signed_zeros || std::signbit(a) == std::signbit(e);
+    if (is_float16(t) && std::isfinite(e))
+        return converted(e - slack, t).real() <= a && a <= converted(e + slack, t).real();
     return std::isfinite(e) && std::abs(a - e) <= slack;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/core/error.hpp>
+#include <tenfold/core/float16.hpp>
 
 #include <complex>
 #include <cstdint>
@@ -20,9 +21,22 @@ using shape = std::vector<index_t>;
 using real = long double;
 using number = std::complex<real>;
 
-enum class type { boolean, int8, uint8, int16, int32, int64, float32, float64, complex64 };
-using element_types = std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::int32_t,
-                                 std::int64_t, float, double, std::complex<float>>;
+enum class type {
+    boolean,
+    int8,
+    uint8,
+    int16,
+    int32,
+    int64,
+    float16,
+    bfloat16,
+    float32,
+    float64,
+    complex64
+};
+using element_types =
+    std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::int32_t, std::int64_t,
+               tenfold::half, tenfold::bfloat16, float, double, std::complex<float>>;
 
 template <class T>
 inline constexpr type type_of = []<class... Ts>(const std::tuple<Ts...>*) {
@@ -35,7 +49,8 @@ inline constexpr type type_of = []<class... Ts>(const std::tuple<Ts...>*) {
 const char* name_of(type t);
 type type_named(const std::string& name);
 int bits_of(type t);
-inline bool is_integral(type t) { return t < type::float32; }
+inline bool is_integral(type t) { return t < type::float16; }
+inline bool is_float16(type t) { return t == type::float16 || t == type::bfloat16; }
 
 /// What a variable of that type holds after it is given `value`: integers wrap.
 number converted(number value, type to);
@@ -70,7 +85,8 @@ struct outcome {
 outcome attempt(const std::function<void(outcome&)>& call);
 
 /// An element may differ from e by eps * (relative * |e| + absolute), plus the smallest normal
-/// number unless both are 0. Integers, infinities and the places of NaN must match.
+/// number unless both are 0. Integers, infinities and the places of NaN must match. A 16-bit float
+/// must be the rounding of a float that would do.
 struct tolerance {
     real relative = 0, absolute = 0;
     bool signed_zeros = true;

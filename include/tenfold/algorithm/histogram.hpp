@@ -105,7 +105,7 @@ template <detail::local_policy Policy, expression X, expression Weights,
           detail::integer Length = int>
 auto bincount(const Policy& policy, const X& x, const Weights& weights, Length fewest = 0) {
     static_assert(detail::rank_v<Weights> == detail::rank_v<X> &&
-                      std::is_arithmetic_v<detail::value_t<Weights>>,
+                      detail::arithmetic<detail::value_t<Weights>>,
                   "tenfold: bincount takes a real weight for each value");
     if (weights.size() != x.size())
         detail::fail<shape_error>("bincount: there are ", x.size(), " values and ", weights.size(),
@@ -117,9 +117,9 @@ auto bincount(const Policy& policy, const X& x, const Weights& weights, Length f
 /// lower edge, and the last has both. Integers give edges of double.
 template <detail::local_policy Policy, expression X, detail::extent_like Bins>
 auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, double high) {
-    using T = detail::real_or_double_t<detail::value_t<X>>;
+    using T = detail::real_or_double_t<detail::computed_t<detail::value_t<X>>>;
     static_assert(detail::simd::one_of<T, float, double>,
-                  "tenfold: histogram takes bools, integers, float and double");
+                  "tenfold: histogram takes bools, integers, and floats up to double");
     const index_t count = detail::to_index(bins);
     if (count < 1)
         detail::fail<value_error>("histogram: the number of bins, ", count, ", is not positive");
@@ -143,7 +143,7 @@ auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, d
 /// The same from the smallest element to the largest, or without elements from 0 to 1.
 template <detail::local_policy Policy, expression X, detail::extent_like Bins>
 auto histogram(const Policy& policy, const X& x, const Bins& bins) {
-    using T = detail::real_or_double_t<detail::value_t<X>>;
+    using T = detail::real_or_double_t<detail::computed_t<detail::value_t<X>>>;
     if (x.empty()) return tenfold::histogram(policy, x, bins, 0, 1);
     return tenfold::histogram(
         policy, x, bins,

@@ -144,7 +144,7 @@ void multiply_stored(const Policy& policy, const dims<Batch>& batch, const A& a,
 
 template <execution_policy Policy, expression A, expression B>
 auto checked_matmul(const Policy& policy, const A& a, const B& b) {
-    using T = promoted_t<A, B>;
+    using T = computed_t<promoted_t<A, B>>;
     constexpr int rank = most(most(rank_v<A>, rank_v<B>) - 2, 0),
                   depth_axis = most(rank_v<B> - 2, 0);
     constexpr auto a_statics = extents_t<A>::statics;
@@ -194,8 +194,15 @@ auto matmul(const Policy& policy, const A& a, const B& b) {
     constexpr bool has_axes = detail::rank_v<A> > 0 && detail::rank_v<B> > 0;
     static_assert(has_axes,
                   "tenfold: matmul needs an axis in each operand; scale by rank 0 with *");
-    if constexpr (has_axes) return detail::checked_matmul(policy, a, b);
-    else return tenfold::eval(policy, a);
+    using T = detail::promoted_t<A, B>;
+    if constexpr (!has_axes) {
+        return tenfold::eval(policy, a);
+    } else if constexpr (detail::float16<T>) {
+        const auto floats = detail::transient(policy, detail::checked_matmul(policy, a, b));
+        return tenfold::eval(policy, detail::hold_as<T>(floats));
+    } else {
+        return detail::checked_matmul(policy, a, b);
+    }
 }
 
 template <expression A, expression B> auto matmul(const A& a, const B& b) {

@@ -112,14 +112,15 @@ template <node X> auto as_rows(const X& x, axis_set reduced) {
 template <class Extents, execution_policy Policy, expression X>
 auto quantiles_into(const char* op, const Policy& policy, const X& x,
                     std::span<const double> shares, axis_set reduced, const Extents& extents) {
-    using T = byte_if_bool_t<value_t<X>>;
+    using T = plain_number_t<value_t<X>>;
     static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8,
-                  "tenfold: median and quantile take bools, integers, float and double");
+                  "tenfold: median and quantile take bools, integers, and floats up to double");
     for (const double share : shares)
         if (simd::is_nan(share) || share < 0 || share > 1)
             fail<value_error>(op, ": q must be from 0 to 1");
     using real = real_or_double_t<T>;
-    tensor_under_t<Policy, real, Extents> result(uninitialized_t{}, extents);
+    tensor_under_t<Policy, real_or_double_t<value_t<X>>, Extents> result(uninitialized_t{},
+                                                                         extents);
     if constexpr (!Extents::is_empty) {
         if (result.empty() || x.empty()) {
             tenfold::assign(policy, result, simd::not_a_number<real>);

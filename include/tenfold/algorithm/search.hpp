@@ -132,13 +132,15 @@ template <class X, class Y> struct interp_fn : search_op {
 
 template <bool AfterEquals, expression Sorted, operand_like X>
 auto searched(Sorted&& sorted, X&& x) {
-    using T = byte_if_bool_t<promote_t<value_t<Sorted>, operand_value_t<X>>>;
+    using T = plain_number_t<promote_t<value_t<Sorted>, operand_value_t<X>>>;
     static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
     // As in a comparison, a floating scalar has the type of the table.
     using common = std::conditional_t<std::floating_point<T>, promoted_t<Sorted, X>, T>;
     auto [items, held] = as_table(std::forward<Sorted>(sorted));
-    return make_map(search_fn<value_t<Sorted>, AfterEquals>{{}, items},
-                    hold_as<common>(std::forward<X>(x)), std::move(held));
+    const search_fn<value_t<Sorted>, AfterEquals> search{{}, items};
+    if constexpr (float16<common>)
+        return make_map(search, hold_beside<common, true>(std::forward<X>(x)), std::move(held));
+    else return make_map(search, hold_as<common>(std::forward<X>(x)), std::move(held));
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -160,17 +162,17 @@ auto searchsorted(Sorted&& sorted, X&& x, right_t) {
 template <detail::operand_like X, expression Points, expression Values>
 auto interp(X&& x, Points&& points, Values&& values) {
     using common = detail::promoted_t<X, Points, Values>;
-    static_assert(std::is_arithmetic_v<common>, "tenfold: interp takes real numbers");
+    static_assert(detail::arithmetic<common>, "tenfold: interp takes real numbers");
     auto [from, held_points] = detail::as_table(std::forward<Points>(points));
     auto [to, held_values] = detail::as_table(std::forward<Values>(values));
     if (from.length != to.length)
         detail::fail<shape_error>("interp: there are ", from.length, " points and ", to.length,
                                   " values");
     if (from.length == 0) detail::fail<value_error>("interp: there are no points");
-    return detail::make_map(
+    return detail::result_for<common>(detail::make_map(
         detail::interp_fn<detail::value_t<Points>, detail::value_t<Values>>{{}, from, to},
-        detail::hold_as<detail::real_or_double_t<common>>(std::forward<X>(x)),
-        std::move(held_points), std::move(held_values));
+        detail::hold_as<detail::real_or_double_t<detail::computed_t<common>>>(std::forward<X>(x)),
+        std::move(held_points), std::move(held_values)));
 }
 
 /// Each element as many times as its own count says, along an axis. The counts are read now.

@@ -34,6 +34,12 @@ template <class P> TENFOLD_HD TENFOLD_FUSED auto sort_key(const P& value) {
         key largest(simd::highest<simd::element_t<key>>), size = bits & largest;
         return simd::select(size > key(bits_of_infinity<T>), largest,
                             simd::select(bits < key(0), simd::negate(size), size));
+    } else if constexpr (float16<T>) {
+        constexpr int infinity = 0x8000 - (1 << (T::format::digits - 1));
+        const int size = value.bits() & 0x7fff;
+        return static_cast<std::int16_t>(size > infinity        ? 0x7fff
+                                         : size == value.bits() ? size
+                                                                : -size);
     } else {
         return value;
     }
@@ -87,7 +93,7 @@ template <class T> struct line_to_order {
     {
         using key = unsigned_key_t<T>;
         const key flipped =
-            (std::is_signed_v<T> ? ~(~key{0} >> 1) : 0) ^ (largest_first ? ~key{0} : 0);
+            (std::is_signed_v<computed_t<T>> ? ~(~key{0} >> 1) : 0) ^ (largest_first ? ~key{0} : 0);
         const auto key_of = [flipped](const T& x) {
             return static_cast<key>(static_cast<key>(+sort_key(x)) ^ flipped);
         };

@@ -26,7 +26,7 @@ concept sharded = expression<X> && std::same_as<memory_t<X>, sharded_memory>;
 
 /// A user's own number. Containers and matrices with arithmetic are told apart by their size().
 template <class T>
-concept custom_number = std::is_class_v<T> && !expression<T> &&
+concept custom_number = std::is_class_v<T> && !expression<T> && !float16<T> &&
                         !requires(const T& a) { a.size(); } && requires(const T& a) {
                             { a + a } -> std::convertible_to<T>;
                             { a* a } -> std::convertible_to<T>;
@@ -34,8 +34,8 @@ concept custom_number = std::is_class_v<T> && !expression<T> &&
 
 /// A C++ scalar.
 template <class T>
-concept number = std::is_arithmetic_v<std::remove_cvref_t<T>> ||
-                 enumerator<std::remove_cvref_t<T>> || custom_number<std::remove_cvref_t<T>>;
+concept number = arithmetic<std::remove_cvref_t<T>> || enumerator<std::remove_cvref_t<T>> ||
+                 custom_number<std::remove_cvref_t<T>>;
 
 template <class X>
 concept operand_like = expression<X> || number<X>;

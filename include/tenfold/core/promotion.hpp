@@ -1,7 +1,7 @@
 // Element types, their kinds, and the type in which two of them meet.
 #pragma once
 
-#include <tenfold/core/config.hpp>
+#include <tenfold/core/float16.hpp>
 
 #include <complex>
 #include <concepts>
@@ -16,11 +16,11 @@ template <class T> inline constexpr bool is_complex<std::complex<T>> = true;
 enum class kind { boolean, integer, floating, complex, custom };
 
 template <class T>
-inline constexpr kind kind_of = std::same_as<T, bool>    ? kind::boolean
-                                : std::integral<T>       ? kind::integer
-                                : std::floating_point<T> ? kind::floating
-                                : is_complex<T>          ? kind::complex
-                                                         : kind::custom;
+inline constexpr kind kind_of = std::same_as<T, bool> ? kind::boolean
+                                : std::integral<T>    ? kind::integer
+                                : arithmetic<T>       ? kind::floating
+                                : is_complex<T>       ? kind::complex
+                                                      : kind::custom;
 
 template <class From, class To>
 concept converts_upward = kind_of<From> <= kind_of<To>;
@@ -44,7 +44,7 @@ template <class A, class B> constexpr auto promote_pair() {
     } else if constexpr (kind_of<A> != kind_of<B>) {
         return type_identity<A>{};
     } else if constexpr (kind_of<A> != kind::integer) {
-        return std::common_type<A, B>{};
+        return std::common_type<computed_t<A>, computed_t<B>>{};
     } else if constexpr (std::is_signed_v<A> == std::is_signed_v<B>) {
         return std::conditional<sizeof(A) >= sizeof(B), A, B>{};
     } else if constexpr (std::is_unsigned_v<A>) {
@@ -66,8 +66,8 @@ template <class Strong, class Weak> struct promotion {
         else if constexpr (!std::is_void_v<Strong> && converts_upward<Weak, Strong>)
             return type_identity<Strong>{};
         else if constexpr (kind_of<Weak> == kind::integer) return type_identity<std::int64_t>{};
-        else if constexpr (is_complex<Weak> && std::floating_point<Strong>)
-            return type_identity<std::complex<Strong>>{};
+        else if constexpr (is_complex<Weak> && std::floating_point<computed_t<Strong>>)
+            return type_identity<std::complex<computed_t<Strong>>>{};
         else return type_identity<Weak>{};
     }
     using type = typename decltype(resolve())::type;

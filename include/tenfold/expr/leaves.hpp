@@ -87,11 +87,16 @@ struct [[nodiscard]] index_node
         : index_node::lazy(extents), strides(steps) {}
 };
 
+// For a formula of 16-bit floats: see unrounded.hpp.
+template <class N> inline constexpr bool is_unrounded = false;
+template <node X> TENFOLD_INLINE constexpr auto hold_unrounded(X&& x);
+
 /// The node that keeps `x` in an expression. It refers only to what has a name.
 template <operand_like X> TENFOLD_INLINE constexpr auto hold(X&& x) {
     using plain = std::remove_cvref_t<X>;
     if constexpr (node<X>) {
-        if constexpr (is_kept_whole<X, X>) return marked_t<X>(std::forward<X>(x));
+        if constexpr (is_unrounded<plain>) return hold_unrounded(std::forward<X>(x));
+        else if constexpr (is_kept_whole<X, X>) return marked_t<X>(std::forward<X>(x));
         else return sealer(x).keep<kept_t<X, X>>(std::forward<X>(x));
     } else if constexpr (borrowed<X>) return elements_of(x);
     else if constexpr (stored<X>) return owner_node<plain>(std::forward<X>(x));

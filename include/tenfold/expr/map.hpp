@@ -1,140 +1,36 @@
-// The elementwise node: a function of operands that broadcast against each other.
+// Applies an elementwise op to operands, in the type that they promote to.
 #pragma once
 
-#include <tenfold/core/broadcast.hpp>
-#include <tenfold/expr/leaves.hpp>
-#include <tenfold/simd/simd.hpp>
+#include <tenfold/expr/unrounded.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// The base of every elementwise functor, which adds a `name` and a call operator that takes
-/// single values and packs alike. It overrides whichever of these defaults does not suit it.
-struct elementwise_op {
-    /// Whether the op is worth computing once into a tile when its result is read several times.
-    static constexpr bool costly = false;
-    /// Whether a costly op is still only an instruction or two, as a division is.
-    static constexpr bool is_instruction = false;
-    /// Whether its cost is unknown, so that its values are stored rather than computed again.
-    static constexpr bool is_opaque = false;
-    /// Whether a C++ integer that does not fit the operands' type may wrap into it.
-    static constexpr bool modular = false;
-    /// Whether the op has a meaning for complex numbers.
-    static constexpr bool takes_complex = true;
-    /// Whether the call operator takes packs of these types. If not, it is called lane by lane.
-    template <class... Ts> static constexpr bool takes_packs = true;
-    /// Whether that holds for packs of complex numbers too.
-    static constexpr bool takes_complex_packs = false;
-    /// The type that the operands are converted to, given the type that they promote to.
-    template <class Promoted> using operand_type = Promoted;
-};
-
-template <class F, class... Ts>
-concept runs_on_packs =
-    F::template takes_packs<Ts...> && (F::takes_complex_packs || !(is_complex<Ts> || ...));
-
-/// An op that is written in primitives that complex packs have.
-template <std::derived_from<elementwise_op> Op = elementwise_op> struct on_complex_packs : Op {
-    static constexpr bool takes_complex_packs = true;
-};
-
-/// An op whose integer results wrap.
-struct modular_op : on_complex_packs<> {
-    static constexpr bool modular = true;
-};
-
-/// An op that computes in floating point: integers give float.
-struct floating_op : elementwise_op {
-    static constexpr bool costly = true;
-    template <class Promoted> using operand_type = floating_t<Promoted>;
-};
-
-struct floating_instruction : floating_op {
-    static constexpr bool is_instruction = true;
-};
-
-/// An op of either kind that needs the order of real numbers.
-template <std::derived_from<elementwise_op> Op = elementwise_op> struct on_reals : Op {
-    static constexpr bool takes_complex = false;
-};
-
-template <class F, node... Children>
-using map_result_t =
-    std::remove_cvref_t<std::invoke_result_t<const F&, const value_t<Children>&...>>;
-
-template <class F, node... Children>
-struct [[nodiscard]] map_node
-    : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F, Children...>,
-           broadcast_extents<extents_t<Children>...>, joint_memory_t<Children...>> {
-    using map_node::lazy::operator=;
-    using extents_type = broadcast_extents<extents_t<Children>...>;
-
-    [[no_unique_address]] F function;
-    tuple<Children...> children;
-
-    template <node... Cs>
-    TENFOLD_INLINE constexpr map_node(F f, Cs&&... operands)
-        : map_node::lazy(joint_extents(operands...)), function(std::move(f)),
-          children{{Children(std::forward<Cs>(operands))}...} {}
-
-    template <class... Cs> using with = map_node<F, Cs...>;
-
-  private:
-    template <node... Cs>
-    static TENFOLD_INLINE constexpr extents_type
-    joint_extents([[maybe_unused]] const Cs&... operands) {
-        if constexpr ((extents_t<Children>::is_static && ...)) return {};
-        // Single numbers have no say, and usually leave one operand.
-        else if constexpr ((int{extents_t<Children>::static_size != 1} + ...) == 1 &&
-                           ((extents_t<Children>::static_size != 1 &&
-                             rank_v<Children> == extents_type::rank) ||
-                            ...)) {
-            extents_type result;
-            (
-                [&]() TENFOLD_ALWAYS_INLINE {
-                    if constexpr (extents_t<Children>::static_size != 1)
-                        result = extents_type(shape_of(operands));
-                }(),
-                ...);
-            return result;
-        } else
-            return extents_type(
-                broadcast_shapes<extents_type::rank>(F::name, shape_of(operands)...));
-    }
-};
-
-template <class... Extents> constexpr void require_broadcastable() {
-    static_assert(is_true<broadcastable<Extents...>>,
-                  "tenfold: the static shapes of the operands do not broadcast");
-}
-
-/// Applies `f` to nodes, each in its own type.
-template <class F, node... Children>
-TENFOLD_INLINE constexpr auto make_map(F f, Children&&... children) {
-    require_broadcastable<extents_t<Children>...>();
-    if constexpr ((is_kept_whole<Children, Children...> && ...)) {
-        return map_node<F, marked_t<Children>...>(std::move(f),
-                                                  std::forward<Children>(children)...);
-    } else {
-        sealer of(children...);
-        return map_node<F, kept_t<Children, Children...>...>{
-            std::move(f),
-            of.keep<kept_t<Children, Children...>>(std::forward<Children>(children))...};
-    }
-}
-
-template <class To> struct cast_fn : on_complex_packs<> {
-    static constexpr const char* name = "cast";
-    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& x) const {
-        return simd::convert<To>(x);
-    }
-};
-
-/// The node for `x` with elements of type To.
+/// The node for `x` with elements of type To. If that is a 16-bit float, they are not rounded yet.
 template <class To, operand_like X> TENFOLD_INLINE constexpr auto hold_as(X&& x) {
-    if constexpr (!expression<X>)
+    if constexpr (float16<To> && !std::same_as<operand_value_t<X>, To>)
+        return result_for<To>(hold_as<float>(std::forward<X>(x)));
+    else if constexpr (!expression<X>)
         return scalar_node<To>(simd::convert<To>(static_cast<const operand_value_t<X>&>(x)));
     else if constexpr (std::same_as<value_t<X>, To>) return hold(std::forward<X>(x));
+    else if constexpr (float16<value_t<X>>) return hold_as<To>(widened(std::forward<X>(x)));
     else return make_map(cast_fn<To>{}, hold(std::forward<X>(x)));
+}
+
+/// The same, with the values that a tensor of type To would have.
+template <class To, operand_like X> TENFOLD_INLINE constexpr auto hold_rounded(X&& x) {
+    if constexpr (!expression<X>)
+        return scalar_node<To>(simd::convert<To>(static_cast<const operand_value_t<X>&>(x)));
+    else if constexpr (float16<To> &&
+                       (!std::same_as<value_t<X>, To> || is_unrounded<std::remove_cvref_t<X>>))
+        return make_map(cast_fn<To>{}, hold_as<float>(std::forward<X>(x)));
+    else return hold_as<To>(std::forward<X>(x));
+}
+
+/// An operand that meets 16-bit floats of type T, as a node of floats.
+template <float16 T, bool RoundsScalars, operand_like X>
+TENFOLD_INLINE constexpr auto hold_beside(X&& x) {
+    if constexpr (RoundsScalars && !expression<X>) return hold_as<float>(hold_rounded<T>(x).value);
+    else return hold_as<float>(std::forward<X>(x));
 }
 
 /// The same as an argument: a tree that is right already is not copied.
@@ -183,7 +79,10 @@ TENFOLD_INLINE constexpr auto elementwise(Op op, Xs&&... xs) {
     static_assert(has_meaning, "tenfold: this op has no meaning for complex numbers; apply it to "
                                "real(z), imag(z) or abs(z)");
     if constexpr (!Op::modular) (check_fits<common>(Op::name, xs), ...);
-    if constexpr (has_meaning) return make_map(op, pass_as<common>(std::forward<Xs>(xs))...);
+    if constexpr (float16<common>)
+        return result_for<common>(
+            make_map(op, hold_beside<common, Op::rounds_scalars>(std::forward<Xs>(xs))...));
+    else if constexpr (has_meaning) return make_map(op, pass_as<common>(std::forward<Xs>(xs))...);
     else return make_map(stand_in_fn{}, hold(std::forward<Xs>(xs))...);
 }
 

@@ -13,15 +13,16 @@ namespace tenfold::detail::dlpack {
 
 template <class T>
 concept element =
-    std::integral<std::remove_const_t<T>> ||
+    std::integral<std::remove_const_t<T>> || float16<std::remove_const_t<T>> ||
     simd::one_of<std::remove_const_t<T>, float, double, std::complex<float>, std::complex<double>>;
 
 template <element T>
-inline constexpr DLDataType type_of{std::same_as<T, bool>    ? kDLBool
-                                    : is_complex<T>          ? kDLComplex
-                                    : std::floating_point<T> ? kDLFloat
-                                    : std::is_signed_v<T>    ? kDLInt
-                                                             : kDLUInt,
+inline constexpr DLDataType type_of{std::same_as<T, bool>          ? kDLBool
+                                    : is_complex<T>                ? kDLComplex
+                                    : std::same_as<T, bfloat16>    ? kDLBfloat
+                                    : kind_of<T> == kind::floating ? kDLFloat
+                                    : std::is_signed_v<T>          ? kDLInt
+                                                                   : kDLUInt,
                                     8 * sizeof(T), 1};
 
 /// As in "float32".

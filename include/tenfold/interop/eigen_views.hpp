@@ -92,7 +92,8 @@ auto wrap(E&& x) {
     return detail::checked_view<detail::host_memory>(x.data(), extents_type(shape), strides);
 }
 
-/// An Eigen::Map of a named tensor or a view: a matrix for rank 2, else a column.
+/// An Eigen::Map of a named tensor or a view: a matrix for rank 2, else a column. 16-bit floats
+/// become Eigen's own.
 template <expression X> auto as_eigen(X&& x) {
     constexpr int rank = detail::rank_v<X>;
     static_assert(rank <= 2, "tenfold: as_eigen takes rank 2 at most; slice or reshape first");
@@ -103,6 +104,10 @@ template <expression X> auto as_eigen(X&& x) {
     } else if constexpr (!detail::borrowed<X>) {
         static_assert(detail::is_true<detail::borrowed<X>>,
                       "tenfold: as_eigen refers to elements, so it needs a named tensor or a view");
+    } else if constexpr (detail::float16<detail::value_t<X>>) {
+        return tenfold::as_eigen(
+            tenfold::reinterpret<std::conditional_t<std::same_as<detail::value_t<X>, half>,
+                                                    Eigen::half, Eigen::bfloat16>>(x));
     } else {
         constexpr auto statics = detail::extents_t<X>::statics;
         constexpr int rows = rank > 0 ? detail::to_eigen_extent(statics[0]) : 1,

@@ -11,15 +11,16 @@
 namespace tenfold::detail {
 
 template <class T>
-concept storable =
-    std::integral<T> || simd::one_of<T, float, double, std::complex<float>, std::complex<double>>;
+concept storable = std::integral<T> || float16<T> ||
+                   simd::one_of<T, float, double, std::complex<float>, std::complex<double>>;
 
 template <storable T>
-inline constexpr char kind_code = std::same_as<T, bool>    ? 'b'
-                                  : is_complex<T>          ? 'c'
-                                  : std::floating_point<T> ? 'f'
-                                  : std::is_signed_v<T>    ? 'i'
-                                                           : 'u';
+inline constexpr char kind_code = std::same_as<T, bool>          ? 'b'
+                                  : is_complex<T>                ? 'c'
+                                  : std::same_as<T, bfloat16>    ? brain_float
+                                  : kind_of<T> == kind::floating ? 'f'
+                                  : std::is_signed_v<T>          ? 'i'
+                                                                 : 'u';
 
 inline kind kind_of_code(char code) {
     return code == 'b'                          ? kind::boolean
@@ -28,25 +29,10 @@ inline kind kind_of_code(char code) {
                                                 : kind::integer;
 }
 
-// The stored types that C++ has no safe twin for. A bool's byte may hold any value.
+/// A bool's byte in a file may hold any value.
 struct stored_bool {
     std::uint8_t bits;
     bool value() const { return bits != 0; }
-};
-struct stored_half {
-    std::uint16_t bits;
-    float value() const {
-        const int size = bits & 0x7fff, exponent = size >> 10;
-        const float magnitude =
-            exponent == 0
-                ? static_cast<float>(size) * 0x1p-24f
-                : std::bit_cast<float>((size << 13) + ((exponent == 31 ? 224 : 112) << 23));
-        return bits >> 15 != 0 ? -magnitude : magnitude;
-    }
-};
-struct stored_bfloat16 {
-    std::uint16_t bits;
-    float value() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
 };
 
 inline namespace TENFOLD_ABI {
@@ -76,22 +62,20 @@ void read_as(byte_source& in, const array_format& format, std::span<T> to) {
 }
 
 /// Reads the elements if the file holds a Stored, which stands for a Value.
-template <class Stored, class Value = Stored, char Kind = kind_code<Value>, class T>
+template <class Stored, class Value = Stored, class T>
 void read_if(byte_source& in, const array_format& format, std::span<T> to) {
     if constexpr (converts_upward<Value, T>)
-        if (format.kind == Kind && format.item_size == sizeof(Stored))
+        if (format.kind == kind_code<Value> && format.item_size == sizeof(Stored))
             read_as<Stored>(in, format, to);
 }
 
 template <class T>
 void read_elements(byte_source& in, const array_format& format, std::span<T> to) {
     read_if<stored_bool, bool>(in, format, to);
-    read_if<stored_half, float>(in, format, to);
-    read_if<stored_bfloat16, float, brain_float>(in, format, to);
     [&]<class... Stored>(type_list<Stored...>) {
         (read_if<Stored>(in, format, to), ...);
     }(type_list<std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t, std::uint16_t,
-                std::uint32_t, std::uint64_t, float, double, std::complex<float>,
+                std::uint32_t, std::uint64_t, half, bfloat16, float, double, std::complex<float>,
                 std::complex<double>>{});
 }
 

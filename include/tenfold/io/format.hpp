@@ -106,10 +106,30 @@ cells format_reals(std::span<const T> values, const std::ostream& style,
     return texts;
 }
 
+/// The float that a value is shown as: as in NumPy, it has the fewest digits that identify the
+/// value, unless the stream is set to a number of them.
+template <float16 T> float shown_as(T value, const std::ostream& style) {
+    const float exact = value;
+    if ((style.flags() & std::ios::floatfield) != 0) return exact;
+    for (int digits = 1; digits <= std::numeric_limits<T>::max_digits10; ++digits) {
+        char text[32];
+        float rounded = 0;
+        const char* const end =
+            std::to_chars(text, std::end(text), exact, std::chars_format::general, digits).ptr;
+        std::from_chars(text, end, rounded);
+        if (T(rounded).bits() == value.bits()) return rounded;
+    }
+    return exact;
+}
+
 /// Texts of equal width.
 template <class T> cells format_elements(std::span<const T> values, const std::ostream& style) {
     if constexpr (std::floating_point<T>) {
         return format_reals(values, style);
+    } else if constexpr (float16<T>) {
+        std::vector<float> shown;
+        for (const T value : values) shown.push_back(shown_as(value, style));
+        return format_reals<float>(shown, style);
     } else if constexpr (is_complex<T>) {
         std::vector<typename T::value_type> real, imaginary;
         for (const T& value : values) {

@@ -26,6 +26,8 @@ template <expression X>
     requires detail::storable<detail::value_t<X>>
 void save_npy(const std::filesystem::path& path, const X& x) {
     using T = detail::value_t<X>;
+    static_assert(detail::is_true<!std::same_as<T, bfloat16>>,
+                  "tenfold: .npy has no bfloat16; use cast<float>, or save_safetensors");
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         const std::string header = detail::npy::header_text(
             detail::kind_code<T>, sizeof(T), {shape_of(x).begin(), detail::rank_v<X>});

@@ -76,6 +76,9 @@ class npz {
 /// Writes what NumPy's `savez` does. If that fails, a file that was there stays as it was.
 inline void save_npz(const std::filesystem::path& path, const std::vector<named_tensor>& tensors) {
     detail::check_names("save_npz", tensors);
+    for (const named_tensor& each : tensors)
+        if (each.kind == detail::brain_float)
+            detail::fail<value_error>("save_npz: '", each.name, "': the format has no bfloat16");
     detail::output_file out("save_npz", path);
     if (tensors.empty()) { // libzip would delete the file, where this is the end of a directory
         const char end[22] = "PK\5\6";

@@ -93,6 +93,8 @@ std::ostream& operator<<(std::ostream& out, const X& x) {
     if constexpr (rank == 0) {
         if constexpr (std::same_as<T, bool>) return out << (x.item() ? "True" : "False");
         else if constexpr (std::integral<T>) return out << +x.item();
+        else if constexpr (detail::float16<T>)
+            return out << tensor<float>(detail::shown_as(x.item(), out));
         else if (const T value = x.item(); std::floating_point<T> && detail::simd::is_nan(value))
             return out << "nan"; // never -nan
         else return out << value;

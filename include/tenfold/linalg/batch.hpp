@@ -43,7 +43,7 @@ template <class Form>
 concept factor_form = simd::one_of<Form, linalg::complete_t, linalg::reduced_t>;
 
 /// The type that Eigen computes in.
-template <expression... Xs> using field_t = real_or_double_t<promoted_t<Xs...>>;
+template <expression... Xs> using field_t = real_or_double_t<computed_t<promoted_t<Xs...>>>;
 template <class T> using magnitude_t = typename Eigen::NumTraits<T>::Real;
 template <class T> using eigen_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 

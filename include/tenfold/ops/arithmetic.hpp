@@ -121,7 +121,10 @@ template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
     using T = detail::floating_t<detail::promoted_t<A, B>>;
-    if constexpr (!expression<B> && std::floating_point<T>)
+    if constexpr (!expression<B> && detail::float16<T>)
+        return detail::result_for<T>(
+            tenfold::divide(detail::hold_as<float>(std::forward<A>(a)), b));
+    else if constexpr (!expression<B> && std::floating_point<T>)
         return detail::make_map(
             detail::divide_by_fn<T, std::integral<detail::operand_value_t<A>>>(static_cast<T>(b)),
             detail::hold_as<T>(std::forward<A>(a)));

@@ -118,7 +118,12 @@ constexpr auto nan_to_num(X&& x, [[maybe_unused]] double nan = 0,
                           [[maybe_unused]] std::optional<double> posinf = {},
                           [[maybe_unused]] std::optional<double> neginf = {}) {
     using T = detail::value_t<X>;
-    if constexpr (std::floating_point<T> || detail::is_complex<T>) {
+    if constexpr (detail::float16<T>) { // it rounds first, which may overflow
+        constexpr double largest = std::numeric_limits<T>::max();
+        return detail::result_for<T>(
+            tenfold::nan_to_num(detail::widened(detail::hold_rounded<T>(std::forward<X>(x))), nan,
+                                posinf.value_or(largest), neginf.value_or(-largest)));
+    } else if constexpr (std::floating_point<T> || detail::is_complex<T>) {
         using real = decltype(std::real(T{}));
         constexpr real largest = std::numeric_limits<real>::max();
         const detail::nan_to_num_fn<real> op{{},

@@ -7,6 +7,7 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 struct comparison_op : elementwise_op {
+    static constexpr bool rounds_scalars = true;
     template <class Promoted>
     using operand_type = std::conditional_t<std::same_as<Promoted, bool>, std::uint8_t, Promoted>;
 };

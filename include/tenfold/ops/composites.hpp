@@ -46,7 +46,8 @@ constexpr auto reduced_operand(const char* op, X&& x, const Options&... options)
 }
 
 template <node X> constexpr auto zero_for_infinity(const X& x) {
-    if constexpr (std::floating_point<value_t<X>>) return tenfold::where(tenfold::isinf(x), 0, x);
+    if constexpr (kind_of<value_t<X>> == kind::floating)
+        return tenfold::where(tenfold::isinf(x), 0, x);
     else return x;
 }
 
@@ -69,14 +70,14 @@ template <expression X, detail::axis_like Axis> constexpr auto log_softmax(X&& x
 
 /// x over the root of its mean square plus `eps`, along the last axis.
 template <expression X> constexpr auto rms_norm(X&& x, double eps = 1e-5) {
-    auto held = tenfold::cast<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
+    auto held = detail::hold_as<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
     return held *
            tenfold::rsqrt(tenfold::mean(detail::squared_magnitude(held), axis<-1>, keepdims) + eps);
 }
 
 /// x less its mean, over the root of its variance plus `eps`, along the last axis.
 template <expression X> constexpr auto layer_norm(X&& x, double eps = 1e-5) {
-    auto held = tenfold::cast<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
+    auto held = detail::hold_as<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
     return tenfold::rms_norm(held - tenfold::mean(held, axis<-1>, keepdims), eps);
 }
 

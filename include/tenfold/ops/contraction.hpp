@@ -68,9 +68,6 @@ template <class T, class Memory, expression X> constexpr auto as_factor(X&& x) {
     else return sealed_as<T, extents_t<X>, Memory>(std::forward<X>(x));
 }
 
-template <class T>
-using plain_sum_t = sum_reducer<std::conditional_t<std::same_as<T, bool>, index_t, T>, T>;
-
 /// The sum over some axes, which have extent 1 in the result if that has the rank of `x`.
 template <class Reducer, class Extents, axis_set StaticAxes = dynamic_axes, node X>
 constexpr auto summed_over(const char* op, X x, axis_set axes = StaticAxes) {
@@ -92,12 +89,12 @@ using leading_extents = extents_for<reduced_shape<Kept>(Extents::statics, ~(axis
 /// The contraction of spread operands, as one reduction. With Multiplies, they are two factors.
 template <int Kept, bool Multiplies, node... Xs>
 constexpr auto contraction(const char* op, Xs... xs) {
-    using T = promoted_t<Xs...>;
+    using T = computed_t<promoted_t<Xs...>>;
     auto terms = product_of<T>(std::move(xs)...);
     using joint = extents_t<decltype(terms)>;
     if constexpr (Kept == joint::rank) return terms;
     else
-        return summed_over<std::conditional_t<Multiplies, product_reducer<T>, plain_sum_t<T>>,
+        return summed_over<std::conditional_t<Multiplies, product_reducer<T>, sum_reducer_for<T>>,
                            leading_extents<Kept, joint>, axis_bit(joint::rank) - axis_bit(Kept)>(
             op, std::move(terms));
 }

@@ -102,7 +102,8 @@ template <class T, int Rank, class Memory> class ordered_contraction {
             const term& only = terms_.begin()[std::countr_zero(s)];
             const axis_set lone = axes_of(only) & ~order.axes_of(s);
             if (lone == 0) return only;
-            return std::visit([&](const auto& x) { return summed<plain_sum_t<T>>(x, lone); }, only);
+            return std::visit([&](const auto& x) { return summed<sum_reducer_for<T>>(x, lone); },
+                              only);
         }
         const term a = contracted(order, s ^ order.later_part(s)),
                    b = contracted(order, order.later_part(s));
@@ -113,7 +114,7 @@ template <class T, int Rank, class Memory> class ordered_contraction {
                 if constexpr (has_matrix_products<T>)
                     if (depth != 0 && (of_a & ~of_b) != 0 && (of_b & ~of_a) != 0)
                         return summed<product_reducer<T>>(product_of<T>(x, y), depth);
-                return summed<plain_sum_t<T>>(product_of<T>(x, y), depth);
+                return summed<sum_reducer_for<T>>(product_of<T>(x, y), depth);
             },
             a, b);
     }

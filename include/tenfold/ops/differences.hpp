@@ -82,7 +82,7 @@ template <expression X, detail::axis_like Axis> constexpr auto diff(X&& x, Axis 
         static_cast<double>(count) != times.value)
         detail::fail<value_error>("diff: the order must be a whole number from 0 to ",
                                   detail::highest_difference);
-    using number = detail::byte_if_bool_t<T>;
+    using number = detail::plain_number_t<T>;
     const auto held = detail::hold_as<number>(detail::with_an_axis(std::forward<X>(x)));
     const index_t once = detail::least(count, 1), rest = count - once;
     const auto from = [&](index_t first) {
@@ -96,7 +96,7 @@ template <expression X, detail::axis_like Axis> constexpr auto diff(X&& x, Axis 
                                   std::move(weights),
                               tenfold::axis<-1>, dtype<number>);
     if constexpr (std::same_as<T, bool>) return tenfold::cast<bool>(std::move(total) & 1);
-    else return total;
+    else return detail::result_for<T>(std::move(total));
 }
 
 template <expression X> constexpr auto diff(X&& x, order times) {
@@ -110,9 +110,9 @@ constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
     using T = detail::floating_t<detail::value_t<X>>;
     constexpr int rank = detail::rank_v<X>;
     [[maybe_unused]] const int along = detail::checked_axis<rank>("gradient", axis);
-    const auto held = detail::hold_as<T>(std::forward<X>(x));
+    const auto held = detail::hold_as<detail::computed_t<T>>(std::forward<X>(x));
     if constexpr (rank == 0) {
-        return tenfold::where(false, held, 0);
+        return detail::result_for<T>(tenfold::where(false, held, 0));
     } else {
         const index_t length = shape_of(held)[along];
         if (length == 1)
@@ -128,8 +128,9 @@ constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
         detail::dims<rank> only{};
         only[along] = 1;
         const detail::index_node place(detail::extents_of(held), only);
-        return (moved(1) - moved(-1)) /
-               tenfold::where((place == 0) | (place == length - 1), step, step + step);
+        return detail::result_for<T>(
+            (moved(1) - moved(-1)) /
+            tenfold::where((place == 0) | (place == length - 1), step, step + step));
     }
 }
 

@@ -95,8 +95,9 @@ struct floor_divide_fn : division_op {
 
 template <class Op, operand_like A, operand_like B>
 TENFOLD_INLINE constexpr auto division(Op op, A&& a, B&& b) {
+    constexpr kind of = kind_of<promoted_t<A, B>>;
     static_assert(
-        is_true < integer<promoted_t<A, B>> || std::floating_point < promoted_t < A, B >>>,
+        is_true < of == kind::integer || of == kind::floating >,
         "tenfold: remainder, fmod and floor_divide need integer or floating-point operands");
     return elementwise(op, std::forward<A>(a), std::forward<B>(b));
 }

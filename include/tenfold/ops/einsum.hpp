@@ -40,7 +40,7 @@ using spread_extents =
 /// The contraction of operands whose pairing is known at compile time.
 template <auto Axes, int... Is, expression... Xs>
 constexpr auto contract(const char* op, std::integer_sequence<int, Is...>, Xs&&... xs) {
-    using T = promoted_t<Xs...>;
+    using T = computed_t<promoted_t<Xs...>>;
     using memory = contraction_memory_t<Xs...>;
     require_broadcastable<spread_extents<Axes, Is, Xs>...>();
     using joint = broadcast_extents<spread_extents<Axes, Is, Xs>...>;
@@ -111,8 +111,8 @@ constexpr auto einsum(Xs&&... xs) {
     constexpr auto axes = detail::read_subscripts(Subscripts.text(),
                                                   detail::array<int, count>{detail::rank_v<Xs>...});
     if constexpr (detail::check_subscripts<axes.fault>() && detail::check_contractible<Xs...>())
-        return detail::contract<axes>("einsum", std::make_integer_sequence<int, count>{},
-                                      std::forward<Xs>(xs)...);
+        return detail::result_for<detail::promoted_t<Xs...>>(detail::contract<axes>(
+            "einsum", std::make_integer_sequence<int, count>{}, std::forward<Xs>(xs)...));
     else return detail::hold(0);
 }
 
@@ -126,8 +126,9 @@ constexpr auto tensordot(A&& a, B&& b, std::integral_constant<index_t, Count>) {
             for (index_t k = 0; index_t & axis : first) axis = k++;
             return detail::paired_axes<detail::rank_v<A>, detail::rank_v<B>>(last, first);
         }();
-        return detail::contract<axes>("tensordot", std::make_integer_sequence<int, 2>{},
-                                      std::forward<A>(a), std::forward<B>(b));
+        return detail::result_for<detail::promoted_t<A, B>>(
+            detail::contract<axes>("tensordot", std::make_integer_sequence<int, 2>{},
+                                   std::forward<A>(a), std::forward<B>(b)));
     } else {
         return detail::hold(0);
     }
@@ -154,7 +155,7 @@ constexpr auto tensordot(A&& a, B&& b, const OfA& of_a, const OfB& of_b) {
     using namespace detail;
     constexpr int count = axis_count<OfA>, joint = rank_v<A> + rank_v<B> - count;
     if constexpr (check_pairable<count, A, B>()) {
-        using T = promoted_t<A, B>;
+        using T = computed_t<promoted_t<A, B>>;
         constexpr bool multiplies =
             has_matrix_products<T> && count > 0 && count < least(rank_v<A>, rank_v<B>);
         checked_axis_set<rank_v<A>>("tensordot", of_a);
@@ -170,8 +171,8 @@ constexpr auto tensordot(A&& a, B&& b, const OfA& of_a, const OfB& of_b) {
                     as_factor<T, contraction_memory_t<A, B>>(std::forward<X>(x)), along[number]);
             else return spread<dynamic_extents<joint>>(std::forward<X>(x), along[number]);
         };
-        return contraction<joint - count, multiplies>("tensordot", operand(std::forward<A>(a), 0),
-                                                      operand(std::forward<B>(b), 1));
+        return result_for<promoted_t<A, B>>(contraction<joint - count, multiplies>(
+            "tensordot", operand(std::forward<A>(a), 0), operand(std::forward<B>(b), 1)));
     } else {
         return hold(0);
     }

@@ -71,6 +71,11 @@ constexpr auto make_join(const char* op, Axis axis, First&& first, Rest&&... res
         op, result(total), along, std::forward<First>(first), std::forward<Rest>(rest)...);
 }
 
+/// A join stores its pieces, which would round them.
+template <class T, class... Xs>
+inline constexpr bool joins_as_floats =
+    float16<T> && (is_unrounded<std::remove_cvref_t<Xs>> || ...);
+
 template <bool Stacks, axis_like Axis, expression First, expression... Rest>
 constexpr auto join(Axis axis, First&& first, Rest&&... rest) {
     using T = promoted_t<First, Rest...>;
@@ -80,6 +85,9 @@ constexpr auto join(Axis axis, First&& first, Rest&&... rest) {
                   "tenfold: rank 0 has no axis to concat along; use stack");
     if constexpr (!same_rank || (!Stacks && rank_v<First> == 0)) {
         return hold(std::forward<First>(first));
+    } else if constexpr (joins_as_floats<T, First, Rest...>) {
+        return result_for<T>(join<Stacks>(axis, hold_as<float>(std::forward<First>(first)),
+                                          hold_as<float>(std::forward<Rest>(rest))...));
     } else if constexpr (Stacks) {
         static_assert((may_be_equal<extents_t<First>, extents_t<Rest>>() && ...),
                       "tenfold: the static shapes of the pieces of a stack differ");

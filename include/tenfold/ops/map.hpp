@@ -66,6 +66,8 @@ template <class F> struct unwrapped<vectorized_fn<F>> {
 };
 template <class F> using unwrapped_t = typename unwrapped<F>::type;
 
+template <operand_like X> using argument_t = computed_t<operand_value_t<X>>;
+
 template <class F, class... Ts>
 concept function_of =
     std::copy_constructible<F> && std::invocable<const unwrapped_t<F>&, const Ts&...>;
@@ -85,14 +87,15 @@ template <std::copy_constructible F> constexpr detail::vectorized_fn<F> vectoriz
     return {std::move(f)};
 }
 
-/// Applies `f` to the elements of operands that broadcast together, each in its own type.
-/// `f` must be pure: it may run concurrently, and any number of times.
+/// Applies `f` to the elements of operands that broadcast together, each in its own type, or as a
+/// float if it is a 16-bit one. `f` must be pure: it may run concurrently, and any number of times.
 template <class F, class... Xs>
-    requires detail::operands<Xs...> && detail::function_of<F, detail::operand_value_t<Xs>...>
+    requires detail::operands<Xs...> && detail::function_of<F, detail::argument_t<Xs>...>
 constexpr auto map(F f, Xs&&... xs) {
-    using result = detail::map_result_t<detail::unwrapped_t<F>, detail::held_t<Xs>...>;
+    using result = std::remove_cvref_t<
+        std::invoke_result_t<const detail::unwrapped_t<F>&, const detail::argument_t<Xs>&...>>;
     return detail::make_map(detail::make_user_fn<result>(std::move(f)),
-                            detail::hold(std::forward<Xs>(xs))...);
+                            detail::hold_as<detail::argument_t<Xs>>(std::forward<Xs>(xs))...);
 }
 
 } // namespace TENFOLD_ABI

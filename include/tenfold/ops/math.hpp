@@ -85,7 +85,7 @@ inline namespace TENFOLD_ABI {
 
 /// Converts each element. A float outside an integer type's range saturates, and NaN gives 0.
 template <class T, expression X> TENFOLD_INLINE constexpr auto cast(X&& x) {
-    return detail::hold_as<T>(std::forward<X>(x));
+    return detail::hold_rounded<T>(std::forward<X>(x));
 }
 
 template <expression X> TENFOLD_INLINE constexpr auto abs(X&& x) {

@@ -24,14 +24,14 @@ template <bool Largest, expression X, class... Options>
 constexpr auto nan_extremum(X&& x, const Options&... options) {
     using T = dtype_or_t<value_t<X>, Options...>;
     using op = nan_extremum_fn<Largest>;
-    if constexpr (!std::floating_point<T> || !simd::has_infinities) {
+    if constexpr (kind_of<T> != kind::floating || !simd::has_infinities) {
         return extremum<Largest>(op::name, std::forward<X>(x), options...);
     } else {
         check_options<dtype_option | initial_option, Options...>();
         if constexpr (!has_option<initial_option, Options...>)
             require_elements(op::name, extents_of(x),
                              option_or<axes_option>(all_axes{}, options...));
-        const fold_reducer<T, op> reducer{{}, simd::not_a_number<T>, {}};
+        const fold_reducer<computed_t<T>, op> reducer{{}, simd::not_a_number<computed_t<T>>, {}};
         return with_initial(op{}, reduction<T>(op::name, reducer, std::forward<X>(x), options...),
                             options...);
     }
@@ -39,7 +39,8 @@ constexpr auto nan_extremum(X&& x, const Options&... options) {
 
 template <expression X, class... Options>
 constexpr auto nan_variance(const char* op, X&& x, const Options&... options) {
-    using T = dtype_or_t<value_t<X>, Options...>;
+    using given = dtype_or_t<value_t<X>, Options...>;
+    using T = computed_t<given>;
     const auto held = reduced_operand < T,
                dtype_option | correction_option > (op, std::forward<X>(x), options...);
     if constexpr (!std::floating_point<T> && !is_complex<T>) {
@@ -52,8 +53,9 @@ constexpr auto nan_variance(const char* op, X&& x, const Options&... options) {
         const auto freedom =
             reduction<real>(op, sum_reducer<real>{}, !tenfold::isnan(held), options...) -
             option_or<correction_option>(correction(0), options...).value;
-        return reduction<real>(op, sum_reducer<real>{}, std::move(squares), options...) /
-               tenfold::where(freedom > 0, freedom, simd::not_a_number<real>);
+        return result_for<given>(
+            reduction<real>(op, sum_reducer<real>{}, std::move(squares), options...) /
+            tenfold::where(freedom > 0, freedom, simd::not_a_number<real>));
     }
 }
 
@@ -76,8 +78,9 @@ constexpr auto nanmean(X&& x, const Options&... options) {
     using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
     auto held =
         detail::reduced_operand<T, detail::dtype_option>("nanmean", std::forward<X>(x), options...);
-    if constexpr (std::floating_point<T> || detail::is_complex<T>)
-        return detail::reduction<T>("nanmean", detail::nanmean_reducer<T>{}, held, options...);
+    if constexpr (detail::kind_of<T> == detail::kind::floating || detail::is_complex<T>)
+        return detail::reduction<T>("nanmean", detail::nanmean_reducer<detail::computed_t<T>>{},
+                                    held, options...);
     else if constexpr (std::integral<T>) return tenfold::mean(held, options...);
     else
         return tenfold::sum(detail::zero_for_nan(held), options...) /

@@ -67,17 +67,17 @@ inline namespace TENFOLD_ABI {
 template <expression X, detail::reduction_option... Options>
 constexpr auto norm(X&& x, const Options&... options) {
     using T = detail::floating_t<detail::dtype_or_t<detail::value_t<X>, Options...>>;
-    auto held = detail::reduced_operand < T,
+    auto held = detail::reduced_operand < detail::computed_t<T>,
          detail::dtype_option | detail::order_option > ("norm", std::forward<X>(x), options...);
     if constexpr (detail::has_option<detail::order_option, Options...>) {
-        return detail::norm_of_order(std::move(held),
-                                     detail::option_or<detail::order_option>(0, options...).value,
-                                     options...);
+        return detail::result_for<T>(detail::norm_of_order(
+            std::move(held), detail::option_or<detail::order_option>(0, options...).value,
+            options...));
     } else {
         auto squares = detail::squared_magnitude(held);
         using real = detail::value_t<decltype(squares)>;
-        return tenfold::sqrt(
-            detail::reduction<real>("norm", detail::sum_reducer<real>{}, squares, options...));
+        return detail::result_for<T>(tenfold::sqrt(
+            detail::reduction<real>("norm", detail::sum_reducer<real>{}, squares, options...)));
     }
 }
 

@@ -82,9 +82,10 @@ constexpr auto padded(X x, const margins<rank_v<X>>& by, const tenfold::constant
         "tenfold: the constant of a pad is of a higher kind than the elements; use cast<T>");
     check_fits<T>("pad", fill.value);
     auto outside = continued(index_node(extents_of(x), {}), by, boundary::outside);
-    fill_fn<T> function{{}, simd::convert<T>(fill.value), x.empty()};
-    return make_map(std::move(function), std::move(outside),
-                    continued(std::move(x), by, boundary::edge));
+    fill_fn<computed_t<T>> function{{}, simd::convert<T>(fill.value), x.empty()};
+    return result_for<T>(
+        make_map(std::move(function), std::move(outside),
+                 pass_as<computed_t<T>>(continued(std::move(x), by, boundary::edge))));
 }
 
 } // namespace detail::inline TENFOLD_ABI

@@ -180,6 +180,9 @@ TENFOLD_INLINE constexpr auto pow(A&& base, B&& exponent) {
     if constexpr (expression<B> || detail::kind_of<T> == detail::kind::custom) {
         return detail::elementwise(detail::pow_fn{}, std::forward<A>(base),
                                    std::forward<B>(exponent));
+    } else if constexpr (detail::float16<T>) {
+        return detail::result_for<T>(
+            tenfold::pow(detail::hold_as<float>(std::forward<A>(base)), exponent));
     } else {
         detail::check_fits<T>("pow", exponent);
         return detail::make_map(detail::scalar_pow_fn<T>{{}, detail::simd::convert<T>(exponent)},

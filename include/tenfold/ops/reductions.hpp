@@ -17,9 +17,15 @@ template <class T>
 using total_t = std::conditional_t<std::integral<T> && !(std::is_unsigned_v<T> && sizeof(T) == 8),
                                    std::int64_t, T>;
 
-/// Reducers hold bools as bytes, so that their states are plain numbers.
+/// Reducers hold bools as bytes and 16-bit floats as floats, so that their states are plain
+/// numbers.
 template <class T>
-using byte_if_bool_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+using plain_number_t = std::conditional_t<std::same_as<T, bool>, std::uint8_t, computed_t<T>>;
+
+/// Sums count bools.
+template <class T>
+using summed_t = std::conditional_t<std::same_as<T, bool>, index_t, computed_t<T>>;
+template <class T> using sum_reducer_for = sum_reducer<summed_t<T>, computed_t<T>>;
 
 /// Integers that float cannot hold exactly are averaged as double.
 template <class T>
@@ -36,8 +42,13 @@ template <class T, class Reducer, expression X, class... Options>
 TENFOLD_INLINE constexpr auto reduction(const char* op, Reducer reducer, X&& x,
                                         const Options&... options) {
     auto input = hold_as<typename Reducer::input_type>(hold_as<T>(std::forward<X>(x)));
-    return make_reduce<has_option<keepdims_option, Options...>>(
-        op, std::move(reducer), std::move(input), option_or<axes_option>(all_axes{}, options...));
+    if constexpr (float16<T>)
+        return result_for<T>(
+            reduction<float>(op, std::move(reducer), std::move(input), options...));
+    else
+        return make_reduce<has_option<keepdims_option, Options...>>(
+            op, std::move(reducer), std::move(input),
+            option_or<axes_option>(all_axes{}, options...));
 }
 
 /// Folds the `initial` option, if there is one, into a reduction's result.
@@ -50,7 +61,9 @@ TENFOLD_INLINE constexpr auto with_initial([[maybe_unused]] Op op, Reduced reduc
             is_true<converts_upward<std::remove_const_t<decltype(value)>, value_t<Reduced>>>,
             "tenfold: the initial value is of a higher kind than the result; add a dtype");
         check_fits<value_t<Reduced>>("initial", value);
-        return make_map(std::move(op), std::move(reduced), hold_as<value_t<Reduced>>(value));
+        using T = computed_t<value_t<Reduced>>;
+        return result_for<value_t<Reduced>>(
+            make_map(std::move(op), pass_as<T>(std::move(reduced)), hold_as<T>(value)));
     } else {
         return reduced;
     }
@@ -80,11 +93,12 @@ constexpr void require_elements(const char* op, const Extents& extents, const Ax
 template <bool Largest, class T, expression X, class... Options>
 TENFOLD_INLINE constexpr auto unchecked_extremum(const char* op, X&& x, const Options&... options) {
     static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
-    using element = byte_if_bool_t<T>;
-    if constexpr (std::is_arithmetic_v<T>) {
-        constexpr element identity = Largest ? simd::lowest<T> : simd::highest<T>;
+    using element = plain_number_t<T>;
+    if constexpr (arithmetic<T>) {
+        using result = computed_t<T>;
+        constexpr element identity = Largest ? simd::lowest<result> : simd::highest<result>;
         using reducer =
-            fold_reducer<element, std::conditional_t<Largest, maximum_fn, minimum_fn>, T>;
+            fold_reducer<element, std::conditional_t<Largest, maximum_fn, minimum_fn>, result>;
         return reduction<T>(op, reducer{{}, identity, {}}, std::forward<X>(x), options...);
     } else {
         static_assert(
@@ -111,7 +125,7 @@ TENFOLD_INLINE constexpr auto arg_extremum(const char* op, X&& x, const Options&
     check_options<0, Options...>();
     static_assert(!is_complex<value_t<X>>,
                   "tenfold: complex numbers have no order; use abs(z) or real(z)");
-    using reducer = arg_reducer<byte_if_bool_t<value_t<X>>, Largest>;
+    using reducer = arg_reducer<plain_number_t<value_t<X>>, Largest>;
     require_elements(op, extents_of(x), option_or<axes_option>(all_axes{}, options...));
     return reduction<value_t<X>>(op, reducer{}, std::forward<X>(x), options...);
 }
@@ -130,7 +144,8 @@ TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... op
         if constexpr (Root) return tenfold::sqrt(variance);
         else return variance;
     } else {
-        using reducer = variance_reducer<averaged_t<input>, Root, floating_t<input>>;
+        using computed = computed_t<input>;
+        using reducer = variance_reducer<averaged_t<computed>, Root, floating_t<computed>>;
         return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x), options...);
     }
 }
@@ -144,7 +159,7 @@ template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto sum(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
     using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
-    using reducer = detail::sum_reducer<std::conditional_t<std::same_as<T, bool>, index_t, T>, T>;
+    using reducer = detail::sum_reducer_for<T>;
     return detail::with_initial(
         detail::add_fn{}, detail::reduction<T>("sum", reducer{}, std::forward<X>(x), options...),
         options...);
@@ -155,8 +170,8 @@ template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto prod(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
     using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
-    using element = detail::byte_if_bool_t<T>;
-    const detail::fold_reducer<element, detail::multiply_fn, T> reducer{
+    using element = detail::plain_number_t<T>;
+    const detail::fold_reducer<element, detail::multiply_fn, detail::computed_t<T>> reducer{
         {}, detail::simd::convert<element>(1), {}};
     return detail::with_initial(
         detail::multiply_fn{},
@@ -168,8 +183,8 @@ template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option, Options...>();
     using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
-    return detail::reduction<T>("mean", detail::mean_reducer_for<T>{}, std::forward<X>(x),
-                                options...);
+    return detail::reduction<T>("mean", detail::mean_reducer_for<detail::computed_t<T>>{},
+                                std::forward<X>(x), options...);
 }
 
 /// Integers give float, and complex numbers a real. Options: axes, keepdims, dtype, correction.
@@ -230,12 +245,13 @@ template <expression X, detail::number Identity, class Op, detail::reduction_opt
 constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
     using T = detail::dtype_or_t<detail::promoted_t<X, Identity>, Options...>;
-    static_assert(detail::is_true<detail::function_of<Op, T, T>>,
+    using element = detail::computed_t<T>;
+    static_assert(detail::is_true<detail::function_of<Op, element, element>>,
                   "tenfold: reduce needs an op that takes two elements");
     detail::check_fits<T>("reduce", identity);
-    const auto function = detail::make_user_fn<T>(std::move(op));
-    const detail::fold_reducer<T, std::remove_const_t<decltype(function)>> reducer{
-        {}, detail::hold_as<T>(identity).value, function};
+    const auto function = detail::make_user_fn<element>(std::move(op));
+    const detail::fold_reducer<element, std::remove_const_t<decltype(function)>> reducer{
+        {}, detail::hold_as<element>(identity).value, function};
     return detail::with_initial(
         function, detail::reduction<T>("reduce", reducer, std::forward<X>(x), options...),
         options...);

@@ -51,6 +51,19 @@ struct nextafter_fn : on_reals<floating_op> {
     }
 };
 
+/// The same among the 16-bit floats, whose bits count up with their size.
+template <float16 T> struct nextafter16_fn : nextafter_fn {
+    template <class...> static constexpr bool takes_packs = false;
+
+    TENFOLD_HD TENFOLD_FUSED constexpr float operator()(T from, T to) const {
+        if (simd::is_nan(float{from}) || simd::is_nan(float{to})) return from + to;
+        if (from == to) return to;
+        const int bits = from == 0 ? (to.bits() & 0x8000) + 1
+                                   : from.bits() + ((from < to) == (from > 0) ? 1 : -1);
+        return T::from_bits(static_cast<std::uint16_t>(bits));
+    }
+};
+
 } // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
@@ -75,7 +88,13 @@ template <expression X> TENFOLD_INLINE constexpr auto round(X&& x) {
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto nextafter(A&& from, B&& to) {
-    return detail::elementwise(detail::nextafter_fn{}, std::forward<A>(from), std::forward<B>(to));
+    using T = detail::promoted_t<A, B>;
+    if constexpr (detail::float16<T>)
+        return detail::elementwise(detail::nextafter16_fn<T>{}, std::forward<A>(from),
+                                   std::forward<B>(to));
+    else
+        return detail::elementwise(detail::nextafter_fn{}, std::forward<A>(from),
+                                   std::forward<B>(to));
 }
 
 } // namespace TENFOLD_ABI

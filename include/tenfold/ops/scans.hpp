@@ -17,16 +17,16 @@ struct product_scanner : fold_scanner<T, multiply_fn, accumulator_t<T>, Result> 
 /// The node for a scanner over `x`, whose elements are first converted to T.
 template <class T, int Part = 0, class Scanner, expression X, axis_like Axis>
 constexpr auto scanned(const char* op, Scanner scanner, X&& x, const Axis& axis) {
-    return make_scan<Part>(op, std::move(scanner),
-                           hold_as<typename Scanner::input_type>(hold_as<T>(std::forward<X>(x))),
-                           axis);
+    return result_for<T>(make_scan<Part>(
+        op, std::move(scanner),
+        hold_as<typename Scanner::input_type>(hold_as<T>(std::forward<X>(x))), axis));
 }
 
 template <bool Largest, expression X, axis_like Axis>
 constexpr auto running_extremum(const char* op, X&& x, const Axis& axis) {
     using T = value_t<X>;
     static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
-    const extremum_scanner<byte_if_bool_t<T>, Largest, T> scanner;
+    const extremum_scanner<plain_number_t<T>, Largest, computed_t<T>> scanner;
     const auto held = hold(std::forward<X>(x));
     return with_indices{scanned<T, 0>(op, scanner, held, axis),
                         scanned<T, 1>(op, scanner, held, axis)};
@@ -39,22 +39,24 @@ inline namespace TENFOLD_ABI {
 /// Integers and bools give int64, unless a dtype follows. Floats are carried more exactly.
 template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
 constexpr auto cumsum(X&& x, Axis axis, dtype_t<T> = {}) {
-    using input = std::conditional_t<std::same_as<T, bool>, index_t, T>;
-    using scanner = detail::fold_scanner<input, detail::add_fn, detail::accumulator_t<input>, T>;
+    using input = detail::summed_t<T>;
+    using scanner = detail::fold_scanner<input, detail::add_fn, detail::accumulator_t<input>,
+                                         detail::computed_t<T>>;
     return detail::scanned<T>("cumsum", scanner{}, std::forward<X>(x), axis);
 }
 
 /// Integers and bools give int64, unless a dtype follows. Floats are multiplied in double.
 template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
 constexpr auto cumprod(X&& x, Axis axis, dtype_t<T> = {}) {
-    using scanner = detail::product_scanner<detail::byte_if_bool_t<T>, T>;
+    using scanner = detail::product_scanner<detail::plain_number_t<T>, detail::computed_t<T>>;
     return detail::scanned<T>("cumprod", scanner{}, std::forward<X>(x), axis);
 }
 
 /// log(cumsum(exp(x))), without overflow. Integers give float.
 template <expression X, detail::axis_like Axis> constexpr auto logcumsumexp(X&& x, Axis axis) {
     using T = detail::floating_t<detail::value_t<X>>;
-    using scanner = detail::fold_scanner<T, detail::logaddexp_fn, detail::accumulator_t<T>>;
+    using input = detail::computed_t<T>;
+    using scanner = detail::fold_scanner<input, detail::logaddexp_fn, detail::accumulator_t<input>>;
     return detail::scanned<T>("logcumsumexp", scanner{}, std::forward<X>(x), axis);
 }
 
@@ -71,10 +73,11 @@ template <expression X, detail::axis_like Axis> constexpr auto cummax(X&& x, Axi
 /// Scans with `op(earlier, later)`, which must be associative. It need not be commutative.
 template <expression X, class Op, detail::axis_like Axis, class T = detail::value_t<X>>
 constexpr auto scan(X&& x, Op op, Axis axis, dtype_t<T> = {}) {
-    static_assert(detail::is_true<detail::function_of<Op, T, T>>,
+    using element = detail::computed_t<T>;
+    static_assert(detail::is_true<detail::function_of<Op, element, element>>,
                   "tenfold: scan needs an op that takes two elements");
-    auto function = detail::make_user_fn<T>(std::move(op));
-    using scanner = detail::fold_scanner<T, decltype(function)>;
+    auto function = detail::make_user_fn<element>(std::move(op));
+    using scanner = detail::fold_scanner<element, decltype(function)>;
     return detail::scanned<T>("scan", scanner{{}, std::move(function)}, std::forward<X>(x), axis);
 }
 

@@ -6,7 +6,11 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-struct minimum_fn : on_reals<> {
+struct choosing_op : on_reals<> {
+    static constexpr bool rounds_scalars = true;
+};
+
+struct minimum_fn : choosing_op {
     static constexpr const char* name = "minimum";
     template <class A, class B>
     TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
@@ -14,7 +18,7 @@ struct minimum_fn : on_reals<> {
     }
 };
 
-struct maximum_fn : on_reals<> {
+struct maximum_fn : choosing_op {
     static constexpr const char* name = "maximum";
     template <class A, class B>
     TENFOLD_HD TENFOLD_FUSED constexpr A operator()(const A& a, const B& b) const {
@@ -22,7 +26,7 @@ struct maximum_fn : on_reals<> {
     }
 };
 
-struct clamp_fn : on_reals<> {
+struct clamp_fn : choosing_op {
     static constexpr const char* name = "clamp";
     template <class X, class L, class H>
     TENFOLD_HD TENFOLD_FUSED constexpr X operator()(const X& x, const L& low, const H& high) const {
@@ -78,9 +82,15 @@ TENFOLD_INLINE constexpr auto where(M&& condition, A&& yes, B&& no) {
     using common = detail::promoted_t<A, B>;
     detail::check_fits<common>("where", yes);
     detail::check_fits<common>("where", no);
-    return detail::make_map(detail::where_fn{}, detail::hold_as<bool>(std::forward<M>(condition)),
-                            detail::hold_as<common>(std::forward<A>(yes)),
-                            detail::hold_as<common>(std::forward<B>(no)));
+    if constexpr (detail::float16<common>)
+        return detail::result_for<common>(tenfold::where(
+            std::forward<M>(condition), detail::hold_beside<common, true>(std::forward<A>(yes)),
+            detail::hold_beside<common, true>(std::forward<B>(no))));
+    else
+        return detail::make_map(detail::where_fn{},
+                                detail::hold_as<bool>(std::forward<M>(condition)),
+                                detail::hold_as<common>(std::forward<A>(yes)),
+                                detail::hold_as<common>(std::forward<B>(no)));
 }
 
 } // namespace TENFOLD_ABI

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/core/aggregates.hpp>
-#include <tenfold/simd/pack.hpp>
+#include <tenfold/simd/float16_pack.hpp>
 
 #include <cstdint>
 #include <cstring>
@@ -49,6 +49,11 @@ TENFOLD_FUSED void store_streaming(T* to, const pack_of<T, N, K...>& value) {
     };
     (put(to + K * register_lanes<T>, xsimd::bitwise_cast<signed_of_size<sizeof(T)>>(value.part[K])),
      ...);
+}
+
+template <float16 T, int N>
+TENFOLD_FUSED void store_streaming(T* to, const float16_pack<T, N>& value) {
+    store_streaming(reinterpret_cast<std::uint16_t*>(to), value.bits);
 }
 
 /// memcpy, with streaming stores for the whole cache lines of `to`.

@@ -178,7 +178,9 @@ TENFOLD_FUSED mask<M, N> select(const mask<M, N>& which, const mask<A, N>& yes,
 template <std::floating_point T, int N> struct complex_pack;
 
 /// As for single values: floats saturate to an integer's range, and NaN gives 0.
-template <class To, class From, int N> TENFOLD_FUSED auto convert(const pack<From, N>& a) {
+template <class To, class From, int N>
+    requires(!float16<To>)
+TENFOLD_FUSED auto convert(const pack<From, N>& a) {
     using from = pack<From, N>;
     if constexpr (std::same_as<To, bool>) {
         return a != from(0);

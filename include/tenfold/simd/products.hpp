@@ -50,8 +50,18 @@ template <lane_type T, lane_type From> TENFOLD_FUSED one_register<T> load_as(con
     }
 }
 
+template <lane_type T, float16 From> TENFOLD_FUSED one_register<T> load_as(const From* from) {
+    half_register bits{};
+    std::memcpy(&bits, from, register_lanes<T> * sizeof(From));
+    batch<float> floats = widen_register<From>(bits);
+    one_register<T> result;
+    result.part[0] =
+        cast_register<T, 0>(&floats, std::make_integer_sequence<int, register_lanes<T>>{});
+    return result;
+}
+
 /// The same from only `live` elements. The spare lanes are 0.
-template <lane_type T, lane_type From>
+template <lane_type T, fills_registers From>
 TENFOLD_FUSED one_register<T> load_as(const From* from, int live) {
     if constexpr (std::same_as<T, From>) {
         one_register<T> found = register_width<T>::load(from, live);

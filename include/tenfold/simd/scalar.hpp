@@ -190,6 +190,10 @@ TENFOLD_CALLS_EITHER_SIDE
 template <class To, single From> TENFOLD_HD TENFOLD_FUSED constexpr To convert(const From& a) {
     if constexpr (std::same_as<To, From>) {
         return a;
+    } else if constexpr (float16<From>) {
+        return convert<To>(static_cast<float>(a));
+    } else if constexpr (float16<To>) {
+        return To(convert<float>(a));
     } else if constexpr (std::same_as<To, bool>) {
         return a != From(0);
     } else if constexpr (is_complex<From> && kind_of<To> < kind::complex) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/core/aggregates.hpp>
-#include <tenfold/simd/complex_pack.hpp>
+#include <tenfold/simd/float16_pack.hpp>
 
 #include <cstring>
 
@@ -29,7 +29,11 @@ concept lane_type =
     one_of<T, float, double, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
            std::uint32_t, long, unsigned long, long long, unsigned long long>;
 
-template <class T> inline constexpr type_range range_of{sizeof(T), sizeof(T), lane_type<T>};
+/// Whether a pack of T has the layout of an array.
+template <class T>
+concept fills_registers = lane_type<T> || float16<T>;
+
+template <class T> inline constexpr type_range range_of{sizeof(T), sizeof(T), fills_registers<T>};
 template <> inline constexpr type_range range_of<bool>{};
 template <class T>
 inline constexpr type_range range_of<std::complex<T>>{sizeof(T), 2 * sizeof(T), lane_type<T>};
@@ -129,6 +133,10 @@ template <int N, class Carrier> struct width {
         return load(static_cast<const T*>(padded));
     }
 
+    template <float16 T> static TENFOLD_FUSED of<T> load(const T* from, int live) {
+        return of<T>(load(reinterpret_cast<const std::uint16_t*>(from), live));
+    }
+
     /// Writes only the first `live` elements.
     template <class T, class P> static TENFOLD_FUSED void store(T* to, const P& value, int live) {
         if (live == N) [[likely]]
@@ -145,6 +153,9 @@ template <int N, class Carrier> struct width {
         T all[std::size_t{N}];
         store(all, value);
         copy_few<N / 2>(to, all, live);
+    }
+    template <float16 T, class P> static TENFOLD_FUSED void store(T* to, const P& value, int live) {
+        store(reinterpret_cast<std::uint16_t*>(to), value.bits, live);
     }
 
   private:

@@ -14,7 +14,7 @@ template <class T, class... Ns> constexpr auto allocated(const char* op, const N
 }
 
 template <stored Tensor, number V> constexpr Tensor filled_with(Tensor result, const V& value) {
-    result = hold_as<value_t<Tensor>>(value).value;
+    result = hold_rounded<value_t<Tensor>>(value).value;
     return result;
 }
 

@@ -105,6 +105,18 @@ constexpr auto wrap(X&& x TENFOLD_LIFETIMEBOUND) {
     return detail::view_of<X>(x);
 }
 
+/// A view of the same bits as another 16-bit type, of which one is `half` or `bfloat16`. It is how
+/// those pass to and from CUDA's and Eigen's own, or `std::uint16_t`.
+template <class T, detail::borrowed X>
+    requires(sizeof(T) == 2 && sizeof(detail::value_t<X>) == 2 && std::is_trivially_copyable_v<T> &&
+             (detail::float16<T> || detail::float16<detail::value_t<X>>))
+auto reinterpret(X&& x) {
+    using element = std::conditional_t<std::is_const_v<std::remove_pointer_t<decltype(data_of(x))>>,
+                                       const T, T>;
+    return detail::basic_view<element, detail::extents_t<X>, detail::memory_t<X>>(
+        reinterpret_cast<element*>(data_of(x)), detail::extents_of(x), strides_of(x));
+}
+
 /// A pointer or a range, with its extents in braces.
 template <class Source, std::size_t N>
     requires(!expression<Source>)

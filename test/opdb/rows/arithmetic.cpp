@@ -64,11 +64,11 @@ constexpr tolerance rounded{2, 0};
     using enum gives;
     constexpr auto numbers = integers + floats;
     // clang-format off
-    row("add", bools + numbers + short_integers + complexes, CALL(a.x() + a.y()), any_values, pointwise(same, ANY(plus(x, y, t))), rounded);
+    row("add", bools + numbers + short_integers + complexes + one_half + one_bfloat, CALL(a.x() + a.y()), any_values, pointwise(same, ANY(plus(x, y, t))), rounded);
     row("subtract", numbers + complexes, CALL(a.x() - a.y()), any_values, pointwise(same, ANY(plus(x, -y, t))), rounded);
     row("multiply", bools + numbers + short_integers + complexes, CALL(a.x() * a.y()), any_values, pointwise(same, ANY(times(x, y, t))), rounded);
     row("fma", one_integer + floats, CALL(fma(a.x(), a.y(), a.z())), any_values, pointwise(same, REAL(fused(x, y, z, t))));
-    row("divide", one_integer + floats + complexes, CALL(a.x() / a.y()), any_values, pointwise(floating, ANY(x / y)), rounded);
+    row("divide", one_integer + floats + complexes + one_bfloat, CALL(a.x() / a.y()), any_values, pointwise(floating, ANY(x / y)), rounded);
     row("floor_divide", numbers, CALL(floor_divide(a.x(), a.y())), divisors, pointwise(same, REAL(floor_quotient(x, y))), rounded);
     row("remainder", numbers, CALL(a.x() % a.y()), divisors, pointwise(same, REAL(floor_rest(x, y))), rounded);
     row("fmod", numbers, CALL(fmod(a.x(), a.y())), divisors, pointwise(same, REAL(std::fmod(x, y))));

@@ -67,9 +67,9 @@ outcome sorting_indices(const sample& s) { return {{picked(in_order<true>).of(s)
     row("nonzero", some + complexes, CALL(nonzero(a.policy, a.x())), lines, {index_rows});
     row("nonzero_tuple", some, CALL(nonzero_tuple(a.policy, a.x())), lines, {index_columns});
     row("masked_select", sizes + complexes, CALL(masked_select(a.policy, a.x(), a.mask())), any_values, {selected});
-    row("scatter_add", some + one_integer + complexes, CALL(scatter_add(a.policy, a.x(), a.index(), a.y(), a.axis)), indexed_lines, {scattered<true>, true}, accumulated);
+    row("scatter_add", some + one_integer + complexes + one_half, CALL(scatter_add(a.policy, a.x(), a.index(), a.y(), a.axis)), indexed_lines, {scattered<true>, true}, accumulated);
     row("scatter", some, CALL(scatter(a.policy, a.x(), a.index(), a.y(), a.axis)), indexed_lines, {scattered<false>, true});
-    row("sort", bools + one_integer + floats, CALL(sort(a.policy, a.x(), a.axis)), any_values, picked(in_order<false>));
+    row("sort", bools + one_integer + floats + one_half, CALL(sort(a.policy, a.x(), a.axis)), any_values, picked(in_order<false>));
     row("argsort", some, CALL(argsort(a.policy, a.x(), a.axis, ten::descending)), any_values, {sorting_indices, true});
     row("topk", one_integer + floats, CALL(topk(a.policy, a.x(), a.k, a.axis)), lines, picked(first_k<true>));
     row("topk/smallest", some, CALL(topk(a.policy, a.x(), a.k, a.axis, ten::smallest)), lines, picked(first_k<false>));

@@ -39,7 +39,7 @@ outcome chosen(const sample& s) {
     // clang-format off
     row("equal", ordered + complexes, CALL(a.x() == a.y()), any_values, pointwise(truth, ANY(x == y ? 1.L : 0.L)));
     row("not_equal", some + complexes, CALL(a.x() != a.y()), any_values, pointwise(truth, ANY(x != y ? 1.L : 0.L)));
-    row("less", ordered + short_integers, CALL(a.x() < a.y()), any_values, pointwise(truth, REAL(x < y)));
+    row("less", ordered + short_integers + one_half, CALL(a.x() < a.y()), any_values, pointwise(truth, REAL(x < y)));
     row("less_equal", ordered, CALL(a.x() <= a.y()), any_values, pointwise(truth, REAL(x <= y)));
     row("greater", some, CALL(a.x() > a.y()), any_values, pointwise(truth, REAL(x > y)));
     row("greater_equal", some, CALL(a.x() >= a.y()), any_values, pointwise(truth, REAL(x >= y)));
@@ -63,7 +63,7 @@ outcome chosen(const sample& s) {
     row("clamp", one_integer + floats, CALL(clamp(a.x(), a.y(), a.z())), any_values, pointwise(same, REAL(smaller(larger(x, y), z))), exact_but_for_zeros);
     row("relu", one_integer + floats, CALL(relu(a.x())), any_values, pointwise(same, REAL(larger(x, 0))), exact_but_for_zeros);
     row("nan_to_num", one_float, CALL(nan_to_num(a.x(), 1, 2, 3)), any_values, pointwise(same, REAL(std::isnan(x) ? 1 : !std::isinf(x) ? x : x > 0 ? 2 : 3)));
-    row("where", sizes + complexes, CALL(where(a.mask(), a.x(), a.y())), any_values, {chosen, true});
+    row("where", sizes + complexes + one_bfloat, CALL(where(a.mask(), a.x(), a.y())), any_values, {chosen, true});
     row("allclose", types<float>{}, CALL(allclose(a.policy, a.x(), a.y(), 0.125, 0.25)), any_values, everywhere(pointwise(truth, REAL(is_close(x, y)))));
     row("array_equal", types<bool, float>{}, CALL(array_equal(a.policy, a.x(), a.x())), any_values, everywhere(pointwise(truth, REAL(!std::isnan(x)))));
     // clang-format on

@@ -14,7 +14,7 @@ real log_add_exp(real x, real y) {
     // clang-format off
     row("sqrt", one_integer + all, CALL(sqrt(a.x())), any_values, pointwise(floating, ANY(std::sqrt(x))), few_ulp);
     row("cbrt", floats, CALL(cbrt(a.x())), any_values, pointwise(floating, REAL(std::cbrt(x))), few_ulp);
-    row("exp", one_integer + all, CALL(exp(a.x())), any_values, pointwise(floating, ANY(std::exp(x))), few_ulp);
+    row("exp", one_integer + all + one_half, CALL(exp(a.x())), any_values, pointwise(floating, ANY(std::exp(x))), few_ulp);
     row("log", all, CALL(log(a.x())), any_values, pointwise(floating, ANY(std::log(x))), few_ulp);
     row("log10", all, CALL(log10(a.x())), any_values, pointwise(floating, ANY(std::log10(x))), few_ulp);
     row("sin", all, CALL(sin(a.x())), any_values, pointwise(floating, ANY(std::sin(x))), few_ulp);

@@ -38,8 +38,8 @@ outcome gram_matrices(const sample& s) {
 
 [[maybe_unused]] const bool products_rows = [] {
     // clang-format off
-    row("matmul", types<std::uint8_t, std::int32_t, float>{} + complexes, CALL(gram(a)), lines, {gram_matrices, true}, accumulated);
-    row("einsum", types<std::uint8_t, std::int32_t, float>{} + complexes, CALL(gram_by_einsum(a)), lines, {gram_matrices, true}, accumulated);
+    row("matmul", types<std::uint8_t, std::int32_t, float>{} + complexes + one_half, CALL(gram(a)), lines, {gram_matrices, true}, accumulated);
+    row("einsum", types<std::uint8_t, std::int32_t, float>{} + complexes + one_bfloat, CALL(gram_by_einsum(a)), lines, {gram_matrices, true}, accumulated);
     // clang-format on
     return true;
 }();

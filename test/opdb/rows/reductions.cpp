@@ -33,15 +33,15 @@ struct adder {
     constexpr auto some = types<bool, float>{};
     constexpr auto all = floats + complexes;
     // clang-format off
-    row("sum", bools + integers + all, CALL(sum(a.x(), a.axis)), lines, folded(total, sum_of), accumulated);
+    row("sum", bools + integers + all + one_half + one_bfloat, CALL(sum(a.x(), a.axis)), lines, folded(total, sum_of), accumulated);
     row("prod", one_integer + all, CALL(prod(a.x(), a.axis)), lines, folded(total, product_of), accumulated);
     row("mean", types<std::uint8_t>{} + all, CALL(mean(a.x(), a.axis)), lines, folded(floating, mean_of), accumulated);
-    row("var", one_integer + all, CALL(var(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(variance_of(v, 0))), accumulated);
+    row("var", one_integer + all + one_half, CALL(var(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(variance_of(v, 0))), accumulated);
     row("stddev", all, CALL(stddev(a.x(), a.axis, ten::correction(1))), lines, folded(floating_magnitude, FOLD(std::sqrt(variance_of(v, 1)))), accumulated);
     row("min", ordered, CALL(min(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(v, -1)), false), exact_but_for_zeros);
     row("max", one_integer + floats, CALL(max(a.x(), a.axis)), lines, folded(same, FOLD(extreme_of(v, 1)), false), exact_but_for_zeros);
     row("argmin", one_integer + floats, CALL(argmin(a.x(), a.axis)), lines, folded(index, FOLD(static_cast<real>(extremum_of(v, -1, false))), false));
-    row("argmax", ordered, CALL(argmax(a.x(), a.axis)), lines, folded(index, FOLD(static_cast<real>(extremum_of(v, 1, false))), false));
+    row("argmax", ordered + one_bfloat, CALL(argmax(a.x(), a.axis)), lines, folded(index, FOLD(static_cast<real>(extremum_of(v, 1, false))), false));
     row("any", some + complexes, CALL(any(a.x(), a.axis)), lines, folded(truth, FOLD(nonzeros_in(v))));
     row("all", some, CALL(ten::all(a.x(), a.axis)), lines, folded(truth, FOLD(nonzeros_in(v) == static_cast<real>(v.size()) ? 1 : 0)));
     row("count_nonzero", some + complexes, CALL(count_nonzero(a.x(), a.axis)), lines, folded(index, FOLD(nonzeros_in(v))));

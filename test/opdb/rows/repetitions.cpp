@@ -138,7 +138,7 @@ outcome both_spread(const sample& s) {
 [[maybe_unused]] const bool repetitions_rows = [] {
     using enum gives;
     // clang-format off
-    row("pad/constant", bools + one_float + complexes, CALL(pad(a.x(), {2, 3}, ten::constant(7))), lines, padded(inside, false));
+    row("pad/constant", bools + one_float + complexes + one_half, CALL(pad(a.x(), {2, 3}, ten::constant(7))), lines, padded(inside, false));
     row("pad/edge", one_float, CALL(pad(a.x(), {2, 3}, ten::edge)), lines, padded(nearest));
     row("pad/reflect", one_float, CALL(pad(a.x(), {2, 3}, ten::reflect)), lines, padded(mirrored));
     row("pad/periodic", one_float, CALL(pad(a.x(), {2, 3}, ten::periodic)), lines, padded(wrapped));

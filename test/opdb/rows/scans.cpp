@@ -68,13 +68,13 @@ template <bool IsCentred> reference weighted() {
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
     constexpr auto all = floats + complexes;
     // clang-format off
-    row("cumsum", bools + integers + all, CALL(cumsum(a.x(), a.axis)), lines, running(total, sum_of), accumulated);
+    row("cumsum", bools + integers + all + one_half, CALL(cumsum(a.x(), a.axis)), lines, running(total, sum_of), accumulated);
     row("cumprod", one_integer + all, CALL(cumprod(a.x(), a.axis)), lines, running(total, product_of), accumulated);
     row("logcumsumexp", floats, CALL(logcumsumexp(a.x(), a.axis)), lines, running(floating, log_sum_exp_of), accumulated);
     row("cummin", ordered, CALL(cummin(a.x(), a.axis)), lines, picked(records<-1>));
     row("cummax", one_integer + floats, CALL(cummax(a.x(), a.axis)), lines, picked(records<1>));
     row("scan", one_integer + floats, CALL(scan(a.x(), last_nonzero{}, a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
-    row("softmax", all, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
+    row("softmax", all + one_bfloat, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
     row("log_softmax", floats, CALL(log_softmax(a.x(), a.axis)), lines, along_axis(floating, log_shares), accumulated);
     row("rms_norm", all, CALL(rms_norm(a.x(), 0.25)), lines, along_last_axis(floating, unit_scaled), accumulated);
     row("rms_norm/weight", one_float, CALL(rms_norm(a.x(), a.y(), 0.25)), lines, weighted<false>(), accumulated);

@@ -200,9 +200,9 @@ template <ten::expression X> auto reverse_order(const X&) {
     row("roll", sizes + complexes, CALL(roll(a.x(), a.k + 5)), lines, {rolled_flat, true});
     row("tril", some + complexes, CALL(tril(a.x(), a.axis)), lines, {triangle<-1>, true});
     row("triu", some, CALL(triu(a.x(), a.axis)), lines, {triangle<1>, true});
-    row("take", sizes + complexes, CALL(take(a.x(), a.index_vector(), a.axis)), listed_lines, taken);
+    row("take", sizes + complexes + one_bfloat, CALL(take(a.x(), a.index_vector(), a.axis)), listed_lines, taken);
     row("take_along_axis", sizes + complexes, CALL(take_along_axis(a.x(), a.index(), a.axis)), indexed_lines, {taken_along.of, true});
-    row("concat", sizes + complexes, CALL(concat(with_an_axis(a.x()), with_an_axis(a.y()), a.axis)), lines, {concatenated});
+    row("concat", sizes + complexes + one_half, CALL(concat(with_an_axis(a.x()), with_an_axis(a.y()), a.axis)), lines, {concatenated});
     row("stack", sizes + complexes, CALL(stack(a.x(), a.y(), a.axis)), lines, {stacked});
     row("stack/range", some, CALL(stack(std::array{a.x(), a.y()}, a.axis)), lines, {stacked});
     // clang-format on

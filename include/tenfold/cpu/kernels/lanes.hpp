@@ -108,7 +108,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     template <class T, class P>
     TENFOLD_FUSED void store(T* row_start, const P& value, storing how) const {
         if (Width::lanes > 1 && how == storing::prefetched) prefetch_output(row_start);
-        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && simd::lane_type<T>)
+        if constexpr (simd::has_streaming_stores && Width::lanes > 1 && simd::fills_registers<T>)
             if (how == storing::streamed && live == Width::lanes &&
                 simd::is_register_aligned(row_start + column))
                 return simd::store_streaming(row_start + column, value);

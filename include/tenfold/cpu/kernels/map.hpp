@@ -15,7 +15,8 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
     using T = typename Stage::type;
     using wide = typename kernel_frame<Stage>::wide;
     using narrow = typename kernel_frame<Stage>::narrow;
-    constexpr bool can_stream = simd::has_streaming_stores && wide::lanes > 1 && simd::lane_type<T>;
+    constexpr bool can_stream =
+        simd::has_streaming_stores && wide::lanes > 1 && simd::fills_registers<T>;
     kernel_frame<Stage> b(given);
     spread_values<Stage> spread;
     for (index_t row = 0; row < b.rows; ++row) {

@@ -191,7 +191,7 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
     }
 };
 
-template <simd::one_of<float, double> T, simd::lane_type From>
+template <simd::one_of<float, double> T, simd::fills_registers From>
 inline constexpr thin_kernel<T> thin_kernel_for<T, From> = thin_multiplier<T, From>::run;
 
 #endif

@@ -12,7 +12,7 @@ struct radix_key_fn : elementwise_op {
     static constexpr const char* name = "sort";
     template <class T> TENFOLD_HD auto operator()(const T& x) const {
         using key = std::make_unsigned_t<signed_of_size<sizeof(T)>>;
-        constexpr key sign = std::is_signed_v<T> ? key{1} << (8 * sizeof(T) - 1) : 0;
+        constexpr key sign = std::is_signed_v<computed_t<T>> ? key{1} << (8 * sizeof(T) - 1) : 0;
         return static_cast<key>(static_cast<key>(sort_key(x)) ^ sign);
     }
 };
@@ -74,7 +74,7 @@ template <std::unsigned_integral Key, device_runtime Runtime> struct sorted_line
 template <device_runtime Runtime, stored X, stored Values, stored Indices>
 void order_lines(const policy<Runtime>& on, const X& x, int axis, bool largest_first,
                  Values& values, Indices& indices) {
-    static_assert(std::is_arithmetic_v<value_t<X>>,
+    static_assert(arithmetic<value_t<X>>,
                   "tenfold: only bools, integers and floats can be sorted on the device");
     const auto keys = make_map(radix_key_fn{}, hold(x));
     using key = value_t<decltype(keys)>;

@@ -8,8 +8,7 @@
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 template <class T, int N>
-struct alignas(std::is_arithmetic_v<T> ? least(sizeof(T) * N, widest_access)
-                                       : alignof(T)) aligned_run {
+struct alignas(arithmetic<T> ? least(sizeof(T) * N, widest_access) : alignof(T)) aligned_run {
     array<T, N> values;
 };
 
@@ -38,7 +37,7 @@ template <bool IsGlobal, int Words> TENFOLD_DEVICE void store_words(void* to, co
 template <bool IsGlobal, class T, int N>
 TENFOLD_DEVICE void store_run(T* to, const aligned_run<T, N>& run) {
 #ifdef __CUDA_ARCH__
-    if constexpr (constexpr int words = sizeof(run) / 4; N > 1 && std::is_arithmetic_v<T>)
+    if constexpr (constexpr int words = sizeof(run) / 4; N > 1 && arithmetic<T>)
         store_words<IsGlobal, words>(to, with_bits_of<array<unsigned, words>>(run).begin());
     else
 #endif
@@ -114,7 +113,7 @@ template <geometry Shape> class step {
         else return first[lane * (gap_ * stride)];
     }
     template <class T> TENFOLD_DEVICE bool has_whole_runs() const {
-        return run > 1 && std::is_arithmetic_v<T> && (left_ % run == 0 || is_live(lanes - 1));
+        return run > 1 && arithmetic<T> && (left_ % run == 0 || is_live(lanes - 1));
     }
 };
 
