@@ -66,7 +66,7 @@ template <class Cuts, node N> TENFOLD_INLINE auto lower_formula([[maybe_unused]]
     if constexpr (N::tag == node_kind::operand || N::tag == node_kind::index) {
         return read<value_t<N>>{};
     } else if constexpr (N::tag == node_kind::scalar) {
-        return constant<value_t<N>>{n.value};
+        return literal<value_t<N>>{n.value};
     } else if constexpr (is_stage(N::tag)) {
         return lower_result<Cuts>(n);
     } else if constexpr (N::tag == node_kind::gather) {

@@ -79,7 +79,7 @@ struct tuple_fn : on_complex_packs<> {
     }
 };
 
-template <class T> struct constant {
+template <class T> struct literal {
     using type = T;
     static constexpr int operands = 0;
     static constexpr demand total{};
@@ -92,7 +92,7 @@ template <class T> struct constant {
     template <int First, class Lanes> TENFOLD_HD TENFOLD_FUSED auto run(const Lanes& lanes) const {
         return lanes.splat(value);
     }
-    bool same_as(const constant& other) const { return interchangeable(value, other.value); }
+    bool same_as(const literal& other) const { return interchangeable(value, other.value); }
 };
 
 template <class T, class F, class Indices, class... Args> struct indexed_call;
