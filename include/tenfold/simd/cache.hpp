@@ -53,7 +53,7 @@ TENFOLD_FUSED void store_streaming(T* to, const pack_of<T, N, K...>& value) {
 
 template <float16 T, int N>
 TENFOLD_FUSED void store_streaming(T* to, const float16_pack<T, N>& value) {
-    store_streaming(reinterpret_cast<std::uint16_t*>(to), value.bits);
+    store_streaming(reinterpret_cast<std::uint16_t*>(to), value.bits());
 }
 
 /// memcpy, with streaming stores for the whole cache lines of `to`.

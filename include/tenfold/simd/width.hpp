@@ -155,7 +155,7 @@ template <int N, class Carrier> struct width {
         copy_few<N / 2>(to, all, live);
     }
     template <float16 T, class P> static TENFOLD_FUSED void store(T* to, const P& value, int live) {
-        store(reinterpret_cast<std::uint16_t*>(to), value.bits, live);
+        store(reinterpret_cast<std::uint16_t*>(to), value.bits(), live);
     }
 
   private:

@@ -32,6 +32,7 @@ inline constexpr stage_kernels kernels = [] {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
         result.is_busy = decltype(Stage::formula)::holds.costly;
+        result.widest = decltype(Stage::formula)::types.widest;
         result.copies = Stage::kind == stage_kind::map && is_copy<decltype(Stage::formula)>;
         if constexpr (Indirect) {
             result.pack_indirect = pack_indirect<std::void_t<Stage>>;

@@ -22,6 +22,7 @@ struct sibling_kernel {
 struct stage_kernels : stage_info {
     int lanes;
     bool is_busy;       ///< it computes for longer than its loads take
+    int widest;         ///< the bytes of the largest type in its formula
     bool copies;        ///< its formula is its last operand, perhaps looked up
     kernel along;       ///< the elementwise kernel, or the one that accumulates along its rows
     kernel across;      ///< null if the stage is elementwise or keeps no axis

@@ -70,7 +70,9 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
     if (b.is_across && s.reduces() && !is_busy && pitch * o.element->size > page_bytes / 2)
         return 0;
     if (b.is_across) return (is_busy ? busy_rows_in_flight : rows_in_flight) * pitch;
-    return is_busy || b.stores == storing::prefetched ? page_bytes / o.element->size : 0;
+    // A kernel that widens its input has that much more to do for each cache line.
+    const bool widens = o.element->size < kernels_of(s).widest;
+    return is_busy || widens || b.stores == storing::prefetched ? page_bytes / o.element->size : 0;
 }
 
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
