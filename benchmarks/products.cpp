@@ -83,14 +83,15 @@ void print_rates() {
     const ten::dynamic_tensor<float, 2> small_turned = transpose(small),
                                         large_turned = transpose(large);
     const ten::dynamic_tensor<std::int8_t, 2> bytes = ten::cast<std::int8_t>(large_turned);
-    std::cout
-        << "\n| Rows | 1.2 MB, by inputs | by outputs | 134 MB, by inputs | by outputs | those "
-           "as int8 |\n|---|---|---|---|---|---|\n";
+    const ten::dynamic_tensor<ten::bfloat16, 2> rounded = large;
+    std::cout << "\n| Rows | 1.2 MB, by inputs | by outputs | 134 MB, by inputs | as bfloat16 | by "
+                 "outputs | "
+                 "as int8 |\n|---|---|---|---|---|---|---|\n";
     for (const index_t rows : {1, 2, 4, 8, 16, 32, 48, 64, 256})
         std::cout << "| " << rows << " | " << rate(rows, small) << " | "
                   << rate(rows, transpose(small_turned)) << " | " << rate(rows, large) << " | "
-                  << rate(rows, transpose(large_turned)) << " | " << rate(rows, transpose(bytes))
-                  << " |\n";
+                  << rate(rows, rounded) << " | " << rate(rows, transpose(large_turned)) << " | "
+                  << rate(rows, transpose(bytes)) << " |\n";
 }
 
 } // namespace

@@ -45,6 +45,8 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
     using width = simd::register_width<T>;
     static constexpr int lanes = values::lanes;
     static constexpr bool is_roomy = simd::register_count >= 32;
+    /// With that much more to do for each cache line, the processor looks too few of them ahead.
+    static constexpr bool widens = sizeof(From) < sizeof(T);
 
     explicit thin_multiplier(const thin_product<T>& given) : thin_product<T>(given) {}
 
@@ -98,10 +100,13 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
             for (int v = 0; v < Registers; ++v) sums[r][v] = values(0);
         }
         const From* const first = right_at(0, column);
+        constexpr index_t size = sizeof(From), bytes = Registers * lanes * size;
+        // A block of few rows is over before memory answers, so it asks for the next band.
+        const index_t ahead = Rows > 3 ? bytes : (to - from) * pitch * size;
         for (index_t k = from; k < to; ++k) {
             const From* const row = first + k * pitch;
-            constexpr index_t bytes = Registers * lanes * index_t{sizeof(From)};
-            if constexpr (Rows > 3 && !Partial) simd::prefetch(address_of(row) + bytes, bytes);
+            if constexpr (!Partial && (Rows > 3 || widens))
+                simd::prefetch(address_of(row) + ahead, bytes);
             values terms[std::size_t{Registers}];
             TENFOLD_UNROLL
             for (int v = 0; v < Registers; ++v)
@@ -162,7 +167,8 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
             values terms[std::size_t{Columns}];
             TENFOLD_UNROLL
             for (int c = 0; c < Columns; ++c) {
-                if constexpr (Rows > 1) simd::prefetch(address_of(rights[c] + k) + next_block, 1);
+                if constexpr (Rows > 1 || widens)
+                    simd::prefetch(address_of(rights[c] + k) + next_block, 1);
                 terms[c] = simd::load_as<T>(rights[c] + k, live...);
             }
             TENFOLD_UNROLL
