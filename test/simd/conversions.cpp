@@ -19,7 +19,7 @@ constexpr int count = 256; // a multiple of every width
 /// Both signs of each power of two, and its neighbours.
 template <class T> void fill(T* values) {
     for (int k = 0; k < count; ++k) {
-        const std::uint64_t size = (std::uint64_t{1} << k / 4) - k % 2;
+        const std::uint64_t size = (std::uint64_t{1} << k / 4) - (k % 2 == 0 ? 0 : 1);
         if constexpr (std::floating_point<T>) values[k] = T(size) * T(k & 2 ? -1.25 : 1);
         else values[k] = static_cast<T>(k & 2 ? 0 - size : size);
     }
@@ -59,9 +59,29 @@ template <class From, class... To> int failures_from() {
 
 template <class... T> int failures_among() { return (failures_from<T, T...>() + ...); }
 
+/// Every 16-bit float, and floats that it is the upper half of: as they are, and at ties of both.
+template <class T> int failures_of_float16() {
+    int failures = 0;
+    for (unsigned first = 0; first < 1 << 16; first += count) {
+        T values[count];
+        float floats[count];
+        for (unsigned k = 0; k < count; ++k)
+            values[k] = T::from_bits(static_cast<std::uint16_t>(first + k));
+        failures += int{!agrees<T, float>(values)};
+        for (const unsigned low : {0U, 0xfffU, 0x1000U, 0x3000U, 0x8000U, 0x8001U}) {
+            for (unsigned k = 0; k < count; ++k)
+                floats[k] = std::bit_cast<float>((first + k) << 16 | low);
+            failures += int{!agrees<float, T>(floats)};
+        }
+    }
+    return failures;
+}
+
 } // namespace
 
 int main() {
+    if (failures_of_float16<tenfold::half>() + failures_of_float16<tenfold::bfloat16>() > 0)
+        return 1;
 #ifdef FEW_TYPES // the sanitizers make each pair slow to compile
     return failures_among<std::uint8_t, std::int32_t, std::int64_t, float, double>();
 #else

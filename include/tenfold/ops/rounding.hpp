@@ -56,7 +56,7 @@ template <float16 T> struct nextafter16_fn : nextafter_fn {
     template <class...> static constexpr bool takes_packs = false;
 
     TENFOLD_HD TENFOLD_FUSED constexpr float operator()(T from, T to) const {
-        if (simd::is_nan(float{from}) || simd::is_nan(float{to})) return from + to;
+        if (simd::is_nan(from) || simd::is_nan(to)) return from + to;
         if (from == to) return to;
         const int bits = from == 0 ? (to.bits() & 0x8000) + 1
                                    : from.bits() + ((from < to) == (from > 0) ? 1 : -1);

@@ -128,7 +128,7 @@ TENFOLD_HD TENFOLD_FUSED constexpr T select(bool which, const T& yes, const T& n
 }
 
 template <single T> TENFOLD_HD TENFOLD_FUSED constexpr bool is_nan([[maybe_unused]] const T& a) {
-    if constexpr (std::floating_point<T> || is_complex<T>)
+    if constexpr (kind_of<T> == kind::floating || is_complex<T>)
         return a != a; // NOLINT(misc-redundant-expression)
     else return false;
 }
