@@ -86,7 +86,11 @@ def main() -> None:
         run_python(cases, "float64" if args.double else "float32")
     text = report.tables(cases, {} if args.only else time_compiler(folder))
     if not args.only:
-        titles = {"overheads": "Small statements and deep formulas", "sweep": "Layouts"}
+        titles = {
+            "overheads": "Small statements and deep formulas",
+            "sweep": "Layouts",
+            "float16": "16-bit floats",
+        }
         for program, title in titles.items():
             table = subprocess.check_output([folder / "benchmarks" / program], text=True)
             text += f"## {title}\n\n{table}\n"
