@@ -90,7 +90,10 @@ template <class Extents> struct matrix_batch {
 
     /// A copy of an operand's matrix k. A vector is one column.
     template <stored X> eigen_matrix<value_t<X>> get(const X& x, index_t k) const {
-        const auto [first, rows, columns, pitch, step] = first_matrix(as_matrices<1>(x));
+        const auto& all = as_matrices<1>(x);
+        const auto* const first = data_of(all);
+        const index_t rows = all.extent(-2), columns = all.extent(-1), pitch = all.stride(-2),
+                      step = all.stride(-1);
         const index_t start =
             cpu::position_in(k, shape, batch_axes<rank>(strides_of(x), shape_of(x), 0));
         eigen_matrix<value_t<X>> copy(rows, columns);
