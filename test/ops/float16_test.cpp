@@ -184,6 +184,15 @@ BOOST_AUTO_TEST_CASE(a_users_function_is_given_floats) {
     BOOST_TEST(has(twice, {3}, {2, 4, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(rank_0_converts_to_its_value_or_a_float) {
+    const vec<half> x{1, 2};
+    const half total = sum(x);
+    const float lazy = sum(x);
+    const double stored = eval(sum(x));
+    BOOST_TEST((total == 3 && lazy == 3 && stored == 3));
+    BOOST_TEST(has(ten::arange(total), {3}, {0, 1, 2}));
+}
+
 BOOST_AUTO_TEST_CASE(small_static_formulas_are_constant_expressions) {
     constexpr ten::tensor<half, 3> x{1, 2, 3};
     static_assert(sum(x * x + 0.5).item() == 15.5F);

@@ -132,6 +132,7 @@ concept arithmetic = std::is_arithmetic_v<T> || float16<T>;
 } // namespace tenfold
 
 template <class Format>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of our own
 struct std::numeric_limits<tenfold::detail::basic_float16<Format>> : std::numeric_limits<float> {
   private:
     using type = tenfold::detail::basic_float16<Format>;

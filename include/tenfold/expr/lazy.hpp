@@ -95,6 +95,12 @@ class lazy : public expression_base<T, Extents, Memory> {
     {
         return at();
     }
+    /// C++ would not go on from a 16-bit float by itself.
+    TENFOLD_INLINE constexpr operator float() const
+        requires(float16<T> && Extents::rank == 0 && !std::same_as<Memory, sharded_memory>)
+    {
+        return at();
+    }
 
     void operator=(const lazy&) = delete; // tenfold: a formula has no elements; eval makes a tensor
 

@@ -23,9 +23,9 @@ concept real_number = integer<T> || std::floating_point<T>;
 
 /// A number, or an expression of rank 0 whose value is read at once.
 template <class T>
-concept real_argument = real_number<operand_value_t<T>> && operand_rank<T> == 0;
+concept real_argument = real_number<computed_t<operand_value_t<T>>> && operand_rank<T> == 0;
 
-template <real_argument X> constexpr operand_value_t<X> value_now(const X& x) {
+template <real_argument X> constexpr computed_t<operand_value_t<X>> value_now(const X& x) {
     if constexpr (expression<X>) return x.item();
     else return x;
 }

@@ -169,6 +169,11 @@ class stored_base : public expression_base<T, Extents, Memory> {
     {
         return item();
     }
+    constexpr operator float() const
+        requires(float16<T> && Extents::rank == 0)
+    {
+        return item();
+    }
 
   protected:
     using stored_base::expression_base::expression_base;
