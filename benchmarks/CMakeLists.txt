@@ -42,9 +42,11 @@ add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/sta
 set_target_properties(everyday_ops PROPERTIES UNITY_BUILD ON)
 target_link_libraries(everyday_ops PRIVATE tenfold::tenfold tenfold_flags)
 
-add_executable(products products.cpp)
-target_compile_definitions(products PRIVATE EIGEN_USE_AVX512_GEMM_KERNELS=0)
-target_link_libraries(products PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)
+foreach(name products product_tiles)
+  add_executable(${name} ${name}.cpp)
+  target_compile_definitions(${name} PRIVATE EIGEN_USE_AVX512_GEMM_KERNELS=0)
+  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)
+endforeach()
 
 # main.py times the commands that compile these.
 add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)

@@ -90,6 +90,7 @@ def main() -> None:
             "overheads": "Small statements and deep formulas",
             "sweep": "Layouts",
             "float16": "16-bit floats",
+            "product_tiles": "Formulas around products",
         }
         for program, title in titles.items():
             table = subprocess.check_output([folder / "benchmarks" / program], text=True)

@@ -80,7 +80,8 @@ if(TENFOLD_TEST_CORE)
   endif()
 
   add_suites(interop tenfold_simd -O0 interop/eigen_test.cpp interop/dlpack_test.cpp
-             interop/einsum_test.cpp interop/standard_test.cpp tensor/allocation_test.cpp)
+             interop/einsum_test.cpp interop/product_tiles_test.cpp interop/standard_test.cpp
+             tensor/allocation_test.cpp)
   target_link_libraries(interop_test PRIVATE tenfold_dlpack $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   find_package(CUDAToolkit QUIET) # for its mdspan
   if(CUDAToolkit_FOUND)

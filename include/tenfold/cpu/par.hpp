@@ -63,14 +63,16 @@ struct worker {
     }
 };
 
-/// A thread's portion of a task that has no parts: a range of the outermost loop that divides
-/// fairly and along which nothing is carried. No result depends on where that is cut.
+/// A thread's portion of a task that has no parts: a range of its tiles, or of the outermost loop
+/// that divides fairly and along which nothing is carried. No result depends on where that is cut.
 inline portion portion_of(const schedule& p, int task, index_t thread, index_t threads) {
     const planned_stage& s = p.g[task];
     const auto divided = [&](int loop, index_t extent, index_t unit) {
         const index_t length = round_up(divide_up(extent, threads), unit);
         return portion{loop, least(thread * length, extent), least((thread + 1) * length, extent)};
     };
+    if (s.tile_loops > 0 && s.carried_tile_loops == 0)
+        return divided(portion::all_tiles, s.tile_count(), 1);
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
     if (s.multiplies()) return divided(0, product_shares, 1);
 

@@ -12,6 +12,7 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .small_elements = 64 << 10,
                                     .long_run = 1024,
                                     .short_run = 32,
+                                    .product_side = 512,
                                     .recomputed_stages = 8};
 
 /// All the packed operands of one block, together; twice this if one is transposed.

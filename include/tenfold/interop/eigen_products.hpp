@@ -4,6 +4,7 @@
 #include <tenfold/algorithm/matmul.hpp>
 #include <tenfold/interop/product_panels.hpp>
 #include <tenfold/ops/einsum.hpp>
+#include <tenfold/plan/product_tiles.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -30,18 +31,22 @@ struct product_library<cpu::backend,
                        reduce_stage<product_reducer<T>, indexed_call<T, F, Is, A, B>>> {
     static constexpr bool takes = true;
     static constexpr auto text = products_text;
+    static constexpr auto tile = product_tiler::run;
 
-    static void run(const cpu::workplace& w, int id, const index_t*, cpu::portion range) {
-        const stage& s = w.g[id];
+    static void run(const cpu::workplace& w, int id, const index_t* at, cpu::portion range) {
+        const planned_stage& s = w.g[id];
+        const box part = box_of_tile(w.g, s, at);
         const auto elements = [&]<class E>(std::type_identity<E>, role of) {
-            return reinterpret_cast<E*>(w.base_of(s.first[of])) + s.first[of].offset;
+            const operand& o = s.first[of];
+            return reinterpret_cast<E*>(w.base_of(o)) +
+                   (w.g.lives_in_tile(o) ? 0 : part.start_of(o, s.rank));
         };
-        const product_layout layout(s);
+        const product_layout layout(s, part.shape);
         const product_panels<T> panels(
             layout, {layout.left(), elements(factor_element<A>{}, left_factor)},
             {layout.right(), elements(factor_element<B>{}, right_factor)},
             elements(std::type_identity<T>{}, product_result));
-        if (range.loop == none) range = {0, 0, cpu::product_shares};
+        if (range.loop == none || s.tile_loops > 0) range = {0, 0, cpu::product_shares};
         panels.run(panels.count() * range.begin / cpu::product_shares,
                    panels.count() * range.end / cpu::product_shares);
     }

@@ -114,13 +114,12 @@ template <class T> class product_panels {
 
     /// Each panel packs the other factor again, which takes as long as a dozen of its own lines.
     index_t library_length() const {
-        constexpr index_t least_products = 1 << 20, enough_panels = 64;
         // Beside a vector nothing is packed, but memory is read fastest in long runs.
         const bool is_long_run =
             rows() == 1 ? b_.is_row_major() : columns() == 1 && !a_.is_row_major();
         const index_t shortest = is_long_run ? 2048 : is_symmetric_ ? 128 : 256;
         const index_t products = least(rows() * columns(), INT32_MAX) * least(depth(), INT32_MAX);
-        index_t wanted = least(side() / shortest, products / least_products);
+        index_t wanted = least(side() / shortest, products / panel_terms);
         if (wanted > 4 && !is_symmetric_) wanted = most(wanted / 2, 4); // enough for a few threads
         if (cuts_rows_ ? reads_left_ : reads_right_) // else small copies matter more
             wanted = least(wanted, enough_panels / batch_.size);

@@ -93,8 +93,7 @@ inline std::string stage_placement(const graph& g, int id) {
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
                            counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
     std::string text = destination_text(s);
-    index_t tiles = 1;
-    for (int t = 0; t < s.tile_loops; ++t) tiles *= s.extent[s.loops + t];
+    const index_t tiles = s.tile_count();
     if (tiles > 1) text += concatenate(", in ", tiles, " tiles of ", box_text(s, s.tile));
     if (tiles > 1 && s.leader != none)
         text += concatenate(", beside stage ", stage_number(g, s.leader));

@@ -17,6 +17,7 @@ struct tile_budget {
     index_t small_elements; ///< a stage up to this size needs no tiles to stay in cache
     index_t long_run;       ///< contiguous elements that stream from memory at full speed
     index_t short_run;      ///< and the fewest that are worth a kernel's call
+    index_t product_side;   ///< the rows or columns that repay packing a product's other factor
     int recomputed_stages;  ///< the most that run again to spare a buffer past `scratch_bytes`
 };
 
@@ -70,10 +71,6 @@ class tiler {
         order_axes(root_, true);
         for (int s = before; s < id_; ++s)
             if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
-    }
-
-    void set_tile(int axis, index_t extent) {
-        for_each_in_group(g_, id_, [&](int s) { g_[s].tile[g_[s].own_axis[axis]] = extent; });
     }
 
     /// The most bytes that the members' results for one tile take at any time.
@@ -169,7 +166,7 @@ class tiler {
             if (first() == id_) return false;
         }
 
-        set_tile(axis, 1);
+        set_tile(g_, id_, axis, 1);
         const double slice_scratch = scratch();
         auto extent = static_cast<index_t>(least(budget_.tile_bytes / most(slice_scratch, 1),
                                                  budget_.reread_bytes / most(reread(axis), 1)));
@@ -180,7 +177,7 @@ class tiler {
         }
         if (extent > budget_.short_run) extent -= extent % budget_.short_run;
         extent = least(most(extent, 1), root_.shape[axis]);
-        set_tile(axis, extent);
+        set_tile(g_, id_, axis, extent);
         is_cut_ = is_cut_ || extent < root_.shape[axis];
         return extent == 1;
     }
@@ -297,12 +294,17 @@ inline int depth_of_work(const graph& g, int id, int limit) {
 inline void fuse(graph& g, const tile_budget& budget) {
     const bool is_one_tile = g.stage_count == 1 || is_small(g, budget);
     do {
-        for (int s = 0; s < g.stage_count; ++s) ungroup(g, s);
+        decltype(stage_info::tile_products) tile_products = nullptr;
+        for (int s = 0; s < g.stage_count; ++s) {
+            ungroup(g, s);
+            if (g[s].multiplies()) tile_products = g[s].info->tile_products;
+        }
         for (int s = g.last(); s >= 0; --s) {
             if (!g[s].runs() || g[s].group != none) continue;
             if (g[s].is_result || !is_one_tile) find_companions(g, s, budget);
             if (is_one_tile) gather_group(g, s);
-            else tiler(g, s, budget).run();
+            else if (tile_products == nullptr || !tile_products(g, s, budget))
+                tiler(g, s, budget).run();
         }
     } while (!is_one_tile && split_shared_stage(g, budget));
 }

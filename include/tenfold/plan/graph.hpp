@@ -43,6 +43,7 @@ struct element_info {
 struct graph;
 struct operand;
 struct stage;
+struct tile_budget;
 
 enum class stage_kind { map, reduce, scan, join };
 
@@ -55,8 +56,10 @@ struct stage_info {
     /// Of a join. Programs without one then compile none of its code.
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
                              const operand& output) = nullptr;
-    /// Set if a library runs it as matrix products, which this describes.
-    std::string (*products_text)(const stage& s) = nullptr;
+    /// Set if a library runs it as matrix products. This describes those of a box.
+    std::string (*products_text)(const stage& s, const loop_dims& box) = nullptr;
+    /// Set too if those can run in tiles: see product_tiles.hpp.
+    bool (*tile_products)(const graph& g, int root, const tile_budget& budget) = nullptr;
 };
 
 /// A lowered stage, with its type erased.
@@ -147,7 +150,7 @@ struct stage {
     bool scans() const { return info->kind == stage_kind::scan; }
     bool joins() const { return info->kind == stage_kind::join; }
     bool is_map() const { return info->kind == stage_kind::map; }
-    /// Such a reduction runs as a whole, on whole operands: see product.hpp.
+    /// See product.hpp.
     bool multiplies() const { return info->products_text != nullptr; }
     /// Whether it carries a state from element to element.
     bool accumulates() const { return reduces() || scans(); }
@@ -209,6 +212,12 @@ struct loop_nest {
     bool lives_in_tile;   ///< its result is overwritten by the next tile
     index_t needed_until; ///< a moment: see `period`
     dims<2> result_at;    ///< where each part of the result is in scratch, in bytes
+
+    index_t tile_count() const {
+        index_t tiles = 1;
+        for (int t = 0; t < tile_loops; ++t) tiles *= extent[loops + t];
+        return tiles;
+    }
 };
 
 /// A stage with what was decided for it. Code that needs no decision takes a `stage`.

@@ -31,7 +31,7 @@ inline void ungroup(const graph& g, int id) {
     planned_stage& s = g[id];
     s.group = s.leader = none;
     s.first_member = id;
-    s.pinned = s.is_piece || s.multiplies();
+    s.pinned = s.is_piece;
     s.carried = s.reduced;
     s.is_peeled = s.is_late = false;
     s.readers_in_group = 0;
@@ -48,11 +48,17 @@ template <std::invocable<int> F> void for_each_in_group(const graph& g, int root
         if (g[id].group == root) f(id);
 }
 
+/// Gives a group's tiles an extent along one axis of its root.
+inline void set_tile(const graph& g, int root, int axis, index_t extent) {
+    for_each_in_group(g, root, [&](int s) { g[s].tile[g[s].own_axis[axis]] = extent; });
+}
+
 /// Puts into the group of `root` the stages that it leads, and every stage that is not pinned and
 /// that only the group reads. A member can be cut into tiles along axis k of the root if its
 /// `own_axis[k]` is set: different tiles then read different parts of its result, so each part is
-/// still computed once.
-[[gnu::noinline]] inline void gather_group(const graph& g, int root) {
+/// still computed once. Products stand alone, unless the group is to be cut `along` a given axis:
+/// it then takes only the stages that can be.
+[[gnu::noinline]] inline void gather_group(const graph& g, int root, int along = none) {
     int lowest = root; // as far down as a member may be
     for (int s = root - 1; s >= g[root].first_member; --s) {
         if (g[s].group == root) g[s].group = none;
@@ -65,12 +71,13 @@ template <std::invocable<int> F> void for_each_in_group(const graph& g, int root
             reader.group = root;
             for (int k = 0; k < reader.rank; ++k) reader.own_axis[k] = k;
         } else if (!reader.pinned && reader.readers > 0 &&
-                   reader.readers_in_group == reader.readers) {
+                   reader.readers_in_group == reader.readers &&
+                   (along == none ? !reader.multiplies() : reader.own_axis[along] != none)) {
             reader.group = root;
         }
         if (reader.group != root) continue;
         g[root].first_member = s;
-        if (reader.multiplies()) continue;
+        if (reader.multiplies() && along == none) continue;
         for (const operand& o : reader.inputs()) {
             axis_numbers match;
             if (o.from != source::stage || !match_axes(reader, o, g[o.stage], match)) continue;

@@ -29,7 +29,8 @@ inline void place_result(graph& g, int id) {
         size *= extent;
     }
     // A reduction may run early, beside another, and a root writes during all its tiles.
-    const index_t start = per_tile && !s.reduces() ? g.moment_of(id) : g.period_of(s.group).from;
+    const index_t start =
+        per_tile && (!s.reduces() || s.multiplies()) ? g.moment_of(id) : g.period_of(s.group).from;
     for (const operand& o : s.outputs())
         s.result_at[o.part] = g.reserve(o.element, size, {start, s.needed_until},
                                         s.lives_in_tile ? pool::local : pool::shared);
@@ -60,6 +61,29 @@ inline int tiled_axes(const planned_stage& root, axis_numbers& axes) {
                 axes[count++] = axis;
         }
     return count;
+}
+
+struct box {
+    loop_dims origin, shape;
+
+    /// The position, before any indirection, of an operand's first element in it.
+    index_t start_of(const operand& o, int rank) const {
+        index_t position = o.offset;
+        for (int k = 0; k < rank; ++k) position += origin[k] * o.stride[k];
+        return position;
+    }
+};
+
+/// The part of a stage that falls into one tile of its group.
+inline box box_of_tile(const graph& g, const planned_stage& s, const index_t* tile) {
+    box part{{}, s.tile};
+    axis_numbers tiled;
+    for (int t = tiled_axes(g[s.group], tiled) - 1; t >= 0; --t) {
+        const int own = s.own_axis[tiled[t]];
+        part.origin[own] = tile[t] * s.tile[own];
+        part.shape[own] = least(s.tile[own], s.shape[own] - part.origin[own]);
+    }
+    return part;
 }
 
 /// Sets the loops of `s`: at least two, and for a reduction at least one of each kind.

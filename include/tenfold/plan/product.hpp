@@ -22,6 +22,9 @@ template <class T> struct matrix_ref {
     bool suits_blas() const { return is_row_major() || transposed().is_row_major(); }
 };
 
+/// Threads need no more panels than this of a batch of products, and none with fewer terms.
+inline constexpr index_t enough_panels = 64, panel_terms = 1 << 20;
+
 /// The operands of a product, in the order of a stage's.
 enum role : int { left_factor, right_factor, product_result };
 
@@ -105,24 +108,28 @@ struct product_layout {
 
     product_layout() {} // NOLINT(modernize-use-equals-default): it leaves the loops uninitialised
 
-    explicit product_layout(const stage& s) {
+    product_layout(const stage& s, const loop_dims& box) {
         for (int k = 0; k < s.rank; ++k) {
             // Empty factors may have no memory to step through.
             const auto stride = [&](role of) { return s.count == 0 ? 0 : s.first[of].stride[k]; };
             const joint_index::loop axis{
-                s.shape[k], {stride(left_factor), stride(right_factor), s.output().stride[k]}};
+                box[k], {stride(left_factor), stride(right_factor), s.output().stride[k]}};
             if (contains(s.reduced, k)) depth.add(axis);
             else keep(axis);
         }
         arrange();
     }
 
+    /// Where an axis of the result belongs, by the factors' strides along it.
+    static joint_index product_layout::* index_for(index_t left, index_t right) {
+        return right == 0  ? &product_layout::rows
+               : left == 0 ? &product_layout::columns
+                           : &product_layout::batch;
+    }
+
     /// Adds an axis of the result.
     void keep(const joint_index::loop& axis) {
-        (axis.stride[right_factor] == 0  ? rows
-         : axis.stride[left_factor] == 0 ? columns
-                                         : batch)
-            .add(axis);
+        (this->*index_for(axis.stride[left_factor], axis.stride[right_factor])).add(axis);
     }
 
     /// Comes after the last axis. Where two operands disagree, the smaller is the one to be copied.
@@ -157,8 +164,8 @@ struct product_layout {
     }
 };
 
-inline std::string products_text(const stage& s) {
-    const product_layout all(s);
+inline std::string products_text(const stage& s, const loop_dims& box) {
+    const product_layout all(s, box);
     return concatenate(counted(all.batch.size, "matrix product"), " of ", all.rows.size, " x ",
                        all.depth.size, " by ", all.depth.size, " x ", all.columns.size);
 }

@@ -28,6 +28,7 @@ inline constexpr stage_kernels kernels = [] {
         result.lanes = narrow_width_t<Stage>::lanes;
         result.run_boxes = product_library<backend, Stage>::run;
         result.products_text = product_library<backend, Stage>::text;
+        result.tile_products = product_library<backend, Stage>::tile;
     } else {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;

@@ -47,7 +47,7 @@ inline bool is_vectorized(const graph& g, const planned_stage& s) {
 
 inline std::string work_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
-    if (s.multiplies()) return s.info->products_text(s);
+    if (s.multiplies()) return s.info->products_text(s, s.tile);
     if (s.is_peeled)
         return concatenate("an inner box where its operands lie, and then the borders; ",
                            lanes_text(kernels_of(s).lanes));

@@ -29,8 +29,8 @@ inline bool is_read_earlier_in_tile(const graph& g, const planned_stage& s, cons
 
 /// Whether a destination is too large to stay in cache, and is not read on the way.
 inline bool is_out_of_cache(const graph& g, const planned_stage& s, const operand& output) {
-    return kernels_of(s).lanes > 1 && spans(s, output, streaming_bytes) && !reads(s, output.data) &&
-           !is_read_earlier_in_tile(g, s, output.data);
+    return kernels_of(s).lanes > 1 && !s.multiplies() && spans(s, output, streaming_bytes) &&
+           !reads(s, output.data) && !is_read_earlier_in_tile(g, s, output.data);
 }
 
 /// The last stage of a tile that reads some memory, apart from the root if there is another.

@@ -55,13 +55,8 @@ void run_piece(const workplace& p, const stage& piece, loop_dims& origin, loop_d
 template <class T> void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     const planned_stage& s = p.g[id];
     const int axis = s.joined;
-    loop_dims origin{}, box = s.tile;
-    axis_numbers tiled;
-    for (int t = tiled_axes(p.g[s.group], tiled) - 1; t >= 0; --t) {
-        const int own = s.own_axis[tiled[t]];
-        origin[own] = tile[t] * s.tile[own];
-        box[own] = least(s.tile[own], s.shape[own] - origin[own]);
-    }
+    box part = box_of_tile(p.g, s, tile);
+    loop_dims &origin = part.origin, &box = part.shape;
     const index_t start = origin[axis];
     const bool is_portion = s.tile_loops == 0 && range.loop != none;
     const index_t from = is_portion ? range.begin : start,

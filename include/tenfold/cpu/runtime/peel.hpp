@@ -9,17 +9,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-struct box {
-    loop_dims origin, shape;
-
-    /// The position, before any indirection, of an operand's first element in it.
-    index_t start_of(const operand& o, int rank) const {
-        index_t position = o.offset;
-        for (int k = 0; k < rank; ++k) position += origin[k] * o.stride[k];
-        return position;
-    }
-};
-
 inline bool is_unravelled(const operand& o) {
     return o.through != nullptr && !o.through->is_lookup() && o.through->next == nullptr;
 }

@@ -31,11 +31,16 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
 /// Runs a task, or a portion of it. The portion's loop is numbered as in the task's last stage.
 [[gnu::noinline]] inline void run_task(const workplace& w, int task, portion range = {}) {
     const planned_stage& root = w.g[task];
+    const portion counted =
+        range.loop == portion::all_tiles ? std::exchange(range, {}) : portion{none, 0, INT64_MAX};
     const int cut_loop = range.loop == none ? none : range.loop - root.loops;
     const auto begin_of = [&](int t) { return t == cut_loop ? range.begin : 0; };
     dims<max_rank> tile;
     for (int t = 0; t < root.tile_loops; ++t) tile[t] = begin_of(t);
-    for (bool follows = false;;) {
+    for (index_t t = 0, rest = counted.begin; rest > 0; rest /= root.extent[root.loops + t++])
+        tile[t] = rest % root.extent[root.loops + t];
+    bool follows = false;
+    for (index_t number = counted.begin; number < counted.end; ++number) {
         for (int id = root.tile_loops > 0 ? root.first_member : task; id <= task; ++id) {
             const planned_stage& s = w.g[id];
             if (s.group != root.group) continue;

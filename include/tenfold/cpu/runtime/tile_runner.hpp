@@ -7,6 +7,9 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// A range of one loop of a stage. That of a reduced loop leaves its states unfinished.
 struct portion {
+    /// Stands for the loops over tiles, taken as one.
+    static constexpr int all_tiles = -2;
+
     int loop = none;
     index_t begin = 0, end = 0;
 };

@@ -168,7 +168,8 @@ struct product_library<gpu::backend<Runtime>, Stage> {
             return reinterpret_cast<T*>(gpu::base_of(p.g, s.first[of], scratch)) +
                    s.first[of].offset;
         };
-        gpu::device_product<T, Runtime>(*static_cast<const Runtime*>(runtime), product_layout(s))
+        gpu::device_product<T, Runtime>(*static_cast<const Runtime*>(runtime),
+                                        product_layout(s, s.shape))
             .run(elements(left_factor), elements(right_factor), elements(product_result));
     }
 };

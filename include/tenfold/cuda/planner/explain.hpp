@@ -22,7 +22,7 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
     }
     if (s.multiplies()) {
         ++launches;
-        return s.info->products_text(s) + ", by cuBLAS";
+        return s.info->products_text(s, s.shape) + ", by cuBLAS";
     }
     if (is_whole_scan(p, id)) {
         launches += 2;
