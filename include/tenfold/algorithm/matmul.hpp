@@ -30,6 +30,15 @@ constexpr dims<Batch> batch_axes(const array<index_t, Rank>& values,
     return result;
 }
 
+template <int Batch, expression X>
+using batch_extents_t =
+    extents_for<batch_axes<Batch>(extents_t<X>::statics, extents_t<X>::statics, 1)>;
+
+/// The shape to which the leading axes of several stacks broadcast.
+template <int Batch, expression... Xs> auto batch_shape(const char* op, const Xs&... xs) {
+    return broadcast_shapes<Batch>(op, batch_axes<Batch>(shape_of(xs), shape_of(xs), 1)...);
+}
+
 /// Writes the products of two stacks of matrices that are not empty.
 template <execution_policy Policy, int Batch, stored A, stored B, class T>
 void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
@@ -149,8 +158,8 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
                   depth_axis = most(rank_v<B> - 2, 0);
     constexpr auto a_statics = extents_t<A>::statics;
     constexpr auto b_statics = extents_t<B>::statics;
-    using a_batch = extents_for<batch_axes<rank>(a_statics, a_statics, 1)>;
-    using b_batch = extents_for<batch_axes<rank>(b_statics, b_statics, 1)>;
+    using a_batch = batch_extents_t<rank, A>;
+    using b_batch = batch_extents_t<rank, B>;
     static_assert(
         may_be_equal<extents<a_statics[rank_v<A> - 1]>, extents<b_statics[depth_axis]>>() &&
             broadcastable<a_batch, b_batch>,
@@ -163,9 +172,7 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
         fail<shape_error>("matmul: shapes ", shape_of(a), " and ", shape_of(b),
                           " do not fit: rows of ", depth, " meet columns of ",
                           b.extent(depth_axis));
-    const auto batch =
-        broadcast_shapes<rank>("matmul", batch_axes<rank>(shape_of(a), shape_of(a), 1),
-                               batch_axes<rank>(shape_of(b), shape_of(b), 1));
+    const auto batch = batch_shape<rank>("matmul", a, b);
     const auto shape = product_shape<rank>(batch, shape_of(a), shape_of(b));
     check_shape("matmul", shape, sizeof(T));
     // How Eigen rounds a tiny product depends on its alignment, so that of inline storage is fixed.

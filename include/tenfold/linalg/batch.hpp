@@ -147,15 +147,11 @@ template <class Extents> struct matrix_batch {
     }
 };
 
-template <int Rank, expression X>
-using batch_extents_t =
-    extents_for<batch_axes<Rank>(extents_t<X>::statics, extents_t<X>::statics, 1)>;
-
 template <right_side... Xs> auto batch_of(const char* op, const Xs&... xs) {
     constexpr int rank = std::max({rank_v<Xs>...}) - 2;
     require_broadcastable<batch_extents_t<rank, Xs>...>();
     return matrix_batch<broadcast_extents<batch_extents_t<rank, Xs>...>>{
-        op, broadcast_shapes<rank>(op, batch_axes<rank>(shape_of(xs), shape_of(xs), 1)...)};
+        op, batch_shape<rank>(op, xs...)};
 }
 
 /// The solutions that `solve(a, b)` leaves in b, for matrices of a and their right sides.

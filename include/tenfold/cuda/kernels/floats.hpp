@@ -29,7 +29,7 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
         float largest = 0;
         TENFOLD_UNROLL
         for (int k = 0; k < N; ++k) largest = fmax(largest, fabs(x[k]));
-        const int exponent = least(most(with_bits_of<int>(largest) >> 23, 1), 253) - 127;
+        const int exponent = least(most(simd::bits_as<int>(largest) >> 23, 1), 253) - 127;
         const float scale = power_of_two(-exponent), unscale = power_of_two(exponent);
 
         // Measured from an element, the mean of equal values is exact.
@@ -44,7 +44,7 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
             sum += distance;
             squares = fma(distance, distance, squares);
         }
-        const auto unscale_twice = with_bits_of<double>(std::int64_t{1023 + 2 * exponent} << 52);
+        const auto unscale_twice = simd::bits_as<double>(std::int64_t{1023 + 2 * exponent} << 52);
         return {{pivot * unscale, sum * unscale, squares * unscale_twice}, count};
     }
 
@@ -63,7 +63,7 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
 
   private:
     TENFOLD_HD static float power_of_two(int exponent) {
-        return with_bits_of<float>((127 + exponent) << 23);
+        return simd::bits_as<float>((127 + exponent) << 23);
     }
 };
 

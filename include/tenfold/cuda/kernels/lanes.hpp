@@ -38,7 +38,7 @@ template <bool IsGlobal, class T, int N>
 TENFOLD_DEVICE void store_run(T* to, const aligned_run<T, N>& run) {
 #ifdef __CUDA_ARCH__
     if constexpr (constexpr int words = sizeof(run) / 4; N > 1 && arithmetic<T>)
-        store_words<IsGlobal, words>(to, with_bits_of<array<unsigned, words>>(run).begin());
+        store_words<IsGlobal, words>(to, simd::bits_as<array<unsigned, words>>(run).begin());
     else
 #endif
         *reinterpret_cast<aligned_run<T, N>*>(to) = run;

@@ -5,17 +5,7 @@
 #include <tenfold/cuda/runtime/faults.hpp>
 #include <tenfold/ops/arithmetic.hpp>
 
-#include <cstring>
-
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
-
-/// A kernel cannot call std::bit_cast.
-template <class To, class From> TENFOLD_HD To with_bits_of(const From& from) {
-    static_assert(sizeof(To) == sizeof(From));
-    To to;
-    memcpy(&to, &from, sizeof(To));
-    return to;
-}
 
 template <class T> TENFOLD_HD constexpr void require_device_type() {
     static_assert(!is_complex<T>, "tenfold: std::complex does not work on the device");
