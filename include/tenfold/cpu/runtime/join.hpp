@@ -30,25 +30,25 @@ template <class = void> bool find_columns(const graph& g, const stage& s, column
 /// Runs a box of a piece. Other pieces may be written by now, so a failed allocation must not end
 /// the join: the box goes in halves then, until those need no more than the stack.
 template <class = void>
-void run_piece(const workplace& p, const stage& piece, loop_dims& origin, loop_dims& box,
-               operand& output) {
-    const auto axis =
-        static_cast<int>(std::max_element(box.begin(), box.begin() + piece.rank) - box.begin());
+void run_piece(const workplace& p, const stage& piece, box& b, operand& output) {
+    const auto axis = static_cast<int>(
+        std::max_element(b.shape.begin(), b.shape.begin() + piece.rank) - b.shape.begin());
     bool has_run = true;
     with_own_graph([&](graph& part) {
-        isolate(part, piece, origin, box, output, [&](const operand& o) { return p.base_of(o); });
+        isolate(part, piece, b.origin, b.shape, output,
+                [&](const operand& o) { return p.base_of(o); });
         if (const turn* const turns = find_turns(part)) return run_in_turn(part, turns);
         const schedule planned = plan(part);
-        has_run = box[axis] == 1 || part.memory.secure(workplace::bytes_for(part));
+        has_run = b.shape[axis] == 1 || part.memory.secure(workplace::bytes_for(part));
         if (has_run) run(planned);
     });
     if (has_run) return;
-    const index_t whole = box[axis], half = whole / 2, step = output.stride[axis];
-    box[axis] = half;
-    run_piece(p, piece, origin, box, output);
-    box[axis] = whole - half, origin[axis] += half, output.offset += half * step;
-    run_piece(p, piece, origin, box, output);
-    box[axis] = whole, origin[axis] -= half, output.offset -= half * step;
+    const index_t whole = b.shape[axis], half = whole / 2, step = output.stride[axis];
+    b.shape[axis] = half;
+    run_piece(p, piece, b, output);
+    b.shape[axis] = whole - half, b.origin[axis] += half, output.offset += half * step;
+    run_piece(p, piece, b, output);
+    b.shape[axis] = whole, b.origin[axis] -= half, output.offset -= half * step;
 }
 
 /// Without tiles, a portion is of the joined axis.
@@ -56,11 +56,10 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
     const planned_stage& s = p.g[id];
     const int axis = s.joined;
     box part = box_of_tile(p.g, s, tile);
-    loop_dims &origin = part.origin, &box = part.shape;
-    const index_t start = origin[axis];
+    const index_t start = part.origin[axis];
     const bool is_portion = s.tile_loops == 0 && range.loop != none;
     const index_t from = is_portion ? range.begin : start,
-                  to = is_portion ? range.end : start + box[axis];
+                  to = is_portion ? range.end : start + part.shape[axis];
     operand output = s.output();
     std::byte* const base = p.base_of(output);
     output.from = source::memory;
@@ -81,7 +80,7 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
         if (s.shape[k] == 1) continue;
         if (k > axis && rows == 1) pitch = output.stride[k] * output.element->size;
         has_rows =
-            has_rows && (k == axis || box[k] == s.shape[k]) &&
+            has_rows && (k == axis || part.shape[k] == s.shape[k]) &&
             output.stride[k] * output.element->size == (k <= axis ? slice_bytes : pitch * rows);
         if (k != axis) (k < axis ? slice_bytes : rows) *= s.shape[k];
     }
@@ -100,10 +99,10 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
     };
     for_each_piece(p.g, s, from, to, copy_if_small, [&](const stage& piece, index_t begin) {
         const index_t first = most(from, begin);
-        origin[axis] = first - begin;
-        box[axis] = least(to, begin + piece.shape[axis]) - first;
+        part.origin[axis] = first - begin;
+        part.shape[axis] = least(to, begin + piece.shape[axis]) - first;
         output.data = base + (first - start) * output.stride[axis] * output.element->size;
-        run_piece<std::void_t<T>>(p, piece, origin, box, output);
+        run_piece<std::void_t<T>>(p, piece, part, output);
     });
 }
 

@@ -88,7 +88,7 @@ template <class = void> void run_peeled(const workplace& w, int id, const index_
         operand output = s.output();
         output.data = w.base_of(output) + part.start_of(output, s.rank) * output.element->size;
         output.from = source::memory;
-        if (s.result_size(part.shape) > 0) run_piece(w, s, part.origin, part.shape, output);
+        if (s.result_size(part.shape) > 0) run_piece(w, s, part, output);
     };
     const box inner = inner_box(s, rest);
     run_box(inner);
