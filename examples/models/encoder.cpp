@@ -13,7 +13,9 @@ struct linear {
         : weight(file.load<float, 2>(name + ".weight")), bias(file.load<float, 1>(name + ".bias")) {
     }
 
-    auto operator()(const batch& x) const { return ten::einsum<"bti,oi->bto">(x, weight) + bias; }
+    template <ten::expression X> auto operator()(const X& x) const {
+        return ten::einsum<"bti,oi->bto">(x, weight) + bias;
+    }
 };
 
 struct encoder_layer {
@@ -39,8 +41,7 @@ struct encoder_layer {
         batch attended = empty_like(x);
         by_head(attended) = ten::einsum<"bhqk,bkhd->bqhd">(softmax(scores, -1), by_head(v));
         x = first_norm(layer_norm(x + merge(attended), 1e-12f));
-        const batch wide = gelu(up(x));
-        x = second_norm(layer_norm(x + down(wide), 1e-12f));
+        x = second_norm(layer_norm(x + down(gelu(up(x))), 1e-12f));
     }
 };
 

@@ -44,6 +44,11 @@ BOOST_AUTO_TEST_CASE(statistics_decide_along_which_axis_a_product_is_cut) {
                        stored - max(stored, axis, ten::keepdims));
 }
 
+BOOST_AUTO_TEST_CASE(a_small_result_takes_the_tiles_of_a_large_product) {
+    const mat<> a = wholes(1100, 2), b = wholes(2, 1030), stored = matmul(a, b);
+    check_in_tiles(max(einsum<"ik,kj">(a, b), 1) + a(_, 0), stored, max(stored, 1) + a(_, 0));
+}
+
 BOOST_AUTO_TEST_CASE(attention_never_stores_all_its_scores) {
     const auto q = wholes(3, 90, 13, 2), k = wholes(3, 100, 13, 2), v = wholes(3, 100, 13, 3);
     const auto scores = einsum<"bqhd,bkhd->bhqk">(q, k);

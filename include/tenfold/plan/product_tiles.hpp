@@ -11,7 +11,7 @@ class product_tiler {
   public:
     /// Returns whether it has tiled `root`. If not, the group is still to be gathered.
     [[gnu::cold]] static bool run(const graph& g, int root, const tile_budget& budget) {
-        return g[root].elements() > budget.small_elements && product_tiler(g, root, budget).tile();
+        return product_tiler(g, root, budget).tile();
     }
 
   private:
@@ -30,9 +30,11 @@ class product_tiler {
             gather_group(g_, id_, root_.order[k]);
             const double spared = spared_bytes();
             if (spared <= budget_.cached_bytes) continue;
-            const index_t tiles = cut_inwards(k);
-            if (tiles > 1 && scratch() < spared && 2 * tiles >= most_panels()) return true;
-            for_each_in_group(g_, id_, [&](int s) { assign_axes(g_[s].tile, g_[s].shape); });
+            for (const index_t side : {budget_.product_side, budget_.product_side / 2}) {
+                const index_t tiles = cut_inwards(k, side);
+                if (tiles > 1 && scratch() < spared && 2 * tiles >= most_panels()) return true;
+                for_each_in_group(g_, id_, [&](int s) { assign_axes(g_[s].tile, g_[s].shape); });
+            }
         }
         return false;
     }
@@ -40,15 +42,14 @@ class product_tiler {
     /// Whether threads could take the tiles along an axis, as they would a product's panels.
     bool is_free(int axis) const { return root_.shape[axis] > 1 && !contains(root_.carried, axis); }
 
-    /// Cuts the axes from the kth on, and counts the tiles. Only one axis may have a short last
-    /// one.
-    index_t cut_inwards(int k) const {
+    /// Cuts the axes from the kth on, and counts the tiles. Only one axis may end in a short one.
+    index_t cut_inwards(int k, index_t side) const {
         index_t tiles = 1;
         for (bool is_split = false; k >= 0; --k) {
             const int axis = root_.order[k];
             if (!is_free(axis) || !can_cut(axis)) continue;
             const index_t whole = root_.shape[axis];
-            index_t extent = extent_along(axis);
+            index_t extent = extent_along(axis, side);
             if (whole % extent != 0 && std::exchange(is_split, true)) extent = whole;
             set_tile(g_, id_, axis, extent);
             tiles *= divide_up(whole, extent);
@@ -68,15 +69,14 @@ class product_tiler {
         return can;
     }
 
-    /// The tiles along an axis are about equal, and none is shorter than a product needs.
-    index_t extent_along(int axis) const {
+    /// The tiles along an axis are about equal, and leave each product `side` rows or columns.
+    index_t extent_along(int axis, index_t side) const {
         set_tile(g_, id_, axis, 1);
         auto extent = static_cast<index_t>(budget_.scratch_bytes / most(scratch(), 1));
-        if (axis == innermost_axis(root_)) extent = most(extent, budget_.product_side);
+        if (axis == innermost_axis(root_)) extent = most(extent, side);
         for_each_product([&](const planned_stage& s) {
             if (const auto index = index_of(s, s.own_axis[axis]); index != &product_layout::batch)
-                extent = most(extent, divide_up(budget_.product_side,
-                                                (product_layout(s, s.tile).*index).size));
+                extent = most(extent, divide_up(side, (product_layout(s, s.tile).*index).size));
         });
         const index_t whole = root_.shape[axis];
         extent = divide_up(whole, most(whole / most(extent, 1), 1));
