@@ -120,8 +120,10 @@ struct product_layout {
         arrange();
     }
 
+    using member = joint_index product_layout::*;
+
     /// Where an axis of the result belongs, by the factors' strides along it.
-    static joint_index product_layout::* index_for(index_t left, index_t right) {
+    static member index_for(index_t left, index_t right) {
         return right == 0  ? &product_layout::rows
                : left == 0 ? &product_layout::columns
                            : &product_layout::batch;

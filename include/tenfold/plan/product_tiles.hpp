@@ -130,7 +130,7 @@ class product_tiler {
         return a.data == b.data && a.stage == b.stage && a.offset == b.offset;
     }
 
-    static joint_index product_layout::* index_of(const stage& s, int axis) {
+    static product_layout::member index_of(const stage& s, int axis) {
         return product_layout::index_for(s.first[left_factor].stride[axis],
                                          s.first[right_factor].stride[axis]);
     }
