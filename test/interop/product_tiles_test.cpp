@@ -21,7 +21,8 @@ void check_in_tiles(const X& x, const Whole& whole, const Wanted& wanted) {
     const auto got = eval(x);
     BOOST_TEST(array_equal(got, wanted));
 #ifdef _OPENMP
-    BOOST_TEST(array_equal(eval(ten::par.threads(5), x), got));
+    // LLVM's OpenMP leaks when a team grows past four, which the sanitizer reports.
+    BOOST_TEST(array_equal(eval(ten::par.threads(4), x), got));
 #endif
 }
 
