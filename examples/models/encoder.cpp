@@ -18,6 +18,11 @@ struct linear {
     }
 };
 
+/// The layers take turns with these, so that their memory is not mapped anew for each.
+struct attention_buffers {
+    batch q, k, v, attended;
+};
+
 struct encoder_layer {
     linear query, key, value, merge, up, down;
     scaling first_norm, second_norm;
@@ -30,15 +35,17 @@ struct encoder_layer {
           second_norm(file, name + "output.LayerNorm") {}
 
     /// `hidden` is minus infinity at the padding, and 0 elsewhere.
-    void apply(batch& x, const matrix& hidden) const {
+    void apply(batch& x, const matrix& hidden, attention_buffers& buffers) const {
         const auto by_head = [](auto& all) {
             return reshape(all, all.extent(0), all.extent(1), heads, -1);
         };
-        const batch q = query(x), k = key(x), v = value(x);
+        auto& [q, k, v, attended] = buffers;
+        q = query(x);
+        k = key(x);
+        v = value(x);
         const float scale = 1 / std::sqrt(static_cast<float>(by_head(q).extent(3)));
         const auto scores = ten::einsum<"bqhd,bkhd->bhqk">(by_head(q), by_head(k)) * scale +
                             hidden(slice(_, _), newaxis, newaxis);
-        batch attended = empty_like(x);
         by_head(attended) = ten::einsum<"bhqk,bkhd->bqhd">(softmax(scores, -1), by_head(v));
         x = first_norm(layer_norm(x + merge(attended), 1e-12f));
         x = second_norm(layer_norm(x + down(gelu(up(x))), 1e-12f));
@@ -64,7 +71,8 @@ struct encoder {
         const matrix hidden = where(tokens == 0, -INFINITY, 0.f);
         batch x = words(tokens) + kinds(0) + positions(slice(tokens.extent(1)));
         x = norm(layer_norm(x, 1e-12f));
-        for (const encoder_layer& layer : stack) layer.apply(x, hidden);
+        attention_buffers buffers{empty_like(x), empty_like(x), empty_like(x), empty_like(x)};
+        for (const encoder_layer& layer : stack) layer.apply(x, hidden, buffers);
         const matrix total = sum(where(hidden(ellipsis, newaxis) == 0, x, 0), 1);
         return total / sqrt(sum(total * total, 1, ten::keepdims));
     }
