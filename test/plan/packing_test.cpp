@@ -163,6 +163,17 @@ BOOST_AUTO_TEST_CASE(a_few_channels_are_reduced_where_they_lie) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_pooling_takes_any_number_of_channels) {
+    for (index_t channels = 1; channels <= 115; channels += 3) {
+        BOOST_TEST_INFO_SCOPE(channels << " channels");
+        const mat<> x = numbered<float>(2 * 19 * 2, channels);
+        const auto pooled = sum(ten::wrap(x.data(), 2, 19, 2, channels), {0, 2});
+        BOOST_TEST(is<float>(pooled, [&](index_t i, index_t j) -> float {
+            return x(2 * i, j) + x(2 * i + 1, j) + x(38 + 2 * i, j) + x(39 + 2 * i, j);
+        }));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(many_small_pieces_are_joined_along_any_axis) {
     const ten::dynamic_tensor<float, 3> x = noise(30, 50, 7);
     for (const int axis : {0, 1, 2}) {

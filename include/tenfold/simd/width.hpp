@@ -230,11 +230,13 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> lane_numbers() {
     return width<N, T>::load(numbers.begin());
 }
 
-/// The two widths of a kernel. The narrow one fills a register with the narrowest type and runs the
-/// ends of rows; the wide one keeps at least four registers of the widest type in flight.
+/// The widths of a kernel. The narrow one fills a register with the narrowest type and runs the
+/// ends of rows; the wide one keeps at least four registers of the widest type in flight, and
+/// the middle one half as many.
 template <int Narrowest, int Widest> struct simd_widths {
     using narrow = width<register_bytes / Narrowest, signed_of_size<Narrowest>>;
     using wide = width<most(narrow::lanes, 4 * register_bytes / Widest), signed_of_size<Narrowest>>;
+    using middle = width<most(narrow::lanes, wide::lanes / 2), signed_of_size<Narrowest>>;
 };
 
 #else
@@ -246,6 +248,7 @@ inline const char* instruction_set() { return "none"; }
 struct plain_widths {
     using narrow = one_lane;
     using wide = one_lane;
+    using middle = one_lane;
 };
 
 template <class Code> constexpr auto choose_widths() {

@@ -105,12 +105,18 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     }
 
     /// Calls f<Width, Partial>(column) across a row: wide steps first, then narrow ones, of which
-    /// the last may be partial.
-    template <class F> TENFOLD_FUSED void across_row(F f) const {
+    /// the last may be partial. One step of `Middle` may come between them.
+    template <class Middle = narrow, class F>
+    TENFOLD_FUSED void across_row(F f, bool takes_middle = false) const {
         index_t column = 0;
         if constexpr (wide::lanes > narrow::lanes)
             for (; column + wide::lanes <= columns; column += wide::lanes)
                 f.template operator()<wide, false>(column);
+        if constexpr (Middle::lanes > narrow::lanes)
+            if (takes_middle && column + Middle::lanes <= columns) {
+                f.template operator()<Middle, false>(column);
+                column += Middle::lanes;
+            }
         for (; column < columns; column += narrow::lanes)
             f.template operator()<narrow, (narrow::lanes > 1)>(column);
     }

@@ -14,6 +14,9 @@ template <class Stage>
     using reducer_type = typename Stage::reducer_type;
     using input = typename reducer_type::input_type;
     using narrow = typename kernel_frame<Stage>::narrow;
+    // States have no layout for this width, so it serves only results that need none.
+    using middle = std::conditional_t<reducer_type::ends_with_partial,
+                                      typename simd::widths<Stage>::middle, narrow>;
     const reducer_type& reducer = b.stage.reducer;
     static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
     // Narrow rows make a single stream, however many they are.
@@ -34,12 +37,8 @@ template <class Stage>
         const coverage covered{(bottom - first) * b.planes,
                                b.positions.first + first * b.positions.step, b.positions.step};
         const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
-        const auto step = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+        const auto fold = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
-            using state_type = state_t<Stage, Width>;
-            static_assert(sizeof(state_type) * narrow::lanes <=
-                          sizeof(state_t<Stage, narrow>) * Width::lanes);
-
             auto partial = reducer.start(values(input{}));
             index_t plane = 0;
             do {
@@ -50,6 +49,14 @@ template <class Stage>
                     partial = reducer.add(partial, x, row - top);
                 }
             } while (!reducer_type::is_busy && ++plane < b.planes);
+            return partial;
+        };
+        const auto step = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+            using state_type = state_t<Stage, Width>;
+            static_assert(sizeof(state_type) * narrow::lanes <=
+                          sizeof(state_t<Stage, narrow>) * Width::lanes);
+
+            auto partial = fold.template operator()<Width, Partial>(column);
             if constexpr (defers) {
                 auto* const earlier = reinterpret_cast<decltype(partial)*>(
                     reinterpret_cast<narrow_partial*>(deferred.begin()) + column / narrow::lanes);
@@ -74,13 +81,18 @@ template <class Stage>
         };
         // Blocks of one band go side by side, so that what a column needs is found once for all.
         const index_t others = b.rows <= band ? least(b.more_blocks, blocks_abreast - 1) : 0;
-        b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
+        const auto steps = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             for (index_t left = others;; b.leap(1)) {
-                step.template operator()<Width, Partial>(column);
+                if constexpr (std::same_as<Width, middle> && middle::lanes > narrow::lanes)
+                    b.template at<Width, false>(0, column).store(
+                        static_cast<typename Stage::type*>(b.output),
+                        fold.template operator()<Width, false>(column));
+                else step.template operator()<Width, Partial>(column);
                 if (left-- == 0) break;
             }
             if (others > 0) b.leap(-others);
-        });
+        };
+        b.template across_row<middle>(steps, b.rows <= band && covered.count == b.positions.count);
         top = bottom;
         if (widens) first = top;
         if (top < b.rows) continue;
