@@ -64,7 +64,7 @@ class product_tiler {
             const planned_stage& s = g_[id];
             const int own = s.own_axis[axis];
             can = can && own != none &&
-                  !(s.multiplies() && squares(s) && index_of(s, own) != &product_layout::batch);
+                  (!s.multiplies() || !squares(s) || index_of(s, own) == &product_layout::batch);
         });
         return can;
     }
