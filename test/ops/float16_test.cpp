@@ -147,7 +147,7 @@ BOOST_AUTO_TEST_CASE(a_formula_rounds_once) {
 
 template <int Steps, ten::expression X> auto up_and_down(const X& x) {
     const auto large = flip(x * 1024, 0);
-    const auto back = (large + large) / 2048;
+    auto back = (large + large) / 2048;
     if constexpr (Steps == 1) return back;
     else return up_and_down<Steps - 1>(back);
 }

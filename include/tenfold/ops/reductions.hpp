@@ -53,6 +53,7 @@ TENFOLD_INLINE constexpr auto reduction(const char* op, Reducer reducer, X&& x,
 
 /// Folds the `initial` option, if there is one, into a reduction's result.
 template <class Op, node Reduced, class... Options>
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it becomes the result, or a part of it
 TENFOLD_INLINE constexpr auto with_initial([[maybe_unused]] Op op, Reduced reduced,
                                            [[maybe_unused]] const Options&... options) {
     if constexpr (has_option<initial_option, Options...>) {
