@@ -59,6 +59,14 @@ TENFOLD_FUSED batch<To> cast_register(const batch<From>* parts, std::integer_seq
         return from_builtin<To>(
             __builtin_shufflevector(both, both, (L + K % 2 * register_lanes<To>)...));
     } else if constexpr (sizeof(To) < sizeof(From) && std::integral<From> && std::integral<To>) {
+#if XSIMD_WITH_AVX2 && !XSIMD_WITH_AVX512BW
+        // g++ would cross the halves of each register, where once is enough.
+        if constexpr (sizeof(From) == 8)
+            return _mm256_permute4x64_epi64(
+                _mm256_castps_si256(_mm256_shuffle_ps(_mm256_castsi256_ps(parts[2 * K]),
+                                                      _mm256_castsi256_ps(parts[2 * K + 1]), 0x88)),
+                0xd8);
+#endif
         constexpr int low = std::endian::native == std::endian::little ? 0 : 1;
         return from_builtin<To>(__builtin_shufflevector(
             reinterpret_cast<register_vector<To>>(parts[2 * K].data),
@@ -103,6 +111,15 @@ TENFOLD_FUSED pack<To, N> cast_in_steps(const pack<From, N>& a) {
     }
 }
 
+#if !XSIMD_WITH_AVX512BW
+template <class To, class Integer, int N, int... K>
+TENFOLD_FUSED mask<To, N> mask_of_ones(const pack_of<Integer, N, K...>& a) {
+    using result = mask<To, N>;
+    using bits = typename batch_bool<To>::register_type;
+    TENFOLD_EACH(result, batch_bool<To>(reinterpret_cast<bits>(a.part[K].data)));
+}
+#endif
+
 /// The same truth values, in the form that selects among values of type To.
 template <class To, class From, int N, int... K>
 TENFOLD_FUSED mask<To, N> mask_for(const mask_of<From, N, K...>& a) {
@@ -123,13 +140,22 @@ TENFOLD_FUSED mask<To, N> mask_for(const mask_of<From, N, K...>& a) {
             else joined.part[k].data = _mm512_kunpackd(high, low);
         }
         return mask_for<To>(joined);
-#endif
     } else {
         using from = pack<signed_of_size<sizeof(From)>, N>;
         using to = pack<signed_of_size<sizeof(To)>, N>;
         from ones = select(mask_for<element_t<from>>(a), from(-1), from(0));
         return mask_for<To>(cast_in_steps<element_t<to>>(ones) < to(0));
     }
+#else // where a true lane is the integer -1
+    } else {
+        using from = signed_of_size<sizeof(From)>;
+        pack<from, N> ones;
+        ((ones.part[K] =
+              from_builtin<from>(reinterpret_cast<register_vector<from>>(a.part[K].data))),
+         ...);
+        return mask_of_ones<To>(cast_in_steps<signed_of_size<sizeof(To)>>(ones));
+    }
+#endif
 }
 
 template <class M, class T, int N>
