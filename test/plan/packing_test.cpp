@@ -86,7 +86,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(rolled_flattened_and_gathered_rows, T, elements) {
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(short_rows_that_lie_end_to_end_are_rolled, T, elements) {
-    for (const index_t columns : {2, 3, 7, 16, 33})
+    for (const index_t columns : {2, 3, 4, 7, 8, 16, 31, 33})
         for (const index_t rows : {9, 131, 1500}) {
             BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
             const mat<T> x = numbered<T>(rows, columns);
@@ -160,6 +160,30 @@ BOOST_AUTO_TEST_CASE(a_few_channels_are_reduced_where_they_lie) {
             for (index_t k = 0; k < 5; ++k) total += x(5 * i + k, j);
             return total;
         }));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(operands_that_lie_along_different_reduced_axes_are_packed_as_rectangles) {
+    for (const auto& [count, rows, columns] : {std::array<index_t, 3>{1, 700, 3},
+                                               {1, 3, 700},
+                                               {1, 70, 128},
+                                               {2, 65, 301},
+                                               {37, 12, 11},
+                                               {1, 830, 650}}) {
+        BOOST_TEST_INFO_SCOPE(count << " x " << rows << " x " << columns);
+        const mat<> x = numbered<float>(count * rows, columns),
+                    y = numbered<float>(count * columns, rows + 1);
+        const auto a = ten::wrap(x.data(), count, rows, columns);
+        const auto b =
+            swapaxes(ten::wrap(y.data(), count, columns, rows + 1)(_, _, slice(rows)), 1, 2);
+        const ten::dynamic_tensor<float, 3> dense = b;
+        const auto total = sum(a - b, {1, 2});
+        const ten::explanation plan = explain(total);
+        BOOST_TEST((!plan.vectorized || plan.text.find("joined rows") != std::string::npos), plan);
+        BOOST_TEST(array_equal(total, sum(a - dense, {1, 2})));
+        BOOST_TEST(allclose(var(b, {1, 2}), var(dense, {1, 2})));
+        BOOST_TEST(array_equal(total / sum(a - a(0, 0), {1, 2}),
+                               eval(total) / eval(sum(a - a(0, 0), {1, 2}))));
     }
 }
 

@@ -1,6 +1,8 @@
-// Chooses the two loops of a stage that its kernel runs, and which operands must be packed for it.
+// Cuts the loops of a stage into blocks for its kernel, and gives those their packed operands and
+// their states.
 #pragma once
 
+#include <tenfold/cpu/runtime/block_loops.hpp>
 #include <tenfold/cpu/runtime/copy.hpp>
 #include <tenfold/cpu/runtime/hints.hpp>
 
@@ -13,10 +15,10 @@ struct block_states {
 
     index_t bytes() const { return count * state->size; }
 };
-inline block_states states_of_block(const stage& s, bool is_across, index_t rows, index_t columns) {
+inline block_states states_of_block(const stage& s, bool is_across, index_t results) {
     const stage_kernels& kernels = kernels_of(s);
-    if (is_across) return {kernels.across_state, divide_up(columns, kernels.lanes)};
-    return {kernels.along_state, rows};
+    if (is_across) return {kernels.across_state, divide_up(results, kernels.lanes)};
+    return {kernels.along_state, results};
 }
 
 class block_cutter {
@@ -28,9 +30,8 @@ class block_cutter {
 
     void run() {
         b_.batch_loop = b_.plane_loop = none;
-        b_.is_flat = b_.is_across = b_.has_packed_output = b_.is_packing_only = false;
-        if (s_.accumulates()) choose_reduction_loops();
-        else choose_map_loops();
+        b_.has_packed_output = b_.is_packing_only = false;
+        loop_chooser(s_, b_).run();
         // A block of results is finished before the next is begun.
         int next = 0;
         for (const bool reduced : {true, false})
@@ -56,92 +57,11 @@ class block_cutter {
     period use_; ///< of its packed operands and its states
 
     bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
-    index_t short_row() const { return cpu::short_row(lanes_); }
 
-    /// The innermost loop that is long enough to run lanes along, or else the longest.
-    template <class F> int first_long_loop(F is_long) const {
-        int longest = 0;
-        for (int k = 0; k < s_.loops; ++k) {
-            if (is_long(k)) return k;
-            if (s_.extent[k] > s_.extent[longest]) longest = k;
-        }
-        return longest;
-    }
-
-    void choose_map_loops() {
-        const operand& output = s_.output();
-        const index_t plane = s_.extent[0] * s_.extent[1];
-        const auto is_one_run = [&](const operand& o) {
-            return o.stride[1] == o.stride[0] * s_.extent[0];
-        };
-        b_.column_loop = 0;
-        b_.row_loop = 1;
-        b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() &&
-                     joins_freely(s_, s_.extent[1], s_.extent[0], 1, 0);
-        if (b_.is_flat) return;
-        if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
-            (plane >= short_row() || s_.loops == 2)) {
-            // Rows that fill the lanes stay apart if joining them would add copies on both sides.
-            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 &&
-                         (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
-                          std::all_of(s_.first, &s_.output(), is_one_run));
-            if (b_.is_flat) return;
-        } else if (s_.extent[0] < lanes_) {
-            b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
-            if (b_.column_loop != 0) b_.row_loop = 0;
-            return;
-        }
-        // An operand that runs across the rows is packed along the loop in which it is contiguous.
-        for (const operand& o : s_.inputs())
-            for (int k = 2; k < s_.loops && magnitude(o.stride[0]) > 1; ++k)
-                if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
-    }
-
-    /// A reduction has no direction, so it need not reverse its inputs to pack them.
-    void turn_inner_loop() {
-        if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
-        bool descends = false;
-        for (const operand& o : s_.inputs()) {
-            if (o.stride[0] > 0 || !o.is_affine()) return;
-            descends = descends || o.stride[0] < 0;
-        }
-        if (!descends) return;
-        for (operand& o : s_.operands()) {
-            o.offset += (s_.extent[0] - 1) * o.stride[0];
-            o.stride[0] = -o.stride[0];
-        }
-    }
-
-    /// Whether to run lanes across a loop of a few results, though some stay idle. That costs less
-    /// than to pack, along the chosen loop, an operand whose elements are each used once.
-    bool spares_packing(int loop) const {
-        if (is_reduced(loop) || s_.extent[loop] < shortest_across(lanes_ / 4) ||
-            s_.extent[loop] * s_.count < fewest_unpacked)
-            return false;
-        bool spares = false;
-        for (const operand& o : s_.inputs()) {
-            if (!o.is_affine() || (o.stride[loop] != 0 && o.stride[loop] != 1)) return false;
-            spares = spares || (o.stride[loop] == 1 && magnitude(o.stride[b_.column_loop]) > 1);
-        }
-        return spares;
-    }
-
-    void choose_reduction_loops() {
-        turn_inner_loop();
-        // Rows with gaps can be packed with shuffles only along themselves.
-        const bool has_gaps =
-            std::any_of(s_.first, &s_.output(), [](const operand& o) { return o.stride[0] == 2; });
-        const index_t long_row = has_gaps ? least(short_row(), 32) : short_row();
-        b_.column_loop = first_long_loop([&](int k) {
-            return s_.extent[k] >= (is_reduced(k) ? long_row : shortest_across(lanes_));
-        });
-        if (!is_reduced(b_.column_loop) || s_.extent[b_.column_loop] < long_row)
-            for (int k = 0; k < s_.loops; ++k)
-                if (spares_packing(k)) b_.column_loop = k;
-        if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
-        b_.is_across = !is_reduced(b_.column_loop);
-        b_.row_loop = 0;
-        while (is_reduced(b_.row_loop) != b_.is_across) ++b_.row_loop;
+    /// Whether a block may be narrower than the stage's rows. If it is flat, it packs them all.
+    bool may_cut_rows() const {
+        return !b_.is_flat || s_.split_loop == b_.column_loop ||
+               (s_.reduces() && s_.extent[b_.column_loop] > middling_row);
     }
 
     bool needs_packing(const operand& o) const {
@@ -149,6 +69,7 @@ class block_cutter {
         const bool is_output = &o >= &s_.output();
         if (!o.is_affine()) return true;
         if (o.range != nullptr) return false; // no kernel loads indices
+        if (b_.is_flat && may_cut_rows()) return step != 0 || pitch != 0;
         if (b_.is_flat)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
         if (s_.extent[b_.column_loop] <= 1) return false;
@@ -221,7 +142,7 @@ class block_cutter {
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
             if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
             transposes = true;
-            is_distant = is_distant || (!b_.is_flat && b_.rows >= distant_rows &&
+            is_distant = is_distant || (may_cut_rows() && b_.rows >= distant_rows &&
                                         spans(s_, o, prefetching_bytes));
         }
         if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
@@ -242,7 +163,7 @@ class block_cutter {
                              (transposes ? 2 : 1);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
-        if (!b_.is_flat) b_.columns = in_whole_turns(columns_near(elements / fewest_rows));
+        if (may_cut_rows()) b_.columns = in_whole_turns(columns_near(elements / fewest_rows));
         // Cut into narrower blocks, many rows would not be read in order.
         if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
@@ -336,8 +257,8 @@ class block_cutter {
         const bool spans_bands = b_.is_across && (s_.scans() || s_.count > rows_in_flight);
         if (!spans_blocks && !spans_bands) return;
 
-        if (!b_.is_across) b_.rows = least(b_.rows, carried_rows);
-        auto [state, count] = states_of_block(s_, b_.is_across, b_.rows, b_.columns);
+        if (!b_.is_across && !b_.is_flat) b_.rows = least(b_.rows, carried_rows);
+        auto [state, count] = states_of_block(s_, b_.is_across, b_.results());
         if (spans_tiles()) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)

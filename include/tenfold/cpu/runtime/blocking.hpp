@@ -135,9 +135,12 @@ struct blocking : kernel_choice {
 
     /// Whether `o` is packed as one element for each row.
     bool repeats_column(const operand& o) const {
-        return !is_flat && o.stride[column_loop] == 0 && o.stride[row_loop] != 0 &&
-               !o.is_affine() && !o.is_looked_up() && !is_packing_only;
+        return !is_flat && o.stride[column_loop] == 0 && !o.is_affine() && !o.is_looked_up() &&
+               !is_packing_only;
     }
+
+    /// Of a full block of a reduction, or the lines of one of a scan.
+    index_t results() const { return is_across ? columns : is_flat ? 1 : rows; }
 
     /// How far one block reaches along a loop.
     index_t step_of(int loop) const {

@@ -112,7 +112,7 @@ class cursor {
     rectangle area_of(const operand& o) const {
         if (b_.repeats_column(o)) return {1, now_.rows, 0, o.stride[b_.row_loop], 0};
         return {b_.repeats_row(o) ? 1 : now_.rows, now_.columns, o.stride[b_.row_loop],
-                o.stride[b_.column_loop], b_.tile_pitch};
+                o.stride[b_.column_loop], b_.is_flat ? now_.columns : b_.tile_pitch};
     }
 
     void pack(int k, index_t position, const rectangle& area, void* to) const {

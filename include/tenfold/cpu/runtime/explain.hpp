@@ -92,7 +92,7 @@ template <class = void> explanation explain_graph(graph& g, int threads = 1) {
                 add_whole(id, block_text(t.rows, t.columns, kernels_of(g[id]).lanes) +
                                   choice_text(g, id, t) + (t.descends ? ", from the end" : ""));
                 if (t.is_across)
-                    result.scratch_bytes += states_of_block(g[id], true, t.rows, t.columns).bytes();
+                    result.scratch_bytes += states_of_block(g[id], true, t.columns).bytes();
             },
             [&](int id, graph& alone) {
                 const schedule p = plan(alone);

@@ -26,7 +26,7 @@ inline const block* make_block(const graph& g, const stage& s, const whole_block
     if (whole.is_across) {
         b.positions.count = b.rows;
         b.full_columns = b.columns;
-        b.states = g.memory.allocate(states_of_block(s, true, b.rows, b.columns).bytes());
+        b.states = g.memory.allocate(states_of_block(s, true, b.columns).bytes());
     }
     return &b;
 }

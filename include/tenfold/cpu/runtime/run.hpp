@@ -88,8 +88,7 @@ inline void run_part(const workplace& w, int task, index_t part, scan_part scann
         const blocking& b = w.blockings[id];
         const stage_kernels& kernels = kernels_of(w.g[id]);
         (b.is_across ? kernels.merge_across : kernels.merge_along)(
-            {w.g[id].code, w.shared + b.totals_at, w.local + b.states_at,
-             b.is_across ? b.columns : b.rows, part == 0});
+            {w.g[id].code, w.shared + b.totals_at, w.local + b.states_at, b.results(), part == 0});
         if (id == task && b.may_stop && kernels.is_decided(w.g[id].code, w.shared + b.totals_at))
             is_done = true;
         if (is_done) cursor(w, id).finish(w.shared + b.totals_at);

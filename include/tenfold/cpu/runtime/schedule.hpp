@@ -65,8 +65,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     for (int member = s.first_member; member <= task; ++member) {
         if (!reduces_in_task(g, member, task)) continue;
         blocking& own = p.blockings[member];
-        const auto [state, count] =
-            states_of_block(g[member], own.is_across, own.rows, own.columns);
+        const auto [state, count] = states_of_block(g[member], own.is_across, own.results());
         if (own.states_at == none) own.states_at = g.reserve(state, count, g.period_of(s.group));
         own.totals_at = g.reserve(state, count, g.period_of(s.group), pool::shared);
     }

@@ -41,6 +41,7 @@ void plan_siblings(const graph& g, blocking* blockings, const binding* bindings,
                s.reduced_loops == model.reduced_loops && s.split_loop == model.split_loop &&
                (s.split_loop == none || s.last_extent == model.last_extent) && b.is_one_block &&
                !b.has_packed_output && b.column_loop == blockings[first].column_loop &&
+               b.row_loop == blockings[first].row_loop &&
                (s.tile_loops > 0 || b.part_loop == none) &&
                std::equal(s.extent.begin(), s.extent.begin() + s.loops, model.extent.begin());
     };

@@ -1,0 +1,135 @@
+// Chooses the two loops of a stage that its kernel runs.
+#pragma once
+
+#include <tenfold/cpu/runtime/blocking.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+class loop_chooser {
+  public:
+    loop_chooser(const planned_stage& s, blocking& into)
+        : s_(s), b_(into), lanes_(kernels_of(s).lanes) {}
+
+    void run() {
+        b_.is_flat = b_.is_across = false;
+        if (s_.accumulates()) choose_reduction_loops();
+        else choose_map_loops();
+    }
+
+  private:
+    const planned_stage& s_;
+    blocking& b_;
+    index_t lanes_;
+
+    bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
+    index_t short_row() const { return cpu::short_row(lanes_); }
+
+    /// The innermost loop that is long enough to run lanes along, or else the longest.
+    template <class F> int first_long_loop(F is_long) const {
+        int longest = 0;
+        for (int k = 0; k < s_.loops; ++k) {
+            if (is_long(k)) return k;
+            if (s_.extent[k] > s_.extent[longest]) longest = k;
+        }
+        return longest;
+    }
+
+    void choose_map_loops() {
+        const operand& output = s_.output();
+        const index_t plane = s_.extent[0] * s_.extent[1];
+        const auto is_one_run = [&](const operand& o) {
+            return o.stride[1] == o.stride[0] * s_.extent[0];
+        };
+        b_.column_loop = 0;
+        b_.row_loop = 1;
+        b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() &&
+                     joins_freely(s_, s_.extent[1], s_.extent[0], 1, 0);
+        if (b_.is_flat) return;
+        if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
+            (plane >= short_row() || s_.loops == 2)) {
+            // Rows that fill the lanes stay apart if joining them would add copies on both sides.
+            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 &&
+                         (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
+                          std::all_of(s_.first, &s_.output(), is_one_run));
+            if (b_.is_flat) return;
+        } else if (s_.extent[0] < lanes_) {
+            b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
+            if (b_.column_loop != 0) b_.row_loop = 0;
+            return;
+        }
+        // An operand that runs across the rows is packed along the loop in which it is contiguous.
+        for (const operand& o : s_.inputs())
+            for (int k = 2; k < s_.loops && magnitude(o.stride[0]) > 1; ++k)
+                if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
+    }
+
+    /// A reduction has no direction, so it need not reverse its inputs to pack them.
+    void turn_inner_loop() {
+        if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
+        bool descends = false;
+        for (const operand& o : s_.inputs()) {
+            if (o.stride[0] > 0 || !o.is_affine()) return;
+            descends = descends || o.stride[0] < 0;
+        }
+        if (!descends) return;
+        for (operand& o : s_.operands()) {
+            o.offset += (s_.extent[0] - 1) * o.stride[0];
+            o.stride[0] = -o.stride[0];
+        }
+    }
+
+    /// Whether to run lanes across a loop of a few results, though some stay idle. That costs less
+    /// than to pack, along the chosen loop, an operand whose elements are each used once.
+    bool spares_packing(int loop) const {
+        if (is_reduced(loop) || s_.extent[loop] < shortest_across(lanes_ / 4) ||
+            s_.extent[loop] * s_.count < fewest_unpacked)
+            return false;
+        bool spares = false;
+        for (const operand& o : s_.inputs()) {
+            if (!o.is_affine() || (o.stride[loop] != 0 && o.stride[loop] != 1)) return false;
+            spares = spares || (o.stride[loop] == 1 && magnitude(o.stride[b_.column_loop]) > 1);
+        }
+        return spares;
+    }
+
+    void choose_reduction_loops() {
+        turn_inner_loop();
+        // Rows with gaps can be packed with shuffles only along themselves.
+        const bool has_gaps =
+            std::any_of(s_.first, &s_.output(), [](const operand& o) { return o.stride[0] == 2; });
+        const index_t long_row = has_gaps ? least(short_row(), 32) : short_row();
+        b_.column_loop = first_long_loop([&](int k) {
+            return s_.extent[k] >= (is_reduced(k) ? long_row : shortest_across(lanes_));
+        });
+        if (!is_reduced(b_.column_loop) || s_.extent[b_.column_loop] < long_row)
+            for (int k = 0; k < s_.loops; ++k)
+                if (spares_packing(k)) b_.column_loop = k;
+        if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
+        b_.is_across = !is_reduced(b_.column_loop);
+        b_.row_loop = 0;
+        while (is_reduced(b_.row_loop) != b_.is_across) ++b_.row_loop;
+        if (s_.reduces() && !s_.info->indexed && lanes_ > 1) join_reduced_rows();
+    }
+
+    /// An operand that lies along neither loop of the block would be packed one element at a time.
+    /// If it lies along another reduced loop, as in `sum(a * transpose(b))`, the block is a
+    /// rectangle of two reduced loops instead, which the kernel takes as one run.
+    void join_reduced_rows() {
+        const int own = b_.is_across ? b_.row_loop : b_.column_loop;
+        int other = none;
+        for (const operand& o : s_.inputs()) {
+            const index_t step = magnitude(o.stride[b_.column_loop]);
+            if (!o.is_affine() || o.range != nullptr || (b_.is_across && step == 1)) return;
+            for (int k = 0; k < s_.loops && step > 1 && o.stride[b_.row_loop] != 1; ++k)
+                if (is_reduced(k) && o.stride[k] == 1) other = k;
+        }
+        if (other == none || (b_.is_across && s_.extent[own] * s_.extent[other] < middling_row))
+            return;
+        b_.is_flat = true;
+        b_.is_across = false;
+        b_.column_loop = static_cast<int>(least(own, other));
+        b_.row_loop = static_cast<int>(most(own, other));
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu
