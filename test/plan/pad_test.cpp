@@ -80,6 +80,18 @@ BOOST_AUTO_TEST_CASE(a_stencil_stores_no_padded_tensor) {
     BOOST_TEST(array_equal(u, expected));
 }
 
+BOOST_AUTO_TEST_CASE(a_constant_shows_only_outside_the_source) {
+    for (const index_t rows : {9, 300}) {
+        const mat<> u = noise(rows, 130);
+        const auto framed = pad(u, 1, ten::constant(3));
+        BOOST_TEST(array_equal(eval(five_points(framed)), five_points(eval(framed))));
+        const mat<> slopes = gradient(u, 0.5, 0);
+        BOOST_TEST(array_equal(slopes(slice(1, -1)), u(slice(2, _)) - u(slice(-2))));
+        BOOST_TEST(
+            array_equal(slopes(slice(_, _, rows - 1)), 2 * diff(u, 0)(slice(_, _, rows - 2))));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_peeled_stage_reads_and_feeds_other_stages) {
     const mat<> x = noise(200, 300), padded = pad(x, 2, ten::reflect);
     mat<> turned = transpose(padded);

@@ -125,12 +125,19 @@ constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
         };
         using real = detail::value_t<decltype(tenfold::real(held))>;
         const auto step = detail::simd::convert<real>(detail::value_now(dx));
-        detail::dims<rank> only{};
-        only[along] = 1;
-        const detail::index_node place(detail::extents_of(held), only);
-        return detail::result_for<T>(
-            (moved(1) - moved(-1)) /
-            tenfold::where((place == 0) | (place == length - 1), step, step + step));
+        // The distances are a constant pad too, so that nothing is compared away from the ends.
+        using inner = detail::index_node<detail::dynamic_extents<rank>>;
+        detail::pad_node<inner, detail::extents_t<X>> is_end(
+            "gradient",
+            inner(detail::dynamic_extents<rank>(
+                      detail::with_extent(shape_of(held), along, detail::most(length - 2, 0))),
+                  {}),
+            detail::extents_of(held), detail::with_extent(detail::dims<rank>{}, along, -1),
+            detail::boundary::outside);
+        return detail::result_for<T>((moved(1) - moved(-1)) /
+                                     detail::make_map(detail::fill_fn<real>{{}, step, false},
+                                                      std::move(is_end),
+                                                      detail::scalar_node(step + step)));
     }
 }
 

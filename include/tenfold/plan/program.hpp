@@ -103,7 +103,10 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
     static constexpr int operands = (Args::operands + ...);
     static constexpr demand total = (Args::total + ...);
     static constexpr contents holds = (contents::of_call<F>() | ... | Args::holds);
-    static constexpr simd::type_range types = (simd::range_of<T> | ... | Args::types);
+    /// The first operand of a constant pad is seldom loaded, so its width is to cost no lanes.
+    static constexpr simd::type_range types =
+        (simd::range_of<T> | ... |
+         (fills_outside<F> && Is == 0 ? simd::type_range{.widest = 4} : Args::types));
     /// The operands that come before those of argument K.
     template <int K> static constexpr int operands_before = ((Is < K ? Args::operands : 0) + ...);
     /// The stages under the arguments before K, and the operands of those stages.
@@ -120,16 +123,27 @@ struct indexed_call<T, F, std::integer_sequence<int, Is...>, Args...> {
         if constexpr (std::same_as<F, hoistable_fn>)
             if (function.is_hoisted) [[unlikely]]
                 return lanes.template load<T, First>();
-        if constexpr (fills_outside<F>)
-            if (function.is_empty)
-                return lanes.call(function, slot<0>(args).template run<First>(lanes),
-                                  lanes.splat(function.value));
-        return lanes.call(function,
-                          slot<Is>(args).template run<First + operands_before<Is>>(lanes)...);
+        if constexpr (fills_outside<F>) {
+            if (function.is_empty) return filled<First>(lanes, lanes.splat(function.value));
+            return filled<First>(lanes, slot<1>(args).template run<First + 1>(lanes));
+        } else {
+            return lanes.call(function,
+                              slot<Is>(args).template run<First + operands_before<Is>>(lanes)...);
+        }
     }
     bool same_as(const indexed_call& other) const {
         return interchangeable(function, other.function) &&
                (slot<Is>(args).same_as(slot<Is>(other.args)) && ...);
+    }
+
+  private:
+    /// A constant pad. A back end may see at once that all its lanes are inside.
+    TENFOLD_CALLS_EITHER_SIDE
+    template <int First, class Lanes, class P>
+    TENFOLD_HD TENFOLD_FUSED auto filled(const Lanes& lanes, const P& inside) const {
+        if constexpr (requires { lanes.template fill<First>(function, inside); })
+            return lanes.template fill<First>(function, inside);
+        else return lanes.call(function, slot<0>(args).template run<First>(lanes), inside);
     }
 };
 

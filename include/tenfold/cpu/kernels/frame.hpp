@@ -27,10 +27,16 @@ template <class Spread> struct row_opener {
         if constexpr (Spread::lanes > 1 && !UsuallyConstant)
             if (streams[Operand].step == 0) [[unlikely]]
                 first = simd::repeat<Spread::lanes>(spread.of[Operand].begin(), first);
-        opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0};
+        opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0, false};
         if constexpr (UsuallyConstant && simd::one_of<T, float, double>)
             if (streams[Operand].step == 0)
                 opened[Operand].reciprocal = simd::reciprocal_for_division(*first);
+        return 0;
+    }
+    template <int Operand> TENFOLD_FUSED int fill(const auto&, int) const {
+        load<index_t, Operand, true>();
+        opened[Operand].is_zero =
+            streams[Operand].step == 0 && *static_cast<const index_t*>(opened[Operand].data) == 0;
         return 0;
     }
     static TENFOLD_FUSED int splat(const auto&) { return 0; }

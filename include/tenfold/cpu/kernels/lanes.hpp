@@ -14,6 +14,7 @@ template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narr
 /// An input at a column of an open row, with its step in bytes.
 struct open_stream : stream {
     double reciprocal; ///< of a statistic that is constant along the row, or 0
+    bool is_zero;      ///< all along the row; known only for the operand of `fill`
 };
 
 /// A statistic's lanes before they are loaded, so that a division by them takes just one register.
@@ -60,6 +61,15 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
             if constexpr (Partial) return Width::load(first, live);
             else return Width::load(first);
         }
+    }
+
+    /// A constant pad. The operand counts the axes that the lanes are outside of.
+    template <int Operand, class F, class P>
+    TENFOLD_FUSED auto fill(const F& f, const P& inside) const {
+        if constexpr (InRow && Width::lanes > 1 && !std::same_as<simd::element_t<P>, bool>)
+            if (inputs[Operand].is_zero) [[likely]]
+                return inside;
+        return call(f, read<index_t, Operand, true>(), inside);
     }
 
     template <class T> static TENFOLD_FUSED auto splat(const T& value) {

@@ -159,9 +159,10 @@ template <class Top, class... Recurring> class repeats<Top, type_list<Recurring.
         if constexpr (std::same_as<F, hoistable_fn>)
             if (c.function.is_hoisted) [[unlikely]]
                 return lanes.template load<T, First>();
-        if constexpr (fills_outside<F>)
+        if constexpr (fills_outside<F>) {
             if (c.function.is_empty) return c.template run<First>(lanes);
-        if constexpr (may_be_square<F, Args...>) {
+            return lanes.template fill<First>(c.function, argument<Id, First, 1>(c, lanes, memory));
+        } else if constexpr (may_be_square<F, Args...>) {
             auto left = argument<Id, First, 0>(c, lanes, memory);
             if (has_equal_sides_[Id]) return lanes.call(c.function, left, left);
             return lanes.call(c.function, left, argument<Id, First, 1>(c, lanes, memory));
