@@ -162,22 +162,36 @@ template <simd::lane_type Bits> index_t pack_firsts(Bits* to, const Bits* from, 
 /// Packs rotated rows that lie end to end and fit a register, and returns how many. An element is a
 /// fixed distance ahead, or a row less than that, so a step blends two loads.
 template <simd::lane_type Bits> index_t pack_rotated(Bits* to, const Bits* from, rectangle area) {
-    using mover = simd::mover<signed_of_size<sizeof(Bits)>>;
+    using lane = signed_of_size<sizeof(Bits)>;
+    using mover = simd::mover<lane>;
     const index_t length = area.columns, ahead = area.rotation, size = area.rows * length;
     if (area.step != 1 || area.pitch != length || area.tile_pitch != length ||
         length > mover::lanes || size < 4 * mover::lanes)
         return 0;
-    typename mover::reg wraps{};
-    index_t filled = 0;
-    for (; filled + length <= mover::lanes; filled += length)
-        for (index_t c = length - ahead; c < length; ++c) wraps[filled + c] = -1;
-    std::memcpy(to, from + ahead, static_cast<std::size_t>(length - ahead) * sizeof(Bits));
-    std::memcpy(to + length - ahead, from, static_cast<std::size_t>(ahead) * sizeof(Bits));
-    index_t k = length;
-    for (; k + ahead + mover::lanes <= size; k += filled)
-        mover::store(to + k, (mover::load(from + k + ahead) & ~wraps) |
-                                 (mover::load(from + k + ahead - length) & wraps));
-    return k / length;
+    const index_t last = size - ahead - mover::lanes, period = length * mover::lanes;
+    const auto turn = static_cast<lane>(length), unwrapped = static_cast<lane>(length - ahead);
+    typename mover::reg column{};
+    for (int k = 1; k < mover::lanes; ++k)
+        column[k] = static_cast<lane>(column[k - 1] + 1 == turn ? 0 : column[k - 1] + 1);
+    // Registers that are a period apart wrap in the same lanes, so they are packed in one sweep.
+    for (index_t first = 0; first < period; first += mover::lanes) {
+        const auto wraps = column >= unwrapped;
+        TENFOLD_UNROLL_TWICE
+        for (index_t k = first == 0 ? period : first; k <= last; k += period)
+            mover::store(to + k, (mover::load(from + k + ahead) & ~wraps) |
+                                     (mover::load(from + k + ahead - length) & wraps));
+        column += static_cast<lane>(mover::lanes % turn);
+        column -= (column >= turn) & turn;
+    }
+    // At both ends, a load would pass the rows.
+    const auto pack_one = [=](index_t k, index_t c) {
+        std::memcpy(to + k, from + k + ahead - (c < unwrapped ? 0 : length), sizeof(Bits));
+    };
+    for (index_t k = 0, c = 0; k < mover::lanes; ++k, c = c + 1 == length ? 0 : c + 1)
+        pack_one(k, c);
+    for (index_t k = size - 1, c = length - 1; k > last; --k, c = c == 0 ? length - 1 : c - 1)
+        pack_one(k, c);
+    return area.rows;
 }
 
 /// Packs what shuffles of whole elements can.
