@@ -21,9 +21,8 @@ template <class Stage>
     static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
     // Narrow rows make a single stream, however many they are.
     constexpr index_t in_flight = reducer_type::is_busy ? busy_rows_in_flight : rows_in_flight;
-    const index_t band =
-        least(reducer_type::chain,
-              b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes ? b.rows : in_flight);
+    const bool is_narrow = b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes;
+    const index_t band = least(reducer_type::chain, is_narrow ? b.rows : in_flight);
     // Widening costs about as much as a band, so sums first combine those of several.
     constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_busy &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
@@ -79,8 +78,9 @@ template <class Stage>
                 lanes.store(output, reducer.finish(state, b.positions.count));
             else *kept() = state;
         };
-        // Blocks of one band go side by side, so that what a column needs is found once for all.
-        const index_t others = b.rows <= band ? least(b.more_blocks, blocks_abreast - 1) : 0;
+        // Narrow blocks of one band go side by side, so that what a column needs is found once.
+        const index_t others =
+            is_narrow && b.rows <= band ? least(b.more_blocks, blocks_abreast - 1) : 0;
         const auto steps = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             for (index_t left = others;; b.leap(1)) {
                 if constexpr (std::same_as<Width, middle> && middle::lanes > narrow::lanes)
