@@ -5,7 +5,7 @@ BOOST_AUTO_TEST_SUITE(routes)
 
 namespace {
 
-constexpr std::array lengths{1, 2, 7, 8, 17, 64, 65, 256, 257, 511, 512, 1024, 1025};
+constexpr std::array lengths{1, 2, 7, 8, 17, 64, 65, 256, 257, 511, 512, 768, 769, 1024, 1025};
 
 bool takes(const ten::explanation& plan, const char* route) {
     return plan.text.substr(0, plan.text.find('\n')).ends_with(route);

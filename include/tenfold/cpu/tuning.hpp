@@ -88,5 +88,7 @@ inline constexpr index_t peeled_elements = 32 << 10, peeled_row = 64;
 /// the most that do where a kernel would need them packed.
 inline constexpr index_t inline_nodes = 20, few_in_a_vector = 7, few_in_a_matrix = 64,
                          inline_strided = 256;
+/// The same for the terms of a reduction, which need no buffer.
+inline constexpr index_t inline_terms = 768;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -23,7 +23,7 @@ TENFOLD_INLINE typename Reducer::result_type reduce_in_order(const Reducer& redu
     using input = typename Reducer::input_type;
     auto partial = reducer.start(input{});
     auto state = empty_state(reducer);
-    constexpr bool is_one_chain = Reducer::chain >= inline_strided || Reducer::is_busy;
+    constexpr bool is_one_chain = Reducer::chain >= inline_terms || Reducer::is_busy;
     for (index_t k = 0; k < count; step_singly(k)) {
         const input x = element(k);
         if constexpr (is_one_chain) {
@@ -136,14 +136,15 @@ template <node N> TENFOLD_INLINE index_t longest_reduction(const N& n) {
 /// of a sum is not a kernel's.
 template <node Target, node X>
 TENFOLD_INLINE bool suits_scalar_loop(const Target& destination, const X& x) {
-    const index_t size = most(destination.size(), longest_reduction(x));
+    const index_t terms = longest_reduction(x), size = most(destination.size(), terms);
     TENFOLD_UNROLL
     for (int k = 0; k < rank_v<Target>; ++k)
         if (destination.strides[k] == 0) return false; // the planner refuses it
     if constexpr (rank_v<Target> == 2) return size <= few_in_a_matrix;
     else
         return size <= few_in_a_vector ||
-               (size <= inline_strided && (needs_packing(x) || needs_packing(destination)));
+               (destination.size() <= inline_strided && terms <= inline_terms &&
+                (needs_packing(x) || needs_packing(destination)));
 }
 
 /// Whether each vector of an elementwise formula is the destination itself, or apart from it.
