@@ -167,6 +167,9 @@ BOOST_AUTO_TEST_CASE(distinct_values_of_any_range_are_those_of_a_sort) {
     check(eval(near * 1e-9 + 1));
     check(eval(ten::cast<float>(near / 400) * 1e30f));
     check(eval(ten::cast<std::uint32_t>(near * 1000)));
+    const auto many = ten::random::integers<int>(ten::random::key(3), INT32_MIN, INT32_MAX, 4100);
+    check(eval(many));
+    check(eval(ten::cast<float>(many)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

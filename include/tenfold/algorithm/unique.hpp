@@ -1,9 +1,8 @@
 // The distinct elements of an expression, in ascending order, and isin. Each NaN is distinct.
 #pragma once
 
-#include <tenfold/algorithm/histogram.hpp>
 #include <tenfold/algorithm/nonzero.hpp>
-#include <tenfold/algorithm/sort.hpp>
+#include <tenfold/algorithm/sorted_values.hpp>
 
 namespace tenfold {
 
@@ -28,63 +27,6 @@ struct TENFOLD_NODISCARD_ASSIGNABLE with_occurrences {
 };
 
 namespace detail::inline TENFOLD_ABI {
-
-template <execution_policy Policy, class T>
-using kept_vector_t = decltype(transient(std::declval<Policy>(), vector_under_t<Policy, T>()));
-
-/// `flatten`, with an extent that is never static.
-template <node X> auto as_line(X x) {
-    const extents<dyn> length(dims<1>{x.size()});
-    return reshape_node<X, extents<dyn>>(std::move(x), length);
-}
-
-/// Integers that a table over their range can hold, as int64 holds them all.
-template <class T>
-concept tabular = std::integral<T> && (std::is_signed_v<T> || sizeof(T) < 8);
-
-/// Sorts integers by counting them, unless their range is wider than their number.
-template <host_policy Policy, stored X> bool sort_by_counting(const Policy& policy, X& x) {
-    if (x.empty()) return true;
-    const auto [lowest, highest] = tenfold::eval(policy, tenfold::min(x), tenfold::max(x));
-    // NOLINTNEXTLINE(bugprone-signed-char-misuse): int8 is a number, whose sign is to extend
-    const auto above = [low = static_cast<std::uint64_t>(lowest.item())](value_t<X> value) {
-        return static_cast<std::uint64_t>(value) - low;
-    };
-    if (std::cmp_greater_equal(above(highest.item()), x.size())) return false;
-    std::vector<index_t> counts(above(highest.item()) + 1);
-    for (const auto value : std::span(x.data(), x.data() + x.size())) ++counts[above(value)];
-    auto* next = x.data();
-    for (std::size_t k = 0; k < counts.size(); ++k)
-        next = std::fill_n(next, counts[k],
-                           static_cast<value_t<X>>(lowest.item() + static_cast<index_t>(k)));
-    return true;
-}
-
-/// All elements in ascending order.
-template <execution_policy Policy, expression X>
-kept_vector_t<Policy, value_t<X>> sorted_values(const Policy& policy, const X& x) {
-    using T = value_t<X>;
-    auto all = transient(policy, tenfold::eval(policy, as_line(hold(x))));
-    if constexpr (host_policy<Policy> && tabular<T>)
-        if (sort_by_counting(policy, all)) return all;
-    if constexpr (host_policy<Policy> && has_integer_key<T> && sizeof(T) == 4) {
-        // An entry holds the whole key, so no position need go with it.
-        constexpr sort_entry zero = 0x1.8p52;
-        auto entries = tenfold::eval(
-            policy, tenfold::cast<sort_entry>(make_map(sort_key_fn{}, hold(all))) + zero);
-        auto spare = tenfold::empty_like(entries);
-        sort_entries({entries.data(), spare.data(), entries.data(), entries.size()},
-                     in_one_piece{});
-        tenfold::assign(
-            policy, all,
-            make_map(from_key_fn<T>{}, hold_as<decltype(sort_key(T{}))>(entries - zero)));
-        return all;
-    } else {
-        auto both = tenfold::sort(policy, all);
-        transient(policy, std::move(both.indices));
-        return transient(policy, std::move(both.values));
-    }
-}
 
 /// Sorted elements, as runs of equal ones.
 template <execution_policy Policy, class T> class sorted_runs {
