@@ -17,7 +17,7 @@ template <host_policy Policy, stored Result, expression I, expression Source, cl
 void scatter_into(const Policy& policy, const char* op, Result& result, const I& indices,
                   const Source& source, int axis, Update update) {
     const auto& at = in_memory<index_t>(policy, indices);
-    const auto& from = in_memory<value_t<Result>>(policy, source);
+    const auto& from = in_memory<value_t<Source>>(policy, source);
     const auto beside_indices = [](const auto& strides) {
         dims<rank_v<I>> steps{};
         std::copy_n(strides.begin(), least(length_of(strides), rank_v<I>), steps.begin());
@@ -30,7 +30,7 @@ void scatter_into(const Policy& policy, const char* op, Result& result, const I&
         [=, elements = data_of(result), places = data_of(at),
          values = data_of(from)](index_t target, index_t index, index_t value) {
             auto& element = elements[target + range.checked(places[index]) * scale];
-            element = update(element, values[value]);
+            element = update(element, simd::convert<value_t<Result>>(values[value]));
         },
         with_extent(beside_indices(strides_of(result)), axis, 0), strides_of(at),
         beside_indices(strides_of(from)));
