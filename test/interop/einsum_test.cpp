@@ -124,6 +124,21 @@ BOOST_AUTO_TEST_CASE(large_products_are_cut_into_panels) {
         compare(to_naive(transpose(einsum<"ik,kj->ji">(flip(a, 1), flip(b, 0)))), wanted, 0));
 }
 
+BOOST_AUTO_TEST_CASE(thin_products_of_any_proportions_are_right) {
+    for (const auto& [rows, depth, columns] : {std::array<index_t, 3>{32, 128, 70},
+                                               {32, 129, 70},
+                                               {9, 5, 131},
+                                               {200, 3, 17},
+                                               {5, 35, 4100}}) {
+        BOOST_TEST_INFO_SCOPE(rows << " x " << depth << " x " << columns);
+        const mat<> a = whole_noise(rows, depth), b = whole_noise(depth, columns),
+                    turned = transpose(b);
+        const mat<> wanted = sum(a(_, _, newaxis) * b, 1);
+        BOOST_TEST(array_equal(einsum<"ik,kj">(a, b(slice(_, _))), wanted));
+        BOOST_TEST(array_equal(einsum<"ik,kj">(a, transpose(turned)), wanted));
+    }
+}
+
 #ifdef _OPENMP
 BOOST_AUTO_TEST_CASE(threads_change_no_bit_of_a_thin_product) {
     const mat<> a = noise(7, 70), b = noise(70, 129), turned = transpose(b);

@@ -1,6 +1,7 @@
 // Copies of the parts of a product's operands that a kernel cannot take where they lie.
 #pragma once
 
+#include <tenfold/cpu/runtime/copy.hpp>
 #include <tenfold/plan/product.hpp>
 
 #include <memory>
@@ -85,6 +86,17 @@ template <class T, class From>
 matrix_ref<T> gather_section(const void* data, const matrix_section& part, bool is_row_major,
                              section_buffer<T>& buffer) {
     const matrix_ref<T> copy = buffer.shaped_like(part, is_row_major);
+    if constexpr (std::same_as<T, From>) {
+        const matrix_section lines = is_row_major ? part : part.transposed();
+        if (const matrix_ref<T> all = lines.whole.at(static_cast<const T*>(data));
+            all.pitch != 0 && all.step != 0 && copy.rows * copy.columns > 0) {
+            cpu::pack<cpu::movable_t<T>>(
+                buffer.data(),
+                all.data + (lines.rows.begin * all.pitch + lines.columns.begin * all.step),
+                {lines.rows.count, lines.columns.count, all.pitch, all.step, lines.columns.count});
+            return copy;
+        }
+    }
     part.for_each_element(copy.pitch, copy.step,
                           [from = static_cast<const From*>(data), to = buffer.data()](
                               index_t at, index_t k) { to[k] = simd::convert<T>(from[at]); });

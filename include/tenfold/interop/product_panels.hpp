@@ -44,6 +44,7 @@ template <class T> class product_panels {
             (is_thin_ ? right_.thin != nullptr : !right_.is_converted) && b_.suits_blas();
         takes_dots_ =
             is_thin_ && !(reads_right_ ? cpu::adds_rows_of(b_) : right_.layout.runs_along_rows());
+        if (takes_dots_ && repays_transposing()) takes_dots_ = reads_right_ = false;
         reads_left_ = !left_.is_converted && (takes_dots_ ? a_.is_row_major() : a_.suits_blas());
         is_symmetric_ = !is_thin_ && reads_left_ && reads_right_ && c_.is_row_major() &&
                         rows() > thin_side && left_.data == right_.data && a_.transposed() == b_ &&
@@ -56,13 +57,16 @@ template <class T> class product_panels {
     index_t count() const { return batch_.size * each_; }
 
     void run(index_t begin, index_t end) const {
+        if (is_thin_ && each_ == 1 && reads_left_ && reads_right_ && c_.is_row_major())
+            return run_in_place(begin, end);
         buffers memory;
         while (begin < end) {
             const index_t panel = each_ == 1 ? 0 : begin % each_;
             // No bit depends on where a thin product's columns are cut, and long rows stream best.
-            const index_t taken = is_thin_ && !cuts_rows_ ? least(least(end - begin, each_ - panel),
-                                                                  thin_panels_at_once)
-                                                          : 1;
+            const index_t taken =
+                is_thin_ && !cuts_rows_ && reads_right_
+                    ? least(least(end - begin, each_ - panel), thin_panels_at_once)
+                    : 1;
             const index_t first = panel * length_;
             multiply(each_ == 1 ? begin : begin / each_,
                      {first, least(taken * length_, side() - first)}, memory);
@@ -74,7 +78,7 @@ template <class T> class product_panels {
     static constexpr cpu::thin_kernel<T> own_kernel = cpu::thin_kernel_for<T, T>;
     /// Up to so many rows or columns a product is thin; with under `narrow_side` columns, lanes
     /// would be idle along them.
-    static constexpr index_t thin_side = 64, narrow_side = 16;
+    static constexpr index_t thin_side = 64, narrow_side = 16, short_depth = 128;
     static constexpr index_t thin_rows = 96, thin_columns = 64, thin_panels_at_once = 64;
 
     struct buffers {
@@ -103,6 +107,13 @@ template <class T> class product_panels {
         std::swap(left_, right_);
         for (indexed_matrix* each : {&left_.layout, &right_.layout, &result_})
             *each = each->transposed();
+    }
+
+    /// Each dot product ends with a sum across its lanes. For short ones, those outweigh a copy of
+    /// the right factor that runs along its rows.
+    bool repays_transposing() const {
+        return !right_.is_converted && columns() >= narrow_side && depth() <= short_depth &&
+               4 * rows() >= most(depth(), 32);
     }
 
     bool are_batched_alike() const {
@@ -145,7 +156,7 @@ template <class T> class product_panels {
             return memory.whole;
         const matrix_ref<T> copy =
             factor.gather(from, {factor.layout, down, along},
-                          (is_left && takes_dots_) || factor.layout.runs_along_rows(),
+                          (is_thin_ && is_left == takes_dots_) || factor.layout.runs_along_rows(),
                           is_left ? memory.left : memory.right);
         if (is_whole) {
             memory.whole = copy;
@@ -172,6 +183,29 @@ template <class T> class product_panels {
         const matrix_ref<T> copy = memory.result.shaped_like(part, true);
         write(memory.result.data(), copy.pitch);
         scatter_section(copy, part, out);
+    }
+
+    /// Small products take as long to find as to compute, so those that need no copy are reached by
+    /// steps.
+    void run_in_place(index_t begin, index_t end) const {
+        const auto [extent, stride] = batch_.inner();
+        buffers unused;
+        for (index_t count = 0; begin < end; begin += count) {
+            const index_span deep{0, depth()};
+            const matrix_ref<T> b = section_of(false, begin, deep, {0, columns()}, unused);
+            cpu::thin_product<T> next{section_of(true, begin, {0, rows()}, deep, unused),
+                                      {b.data, b.rows, b.columns, b.pitch, b.step},
+                                      out_ + batch_.offset_in(product_result, begin),
+                                      most(c_.pitch, columns()),
+                                      columns()};
+            count = least(end - begin, extent - begin % extent);
+            for (index_t k = 1; right_.thin(next), k < count; ++k) {
+                next.left.data += stride[left_.layout.of];
+                next.right.data =
+                    cpu::advanced(next.right.data, stride[right_.layout.of] * right_.element_size);
+                next.out += stride[product_result];
+            }
+        }
     }
 
     /// Computes some rows from the diagonal on, and mirrors them.

@@ -153,11 +153,13 @@ struct product_layout {
   private:
     /// Moves outer loops to the batch where that spares copies, and leaves products of some size.
     void even_out(joint_index& index, role factor) {
-        constexpr index_t worth_a_call = 16, worth_a_packing = 256;
+        constexpr index_t worth_a_call = 16, worth_a_packing = 256, long_depth = 256;
         while (index.count > 1 &&
                (index.stride_in(factor) == 0 || index.stride_in(product_result) == 0)) {
             const joint_index::loop outer = index.loops[index.count - 1];
-            const bool spares_all = index.count == 2 && depth.stride_in(factor) != 0;
+            // Beside a long sum for each element, a copy of the result alone costs next to nothing.
+            const bool spares_all = index.count == 2 && depth.stride_in(factor) != 0 &&
+                                    (index.stride_in(factor) == 0 || depth.size < long_depth);
             if (index.size / outer.extent < (spares_all ? worth_a_call : worth_a_packing)) return;
             batch.add(outer);
             index.size /= outer.extent;

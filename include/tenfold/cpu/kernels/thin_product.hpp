@@ -66,10 +66,16 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
 
     // A row-major right factor: each of its rows is scaled, and added to those of the result.
 
-    /// A band of rows is read side by side: of long ones, only as many as the hardware follows.
+    /// The rows that are read side by side: of long ones, only as many as the hardware follows.
+    /// That matters the more, the less there is to compute on each.
+    index_t rows_in_band() const {
+        if (this->full_columns <= 128) return 128;
+        return left.rows <= 3 ? 8 : left.rows <= 12 && this->full_columns >= 4096 ? 16 : 32;
+    }
+
     void add_rows() const {
         constexpr int widest = is_roomy ? 4 : 2;
-        const index_t band = this->full_columns <= 128 ? 128 : left.rows > 3 ? 32 : 8;
+        const index_t band = rows_in_band();
         for (index_t from = 0; from < right.rows; from += band) {
             const index_t to = least(from + band, right.rows);
             index_t column = 0;
@@ -102,7 +108,7 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
         const From* const first = right_at(0, column);
         constexpr index_t size = sizeof(From), bytes = Registers * lanes * size;
         // A block of few rows is over before memory answers, so it asks for the next band.
-        const index_t ahead = Rows > 3 ? bytes : (to - from) * pitch * size;
+        const index_t ahead = Rows > 3 ? most(bytes, 256) : (to - from) * pitch * size;
         for (index_t k = from; k < to; ++k) {
             const From* const row = first + k * pitch;
             if constexpr (!Partial && (Rows > 3 || widens))
