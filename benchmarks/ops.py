@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import timeit
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -25,9 +26,8 @@ def time_numpy(name: str, statement: str, folder: Path) -> float:
     return min(timeit.repeat(run, number=calls, repeat=9)) / calls * 1e9
 
 
-def table(program: Path, only: str = "") -> str:
-    lines = ["| Op | Time | Speed over NumPy's | Time over its loop's |", "|---|---|---|---|"]
-    speeds, ratios = [], []
+def one_round(program: Path, only: str) -> Iterator[tuple[str, float, float, float]]:
+    """Each case's name, and the times of tenfold, of its loop and of NumPy."""
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(
@@ -37,13 +37,23 @@ def table(program: Path, only: str = "") -> str:
         assert child.stdin and child.stdout
         for line in child.stdout:
             name, statement, nanoseconds, ratio = line.decode().split("\t")
-            speeds.append(time_numpy(name, statement, Path(folder)) / float(nanoseconds))
-            ratios.append(float(ratio))
-            time = f"{float(nanoseconds) / 1e3:.1f} us"
-            lines.append(f"| {name} | {time} | {speeds[-1]:.2f} | {ratios[-1]:.2f} |")
+            ours = float(nanoseconds)
+            yield name, ours, ours / float(ratio), time_numpy(name, statement, Path(folder))
             child.stdin.write(b"\n")
-    if child.returncode != 0 or not speeds:
-        raise SystemExit(f"{program} failed, or has no case called {only!r}")
+    if child.returncode != 0:
+        raise SystemExit(f"{program} failed")
+
+
+def table(program: Path, only: str = "") -> str:
+    lines = ["| Op | Time | Speed over NumPy's | Time over its loop's |", "|---|---|---|---|"]
+    speeds, ratios = [], []
+    for rounds in zip(*(list(one_round(program, only)) for _ in range(5)), strict=True):
+        name, ours, loop, numpy = map(min, zip(*rounds, strict=True))
+        speeds.append(numpy / ours)
+        ratios.append(ours / loop)
+        lines.append(f"| {name} | {ours / 1e3:.1f} us | {speeds[-1]:.2f} | {ratios[-1]:.2f} |")
+    if not speeds:
+        raise SystemExit(f"{program} has no case called {only!r}")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
         lines.append(f"| {title} | | {average(speeds):.2f} | {average(ratios):.2f} |")
     return "\n".join(lines) + "\n"
