@@ -113,9 +113,8 @@ template <detail::grid_argument... Args> constexpr auto meshgrid(Args&&... args)
                   "tenfold: meshgrid takes vectors, and then perhaps ij");
     auto all = std::forward_as_tuple(std::forward<Args>(args)...);
     return [&]<int... Ks>(std::integer_sequence<int, Ks...> numbers) {
-        return detail::grids < count ==
-               sizeof...(Args) > (numbers, std::forward<std::tuple_element_t<Ks, decltype(all)>>(
-                                               std::get<Ks>(all))...);
+        return detail::grids<(count == sizeof...(Args))>(
+            numbers, std::forward<std::tuple_element_t<Ks, decltype(all)>>(std::get<Ks>(all))...);
     }(std::make_integer_sequence<int, count>{});
 }
 
