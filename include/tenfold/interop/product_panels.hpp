@@ -189,21 +189,19 @@ template <class T> class product_panels {
     /// steps.
     void run_in_place(index_t begin, index_t end) const {
         const auto [extent, stride] = batch_.inner();
-        buffers unused;
-        for (index_t count = 0; begin < end; begin += count) {
-            const index_span deep{0, depth()};
-            const matrix_ref<T> b = section_of(false, begin, deep, {0, columns()}, unused);
-            cpu::thin_product<T> next{section_of(true, begin, {0, rows()}, deep, unused),
-                                      {b.data, b.rows, b.columns, b.pitch, b.step},
-                                      out_ + batch_.offset_in(product_result, begin),
-                                      most(c_.pitch, columns()),
-                                      columns()};
-            count = least(end - begin, extent - begin % extent);
-            for (index_t k = 1; right_.thin(next), k < count; ++k) {
-                next.left.data += stride[left_.layout.of];
-                next.right.data =
-                    cpu::advanced(next.right.data, stride[right_.layout.of] * right_.element_size);
-                next.out += stride[product_result];
+        const role of_a = left_.layout.of, of_b = right_.layout.of;
+        cpu::thin_product<T> next{left_.layout.template at<T>(), b_, nullptr,
+                                  most(c_.pitch, columns()), columns()};
+        while (begin < end) {
+            index_t a = batch_.offset_in(of_a, begin), b = batch_.offset_in(of_b, begin),
+                    c = batch_.offset_in(product_result, begin);
+            for (const index_t stop = least(end, begin - begin % extent + extent); begin < stop;
+                 ++begin) {
+                next.left.data =
+                    static_cast<const T*>(left_.at(std::exchange(a, a + stride[of_a])));
+                next.right.data = right_.at(std::exchange(b, b + stride[of_b]));
+                next.out = out_ + std::exchange(c, c + stride[product_result]);
+                right_.thin(next);
             }
         }
     }

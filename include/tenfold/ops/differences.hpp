@@ -55,6 +55,18 @@ struct binomial_fn : elementwise_op {
     friend constexpr bool operator==(binomial_fn a, binomial_fn b) { return a.order == b.order; }
 };
 
+/// One step at both ends of an axis, and two between them. As a constant pad, it compares nothing
+/// away from the ends.
+template <class Extents, class Real>
+constexpr auto spans_of_slopes(const Extents& extents, int axis, Real step) {
+    using inner = dynamic_extents<Extents::rank>;
+    const inner between(with_extent(extents.shape(), axis, most(extents.shape()[axis] - 2, 0)));
+    pad_node<index_node<inner>, Extents> is_end("gradient", {between, {}}, extents,
+                                                with_extent(dims<Extents::rank>{}, axis, -1),
+                                                boundary::outside);
+    return make_map(fill_fn<Real>{{}, step, false}, std::move(is_end), scalar_node(step + step));
+}
+
 /// A vector as the one long axis among Rank.
 template <int Rank, node X> constexpr auto laid_along(X vector, int axis) {
     const auto map = keeping_axes<Rank>(shape_of(vector), 0, axis_bit(Rank) - 1 - axis_bit(axis));
@@ -125,19 +137,9 @@ constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
         };
         using real = detail::value_t<decltype(tenfold::real(held))>;
         const auto step = detail::simd::convert<real>(detail::value_now(dx));
-        // The distances are a constant pad too, so that nothing is compared away from the ends.
-        using inner = detail::index_node<detail::dynamic_extents<rank>>;
-        detail::pad_node<inner, detail::extents_t<X>> is_end(
-            "gradient",
-            inner(detail::dynamic_extents<rank>(
-                      detail::with_extent(shape_of(held), along, detail::most(length - 2, 0))),
-                  {}),
-            detail::extents_of(held), detail::with_extent(detail::dims<rank>{}, along, -1),
-            detail::boundary::outside);
-        return detail::result_for<T>((moved(1) - moved(-1)) /
-                                     detail::make_map(detail::fill_fn<real>{{}, step, false},
-                                                      std::move(is_end),
-                                                      detail::scalar_node(step + step)));
+        return detail::result_for<T>(
+            (moved(1) - moved(-1)) /
+            detail::spans_of_slopes(detail::extents_of(held), along, step));
     }
 }
 
