@@ -1,15 +1,12 @@
 """Times NumPy beside each case of the program in ops/, on its operands, and compares results."""
 
 import statistics
-import subprocess
 import sys
-import tempfile
-import timeit
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+from turns import least_nanoseconds, least_times
 
 
 def time_numpy(name: str, statement: str, folder: Path) -> float:
@@ -22,38 +19,23 @@ def time_numpy(name: str, statement: str, folder: Path) -> float:
     run()
     if expected is not None:
         np.testing.assert_allclose(scope["r"], expected, rtol=1e-3, atol=1e-3, err_msg=name)
-    calls = int(2e-4 / timeit.timeit(run, number=1)) + 1
-    return min(timeit.repeat(run, number=calls, repeat=9)) / calls * 1e9
+    return least_nanoseconds(run, 9)
 
 
-def one_round(program: Path, only: str) -> Iterator[tuple[str, float, float, float]]:
-    """Each case's name, and the times of tenfold, of its loop and of NumPy."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(
-            [program, folder, only], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
-        ) as child,
-    ):
-        assert child.stdin and child.stdout
-        for line in child.stdout:
-            name, statement, nanoseconds, ratio = line.decode().split("\t")
-            ours = float(nanoseconds)
-            yield name, ours, ours / float(ratio), time_numpy(name, statement, Path(folder))
-            child.stdin.write(b"\n")
-    if child.returncode != 0:
-        raise SystemExit(f"{program} failed")
+def times_of(fields: list[str], folder: Path) -> tuple[str, list[float]]:
+    """A case's name, and the times of tenfold, of its loop and of NumPy."""
+    name, statement, nanoseconds, ratio = fields
+    ours = float(nanoseconds)
+    return name, [ours, ours / float(ratio), time_numpy(name, statement, folder)]
 
 
 def table(program: Path, only: str = "") -> str:
     lines = ["| Op | Time | Speed over NumPy's | Time over its loop's |", "|---|---|---|---|"]
     speeds, ratios = [], []
-    for rounds in zip(*(list(one_round(program, only)) for _ in range(5)), strict=True):
-        name, ours, loop, numpy = map(min, zip(*rounds, strict=True))
+    for name, (ours, loop, numpy) in least_times(program, only, times_of).items():
         speeds.append(numpy / ours)
         ratios.append(ours / loop)
         lines.append(f"| {name} | {ours / 1e3:.1f} us | {speeds[-1]:.2f} | {ratios[-1]:.2f} |")
-    if not speeds:
-        raise SystemExit(f"{program} has no case called {only!r}")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
         lines.append(f"| {title} | | {average(speeds):.2f} | {average(ratios):.2f} |")
     return "\n".join(lines) + "\n"

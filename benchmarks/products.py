@@ -3,14 +3,12 @@
 import statistics
 import subprocess
 import sys
-import tempfile
-import timeit
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
+from turns import least_nanoseconds, least_times
 
 
 def time_pytorch(subscripts: str, folder: Path) -> float:
@@ -20,38 +18,22 @@ def time_pytorch(subscripts: str, folder: Path) -> float:
     expected = run().numpy()
     margin = 1e-4 * max(np.abs(expected).max(), 100)
     np.testing.assert_allclose(np.load(folder / "result.npy"), expected, atol=margin)
-    calls = int(2e-4 / timeit.timeit(run, number=1)) + 1
-    return min(timeit.repeat(run, number=calls, repeat=8)) / calls * 1e9
+    return least_nanoseconds(run, 8)
 
 
-def one_round(program: Path, only: str) -> Iterator[tuple[str, float, float]]:
-    """The start of each pattern's row in the table, tenfold's time and PyTorch's."""
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(
-            [program, folder, only], stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
-        ) as child,
-    ):
-        assert child.stdin and child.stdout
-        for line in child.stdout:
-            name, subscripts, nanoseconds = line.decode().split("\t")
-            theirs = time_pytorch(subscripts, Path(folder))
-            yield f"| {name} | `{subscripts}`", float(nanoseconds), theirs
-            child.stdin.write(b"\n")
-    if child.returncode != 0:
-        raise SystemExit(f"{program} failed")
+def times_of(fields: list[str], folder: Path) -> tuple[str, list[float]]:
+    """The start of a pattern's row in the table, tenfold's time and PyTorch's."""
+    name, subscripts, nanoseconds = fields
+    return f"| {name} | `{subscripts}`", [float(nanoseconds), time_pytorch(subscripts, folder)]
 
 
 def table(program: Path, only: str = "") -> str:
     torch.set_num_threads(1)
     lines = ["| Pattern | Subscripts | Time | Over PyTorch's |", "|---|---|---|---|"]
     ratios = []
-    for rounds in zip(*(list(one_round(program, only)) for _ in range(5)), strict=True):
-        titles, ours, theirs = zip(*rounds, strict=True)
-        ratios.append(min(ours) / min(theirs))
-        lines.append(f"{titles[0]} | {min(ours) / 1e3:.1f} us | {ratios[-1]:.2f} |")
-    if not ratios:
-        raise SystemExit(f"{program} has no pattern called {only!r}")
+    for start, (ours, theirs) in least_times(program, only, times_of).items():
+        ratios.append(ours / theirs)
+        lines.append(f"{start} | {ours / 1e3:.1f} us | {ratios[-1]:.2f} |")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
         lines.append(f"| {title} | | | {average(ratios):.2f} |")
     rates = "" if only else subprocess.check_output([program], text=True)
