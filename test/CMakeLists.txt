@@ -29,6 +29,8 @@ set(long_suites
   ops/reductions_test.cpp
   ops/pitfalls_test.cpp
   ops/scans_test.cpp
+  ops/folds_test.cpp
+  ops/norm_test.cpp
   simd/math_test.cpp)
 set(short_suites
   io/npy_test.cpp
@@ -46,6 +48,7 @@ set(short_suites
   plan/pad_test.cpp
   ops/selection_test.cpp
   ops/numpy_test.cpp
+  ops/exactness_test.cpp
   ops/random_test.cpp)
 
 function(add_suites name library optimisation)
@@ -94,7 +97,7 @@ if(TENFOLD_TEST_CORE)
   if(is_sanitized)
     tenfold_skip("the decompositions" "Eigen's take minutes to compile under the sanitizers")
   else()
-    add_suites(linalg tenfold_plain -O0 interop/linalg_test.cpp)
+    add_suites(linalg tenfold_plain -O1 interop/linalg_test.cpp)
     target_link_libraries(linalg_test PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   endif()
   find_package(BLAS QUIET)
@@ -179,7 +182,7 @@ endif()
 
 # The tests read these when they run, which in a workflow is in the same environment.
 if(NOT "$ENV{TENFOLD_TEST_SLOW}" STREQUAL 1)
-  tenfold_skip("tensors past 2^31 elements, dense accuracy sweeps and more trials of CUDA kernels"
+  tenfold_skip("tensors past 2^31 elements, dense accuracy sweeps, and more hard matrices and trials of CUDA kernels"
                "TENFOLD_TEST_SLOW is not 1")
 endif()
 if(NOT "$ENV{TENFOLD_TEST_BACKENDS}" STREQUAL "")

@@ -13,6 +13,7 @@
 #include <tenfold/cuda/algorithm/nonzero.hpp>
 #include <tenfold/cuda/algorithm/scatter.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
+#include <tenfold/cuda/algorithm/update_where.hpp>
 #include <tenfold/cuda/tensor.hpp>
 
 #include <tenfold/core/restore_macros.hpp>

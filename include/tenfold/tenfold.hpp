@@ -46,6 +46,7 @@
 #include <tenfold/ops/slicing.hpp>
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/reshape.hpp>
+#include <tenfold/ops/folds.hpp>
 #include <tenfold/ops/triangles.hpp>
 #include <tenfold/ops/gather.hpp>
 #include <tenfold/ops/index_tensors.hpp>

@@ -15,6 +15,14 @@ add_refusals(refused refused.cpp ${check_only})
 add_refusals(refused_eigen refused_eigen.cpp ${check_only}
              -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
 
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  set(all_errors -ferror-limit=0)
+endif()
+add_test(NAME lookup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lookup ${check_only} -I${PROJECT_SOURCE_DIR}/test
+  -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>
+  -idirafter$<TARGET_PROPERTY:tenfold_boost,INTERFACE_INCLUDE_DIRECTORIES>
+  ${all_errors} COMMAND_EXPAND_LISTS)
+
 add_executable(strict_flags strict_flags.cpp)
 target_compile_features(strict_flags PRIVATE cxx_std_23)
 target_compile_options(strict_flags PRIVATE -O1 -ffast-math -fno-exceptions -fno-rtti)

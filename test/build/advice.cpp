@@ -13,24 +13,31 @@ void cases([[maybe_unused]] vector& v, [[maybe_unused]] cube& x,
     [[maybe_unused]] auto formula = v * 2;
 #if REFUSED == 1 // reshape that, reduce with keepdims, or broadcast
     v = sum(x, 0);
-#elif REFUSED == 2 // make it a tensor, as in auto x = eval
+#elif REFUSED == 2  // make it a tensor, as in auto x = eval
     formula = formula + 1;
-#elif REFUSED == 3 // for two, write maximum
+#elif REFUSED == 3  // for two, write maximum
     v = max(v, formula);
-#elif REFUSED == 4 // for two, write minimum
+#elif REFUSED == 4  // for two, write minimum
     using std::min;
     v = min(v, v);
-#elif REFUSED == 5 // write swapaxes
+#elif REFUSED == 5  // write swapaxes
     x = transpose(x, 1, 2);
-#elif REFUSED == 6 // make a number a vector
+#elif REFUSED == 6  // make a number a vector
     v = concat(0.0, v);
-#elif REFUSED == 7 // needs #include <tenfold/eigen.hpp>
+#elif REFUSED == 7  // needs #include <tenfold/eigen.hpp>
     x = matmul(x, x);
-#elif REFUSED == 8 // as in softmax.x, -1
+#elif REFUSED == 8  // as in softmax.x, -1
     x = softmax(x);
-#elif REFUSED == 9 // apply it to real
+#elif REFUSED == 9  // apply it to real
     v = softplus(z);
+#elif REFUSED == 10 // write y = zeros<float>
+    ten::dynamic_tensor<float, 2> y(80, 3000);
+#elif REFUSED == 11 // take no shape
+    x = layer_norm(x, 8);
+#elif REFUSED == 12 // as in sliding_window.x, 3, axis
+    eval(sliding_window(x, 3));
 #else
+    x = layer_norm(x, 1e-3f);
     using std::min;
     v = sum(x, {0, 1}) + maximum(v, formula) + minimum(v, v) + min(v) + softplus(real(z));
     v = concat(ten::full(0.0, 1), v);

@@ -1,4 +1,5 @@
 // `par` on inputs that are large enough for threads.
+#include "support/folds.hpp"
 #include "support/formulas.hpp"
 #include "support/layouts.hpp"
 
@@ -163,6 +164,20 @@ BOOST_AUTO_TEST_CASE(sorting_gives_the_order_of_one_thread) {
         BOOST_TEST(same_bits(topk(par.threads(3), x, 5).indices,
                              eval(argsort(x, ten::descending)(_, slice(5)))));
     }
+}
+
+BOOST_AUTO_TEST_CASE(threads_keep_the_order_of_an_op) {
+    for (const hashes& x : {to_hash(1, 1, is_optimised ? 300'000 : 3000), to_hash(200, 3, 100)})
+        check_order(
+            x, [](const hashes& plain) { return wrap(plain); },
+            [](const auto& formula) { return hashes(eval(par.threads(3).grain(100), formula)); });
+}
+
+BOOST_AUTO_TEST_CASE(threads_share_out_a_mask) {
+    const mat<> x = noise(300, 301);
+    mat<> y = x;
+    assign(par.threads(3).grain(100), y(x < 0), 0);
+    BOOST_TEST(array_equal(y, relu(x)));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -65,4 +65,13 @@ BOOST_AUTO_TEST_CASE(a_running_sum_counts_past_2_to_the_24_and_stays_infinite) {
     BOOST_TEST(has(device::get(cumsum(device::put(x), 1))(_, -1), {2}, {0x1p24 + 3000, inf}));
 }
 
+BOOST_AUTO_TEST_CASE(a_norm_survives_squares_that_are_out_of_range) {
+    for (const index_t length : {4, 100, 10'000})
+        for (const float size : {0x1p-140f, 1.f, 0x1p120f}) {
+            const auto x = device::put(ten::full(size, 2, length));
+            const auto expected = static_cast<float>(std::sqrt(length)) * size;
+            BOOST_TEST(has(device::get(norm(x, 1)) / expected, {2}, {1, 1}, 1e-6));
+        }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -26,6 +26,10 @@ void cases(ten::device_tensor<float, 2, 2>& x, ten::tensor<float, 2, 2>& host) {
     z = z + z;
 #elif REFUSED == 5 // <tenfold/cublas.hpp> on the device
     x = matmul(x, x);
+#elif REFUSED == 6 // no long double
+    ten::device_tensor<long double, 2> wide;
+#elif REFUSED == 7 // no long double
+    x = ten::cast<float>(ten::cast<long double>(x) + 1);
 #else
     x = map(on_device{}, x + ten::to_device(host));
     host = real(map(on_host{}, host) * std::complex(0.f, 1.f));

@@ -111,4 +111,26 @@ BOOST_AUTO_TEST_CASE(faults_are_thrown_at_the_next_synchronisation) {
     BOOST_TEST(holds(n(slice(1)) % n(slice(1)), {1}, {0}));
 }
 
+BOOST_AUTO_TEST_CASE(a_fault_in_a_selection_leaves_the_destination_untouched) {
+    auto x = device::put(vec<int>{1, 2, 0});
+    const auto places = device::put(vec<int>{1, 3});
+    assign(policy, x(6 % x == 0), 9);
+    CHECK_THROWS(value_error, "division by zero", policy.synchronize());
+    assign(policy, x(places), 9);
+    CHECK_THROWS(index_error, "index 3", policy.synchronize());
+    BOOST_TEST(holds(x, {3}, {1, 2, 0}));
+    x(x > 0) *= sum(x);
+    BOOST_TEST(holds(x, {3}, {3, 6, 0}));
+}
+
+struct scale_by {
+    float factor;
+    TENFOLD_HD float operator()(float x) const { return x * factor; }
+    friend bool operator==(scale_by, scale_by) = default;
+};
+
+BOOST_AUTO_TEST_CASE(a_function_with_state_has_one_layout_on_both_sides) {
+    BOOST_TEST(holds(map(scale_by{2}, device::put(vec<>{2, 3})), {2}, {4, 6}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

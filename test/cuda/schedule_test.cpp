@@ -1,4 +1,5 @@
 // Each kind of launch, at a size that selects it.
+#include "support/folds.hpp"
 #include "trials.hpp"
 
 namespace {
@@ -72,7 +73,9 @@ BOOST_AUTO_TEST_CASE(distances_under_an_argmin_are_not_stored) {
 
 BOOST_AUTO_TEST_CASE(scans_keep_their_order_across_parts) {
     for (const int axis : {0, 1}) {
-        const auto scanned = [=](const auto& x) { return scan(x, last_positive{}, axis); };
+        const auto scanned = [=](const auto& x) {
+            return scan(x, ten::associative(last_positive{}), axis);
+        };
         const auto lines = [=](index_t count, index_t length) {
             return axis == 0 ? noise(length, count) : noise(count, length);
         };
@@ -81,6 +84,14 @@ BOOST_AUTO_TEST_CASE(scans_keep_their_order_across_parts) {
         BOOST_TEST(agrees(lines(2, 70001), scanned, 3, 0));
         BOOST_TEST(agrees(lines(1, 9000), scanned, 2, 0));
     }
+}
+
+BOOST_AUTO_TEST_CASE(an_op_that_is_not_associative_is_taken_in_order) {
+    for (const hashes& x : {to_hash(2, 0, 3), to_hash(3, 4, 5), to_hash(40, 3, 50),
+                            to_hash(1, 1, 9000), to_hash(5000, 1, 2)})
+        check_order(
+            x, [](const hashes& on_host) { return device::put(on_host); },
+            [](const auto& formula) { return hashes(device::get(formula)); });
 }
 
 BOOST_AUTO_TEST_CASE(alignment_changes_no_bit) {

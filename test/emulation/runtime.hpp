@@ -10,6 +10,7 @@
 #include <tenfold/cuda/algorithm/nonzero.hpp>
 #include <tenfold/cuda/algorithm/scatter.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
+#include <tenfold/cuda/algorithm/update_where.hpp>
 
 #include <boost/iterator/counting_iterator.hpp>
 #include <boost/iterator/transform_iterator.hpp>
@@ -28,6 +29,7 @@ struct host_runtime {
     static constexpr int shared_limit = 96 << 10;
 
     stream_type stream = nullptr;
+    tenfold::detail::fault_record* trap = nullptr;
 
     static auto allocate(index_t bytes) {
         auto deleter = [](std::byte* first) { ::operator delete(first); };
@@ -36,11 +38,9 @@ struct host_runtime {
             static_cast<std::byte*>(std::memset(::operator new(size), 0xf7, size)));
     }
 
-    static tenfold::detail::fault_record* faults() {
-        static tenfold::detail::fault_record record{};
-        return &record;
-    }
-    static void synchronize() { gpu::throw_faults(*faults()); }
+    static inline tenfold::detail::fault_record reported{};
+    tenfold::detail::fault_record* faults() const { return trap != nullptr ? trap : &reported; }
+    static void synchronize() { gpu::throw_faults(reported); }
 
     template <class T> static void read(const T* from, index_t count, T* to) {
         synchronize();

@@ -1,4 +1,4 @@
-#include "support/check.hpp"
+#include "support/small_stack.hpp"
 
 #include <tenfold/eigen.hpp>
 
@@ -107,6 +107,24 @@ BOOST_AUTO_TEST_CASE(a_large_product_has_the_same_bits_under_each_policy) {
 #ifdef _OPENMP
     BOOST_TEST(array_equal(product, matmul(ten::par.threads(2), tall, flat)));
 #endif
+}
+
+BOOST_AUTO_TEST_CASE(a_factor_is_applied_before_the_product) {
+    const mat<> g{{3e19f, 1e19f}, {2e19f, 1e19f}};
+    BOOST_TEST(has(matmul(g * 1e-19f, transpose(g))(0) / 1e19f, {2}, {10, 7}, 1e-6));
+    BOOST_TEST(has(matmul(g, 1e-19f * g(0)) / 1e19f, {2}, {10, 7}, 1e-6));
+    BOOST_TEST(has(matmul(0.f * g, g), {2, 2}, {0, 0, 0, 0}));
+}
+
+BOOST_AUTO_TEST_CASE(products_fit_a_small_stack) {
+    on_small_stack([] {
+        for (const index_t n : {20, 100, 160}) {
+            const mat<> a = ten::ones<float>(n, n);
+            const auto side = static_cast<float>(n);
+            BOOST_TEST((matmul(a, a)(0, 0) == side && matmul(a, transpose(a))(1, 0) == side));
+            BOOST_TEST(eval(ten::einsum<"ij,jk">(a, a) + 1)(0, 0) == side + 1);
+        }
+    });
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -51,6 +51,7 @@ BOOST_AUTO_TEST_CASE(a_failure_on_one_process_reaches_all) {
     const auto x = spread(vec<int>{4, 3, 2, 1, 0});
     CHECK_THROWS(value_error, "zero", eval(world(), 1 % x));
     CHECK_THROWS(value_error, "zero", eval(world(), sum(1 % x) + max(x)));
+    CHECK_THROWS(value_error, "zero", assign(world(), x(1 % x > 0), 9));
 
     const auto refuse_zero = [](int a, int b = 1) {
         return a * b != 0 ? a : throw std::domain_error("no zeros");

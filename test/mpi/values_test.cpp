@@ -1,3 +1,4 @@
+#include "support/folds.hpp"
 #include "world.hpp"
 
 BOOST_AUTO_TEST_SUITE(sharded_values)
@@ -23,6 +24,15 @@ BOOST_AUTO_TEST_CASE(chains_over_any_axes) {
             }
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(an_op_that_is_not_associative_is_taken_in_order) {
+    for (int cut = 0; cut < cut_count; ++cut)
+        for (const hashes& x :
+             {to_hash(0, 2, 3), to_hash(4, 0, 3), to_hash(1, 2, 1), to_hash(11, 3, 4)})
+            check_order(
+                x, [&](const hashes& whole) { return spread(whole, cut); },
+                [](const auto& formula) { return hashes(gather(world(), formula)); });
 }
 
 BOOST_AUTO_TEST_CASE(whole_operands_are_cut_to_each_shard) {
@@ -69,6 +79,11 @@ BOOST_AUTO_TEST_CASE(masks_pads_lookups_and_random_numbers) {
     const auto x = spread(whole);
     assign(world(), x(x < 0), 0);
     BOOST_TEST(array_equal(gather(world(), x), relu(whole)));
+    assign(world(), x(whole(_, 0) > 0), max(x, 0));
+    BOOST_TEST(array_equal(gather(world(), x),
+                           where(whole(_, slice(1)) > 0, max(relu(whole), 0), relu(whole))));
+    assign(world(), x(sum(x) > 0), spread(whole));
+    BOOST_TEST(array_equal(gather(world(), x), whole));
 }
 
 BOOST_AUTO_TEST_CASE(a_repeated_reduction_runs_once_and_only_equal_ones_are_shared) {

@@ -37,8 +37,8 @@ struct backend {
         const auto own = whole(tenfold::slice(start(policy.rank()), start(policy.rank() + 1)));
         if (rows == s.x.extents[0]) return tenfold::mpi::shard(policy, own);
         using result = decltype(tenfold::mpi::shard(policy, own));
-        return result(typename result::extents_type(shape_of(whole)),
-                      {whole.data(), strides_of(whole), nullptr, nullptr});
+        return result(typename result::extents_type(tenfold::detail::shape_of(whole)),
+                      {whole.data(), tenfold::detail::strides_of(whole), nullptr, nullptr});
     }
 
     template <tenfold::expression X> void fetch(const X& x, run& into) const {

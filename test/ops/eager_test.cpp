@@ -12,7 +12,7 @@ namespace {
 template <index_t... Es> using floats = ten::tensor<float, Es...>;
 
 static_assert(std::same_as<decltype(nonzero(floats<2, 3>{})), ten::tensor<index_t, dyn, 2>> &&
-              std::same_as<decltype(nonzero_tuple(floats<>{})), std::array<vec<index_t>, 1>>);
+              std::derived_from<decltype(nonzero_tuple(floats<>{})), std::array<vec<index_t>, 1>>);
 static_assert(typed<decltype(topk(floats<2, 5>{}, ten::fixed<3>).values), float, 2, 3> &&
               typed<decltype(matmul(floats<5, 1, 2, 3>{}, floats<4, 3, 0>{})), float, 5, 4, 2, 0> &&
               typed<decltype(matmul(vec<int>{}, vec<>{})), float>);

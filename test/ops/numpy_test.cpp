@@ -131,7 +131,6 @@ BOOST_AUTO_TEST_CASE(a_bin_has_its_lower_edge_and_the_last_has_both) {
     CHECK_THROWS(value_error, "not finite", histogram(vec<>{1, nan_f}, 2));
     CHECK_THROWS(value_error, "is not positive", histogram(edges, 0));
     CHECK_THROWS(value_error, "ends before it begins", histogram(edges, 2, 1, 0));
-    CHECK_THROWS(value_error, "too narrow", histogram(edges, 1000, 1e6, 1e6 + 1));
     CHECK_THROWS(value_error, "ascending", histogram(edges, flip(edges)));
 }
 

@@ -47,7 +47,7 @@ BOOST_AUTO_TEST_CASE(a_product_overflows_only_if_the_running_one_does) {
 
 BOOST_AUTO_TEST_CASE(a_vectorized_op_need_not_commute) {
     const vec<> x = noise(1001);
-    const auto earlier = ten::vectorized([](auto a, auto) { return a; });
+    const auto earlier = ten::associative(ten::vectorized([](auto a, auto) { return a; }));
     BOOST_TEST(all(scan(x, earlier, 0) == x(0)).item());
     BOOST_TEST(explain(scan(x, earlier, 0)).vectorized == has_simd());
 }

@@ -1,6 +1,9 @@
 // Masks and index tensors in x(...), read and written. The values are NumPy's.
 #include "support/check.hpp"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 BOOST_AUTO_TEST_SUITE(selection)
 
 namespace {
@@ -148,6 +151,41 @@ BOOST_AUTO_TEST_CASE(errors_come_before_any_write) {
     CHECK_THROWS(index_error, "index 3", x(indices{3}, slice(0)) = 1);
     CHECK_THROWS(index_error, "index -1", eval(take(x, mat<int>{{-1}}, 0)));
     BOOST_TEST(array_equal(x, noise(3, 2)));
+}
+
+BOOST_AUTO_TEST_CASE(a_selection_is_assigned_to_one_of_its_own_type) {
+    vec<> x{1, 2, 3}, y{4, 5, 6};
+    const vec<int> i{0};
+    const vec<bool> m{false, false, true};
+    x(i) = y(i);
+    x(m) = y(m);
+    BOOST_TEST(has(x, {3}, {4, 2, 6}));
+}
+
+BOOST_AUTO_TEST_CASE(a_mask_touches_only_what_it_selects) {
+    // Pages that cannot even be read lie between the selected ones.
+    const index_t page = sysconf(_SC_PAGESIZE), length = page / index_t{sizeof(int)};
+    const auto bytes = static_cast<std::size_t>(page);
+    auto* const first = static_cast<int*>(
+        mmap(nullptr, 3 * bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+    BOOST_TEST_REQUIRE(mprotect(first + length, bytes, PROT_NONE) == 0);
+    const auto x = ten::wrap(first, 3, length);
+    const vec<bool> rows{true, false, true};
+    const mat<bool> some = rows(_, newaxis) & (ten::arange(length) % 100 != 0);
+    x(rows) = 2;
+    x(rows) *= 3;
+    x(some) = 7;
+    transpose(x)(transpose(some)) += 1;
+    BOOST_TEST(array_equal(x(rows), where(some(rows), 8, 6)));
+    munmap(first, 3 * bytes);
+}
+
+BOOST_AUTO_TEST_CASE(an_error_in_a_mask_leaves_the_destination_untouched) {
+    vec<int> x = ten::ones<int>(20'000), divisors = x;
+    divisors(-1) = 0;
+    CHECK_THROWS(value_error, "zero", x(1 % divisors == 0) = 5);
+    CHECK_THROWS(index_error, "out of range", x(vec<bool>{true}(1 - divisors)) += 5);
+    BOOST_TEST(all(x == 1).item());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -1,7 +1,5 @@
 // Formulas that are graphs: their named steps are used many times.
-#include "support/check.hpp"
-
-#include <pthread.h>
+#include "support/small_stack.hpp"
 
 #include <thread>
 
@@ -111,23 +109,12 @@ BOOST_AUTO_TEST_CASE(a_slice_computes_only_its_own_elements) {
 }
 
 BOOST_AUTO_TEST_CASE(a_loop_builds_a_formula_that_fits_a_small_stack) {
-    static bool is_right = true;
-    const auto work = [](void*) -> void* {
+    on_small_stack([] {
         for (const index_t columns : {3, 300}) {
             const mat<> x = noise(2, columns);
-            is_right =
-                is_right && allclose(chain(x, 5000), 2) && allclose(sum(chain(x, 5000), 0), 4);
+            BOOST_TEST((allclose(chain(x, 5000), 2) && allclose(sum(chain(x, 5000), 0), 4)));
         }
-        return nullptr;
-    };
-    pthread_attr_t small;
-    pthread_attr_init(&small);
-    pthread_attr_setstacksize(&small, is_optimised ? 128 << 10 : 256 << 10);
-    pthread_t thread;
-    BOOST_TEST_REQUIRE(pthread_create(&thread, &small, work, nullptr) == 0);
-    pthread_join(thread, nullptr);
-    pthread_attr_destroy(&small);
-    BOOST_TEST(is_right);
+    });
 }
 
 BOOST_AUTO_TEST_CASE(an_erased_formula_stays_lazy_and_converts_as_a_tensor_does) {

@@ -175,4 +175,38 @@ BOOST_AUTO_TEST_CASE(an_argument_keeps_all_its_digits) {
     BOOST_TEST(has(roll(ten::arange(3), half), {3}, {1, 2, 0}));
 }
 
+BOOST_AUTO_TEST_CASE(what_is_typed_in_the_first_hour) {
+    vec<> v{1, 2, 3};
+    mat<> x{{1, 2, 3}, {4, 5, 6}};
+    const float* __restrict restricted = v.data();
+    BOOST_TEST(has(ten::wrap(restricted, 2), {2}, {1, 2}));
+
+    std::ostringstream text;
+    text << x.shape() << sum(x).shape() << x(x > 4).shape() << x.strides();
+    BOOST_TEST(text.str() == "(2, 3)()(2)(3, 1)");
+    const auto [rows, columns] = x.shape();
+    BOOST_TEST((rows == 2 && columns == 3));
+    auto shape = x.shape();
+    shape = {1, 2};
+    shape = std::array<index_t, 2>{shape[1], 5};
+    BOOST_TEST(ten::empty<int>(shape).size() == 10);
+
+    v[0] = x[1][-1];
+    x[x > 4] = 0;
+    BOOST_TEST((v[0] == 6 && (v * 2)[1] == 4 && flatten(transpose(x))[1] == 4 && x[x > 2][1] == 4));
+    BOOST_TEST(has(eval(x)[1] + 1, {3}, {5, 1, 1}));
+    BOOST_TEST(has(sliding_window(v, 2), {2, 2}, {6, 2, 2, 3}));
+    BOOST_TEST((has(clamp(v, 3.f, _), {3}, {6, 3, 3}) && has(clamp(v, _, v(1)), {3}, {2, 2, 2})));
+}
+
+BOOST_AUTO_TEST_CASE(one_of_several_unnamed_results_is_kept_alive) {
+    const vec<> x{1, -2, 3};
+    const auto picked = x(nonzero_tuple(x > 0)[0]) + nonzero_tuple(x > 0).back() +
+                        std::get<0>(nonzero_tuple(x > 0));
+    const auto others = sort(x).values + std::get<1>(eval(x, -x)) + unstack(stack(x, x) + 0)[1] +
+                        split(eval(x), 1)[0] + unique_counts(x).counts +
+                        std::get<0>(meshgrid(eval(x)));
+    BOOST_TEST((has(picked, {2}, {1, 7}) && has(others, {3}, {1, -2, 10})));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -14,7 +14,7 @@ static_assert(std::same_as<mat<>, ten::tensor<float, dyn, dyn>>);
 static_assert(ten::statically_empty<ten::tensor<float, dyn, 0>> && !ten::statically_empty<mat<>> &&
               !ten::expression<float>);
 static_assert(std::ranges::contiguous_range<mat<>>);
-static_assert(!std::is_constructible_v<vec<>, int> && !std::is_constructible_v<mat<>, vec<>>);
+static_assert(!std::is_convertible_v<int, vec<>> && !std::is_constructible_v<mat<>, vec<>>);
 
 static_assert(ten::sum(ten::diagonal(ten::tensor<float, 2, 2>{{1, 2}, {3, 4}})).item() == 5);
 static_assert(ten::sum(ten::square(ten::arange<int>(ten::fixed<100>))).item() == 328350);

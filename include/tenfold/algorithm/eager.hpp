@@ -1,11 +1,18 @@
 // What the eager ops share. Their results depend on the data in size or order, so they are tensors.
-// Each checks its arguments here, and leaves the work to a function that is overloaded on the
-// policy.
+// Each checks its arguments, and leaves the work to a function that is overloaded on the policy.
 #pragma once
 
 #include <tenfold/tensor/factories.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
+
+namespace gpu {
+struct overloads {};
+} // namespace gpu
+
+/// The first argument of such a function. It leads argument-dependent lookup to the overloads of
+/// later headers, which a policy's own type must not.
+struct by_policy : gpu::overloads {};
 
 template <class Policy>
 concept host_policy =

@@ -15,7 +15,7 @@ constexpr bool array_equal([[maybe_unused]] const Policy& policy, [[maybe_unused
                            [[maybe_unused]] const B& b) {
     if constexpr (!detail::may_be_equal<detail::extents_t<A>, detail::extents_t<B>>()) return false;
     else
-        return shape_of(a) == shape_of(b) &&
+        return detail::shape_of(a) == detail::shape_of(b) &&
                detail::value_under(policy, tenfold::all(tenfold::equal(a, b)));
 }
 

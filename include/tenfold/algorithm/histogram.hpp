@@ -24,7 +24,7 @@ auto totals_by_bin(const char* op, const Policy& policy, index_t count, const Bi
                    const Weights& weights) {
     vector_under_t<Policy, T> totals(uninitialized_t{}, checked_extents<T>(op, count));
     tenfold::assign(policy, totals, 0);
-    if (!bins.empty()) scatter_into(policy, op, totals, bins, weights, 0, add_fn{});
+    if (!bins.empty()) scatter_into(by_policy{}, policy, op, totals, bins, weights, 0, add_fn{});
     return totals;
 }
 
@@ -37,7 +37,9 @@ auto counted_values(const Policy& policy, const X& x, const Weights& weights, in
     // As unsigned numbers, the negative ones are the largest.
     const auto largest = static_cast<index_t>(
         value_under(policy, unchecked_extremum<true, std::uint64_t>("bincount", values)));
-    if (largest < 0) fail<value_error>("bincount: the value ", largest, " is negative");
+    if (largest < 0)
+        fail<value_error>("bincount: the value ", static_cast<total_t<value_t<X>>>(largest),
+                          std::is_signed_v<value_t<X>> ? " is negative" : " is too large");
     return totals_by_bin<T>("bincount", policy,
                             most(x.empty() ? 0 : least(largest, INT64_MAX - 1) + 1, fewest), values,
                             weights);
@@ -46,6 +48,9 @@ auto counted_values(const Policy& policy, const X& x, const Weights& weights, in
 /// Bins of one width, whose edges are rounded to T.
 template <class T> struct even_bins {
     double low, high, count, width = (high - low) / count, scale = count / (high - low);
+    /// Whether rounding may move an edge by more than half a bin. Some may then be equal.
+    bool is_narrow = width < most(2 * std::numeric_limits<T>::epsilon() * most(high, -low),
+                                  std::numeric_limits<T>::min());
 
     template <class P> TENFOLD_HD TENFOLD_FUSED P edge_at(const P& k) const {
         P exact = simd::select(k == P(count), P(high), P(low) + simd::multiply(k, P(width)));
@@ -61,22 +66,38 @@ template <class T> struct edge_fn : elementwise_op, even_bins<T> {
     }
 };
 
-/// The bin of a value, or `count` if it has none. An estimate is put right by the edges themselves.
+/// The bin of a value, or `count` if it has none.
 template <class T> struct bin_fn : elementwise_op, even_bins<T> {
     static constexpr const char* name = "histogram";
     template <class P> TENFOLD_HD TENFOLD_FUSED auto operator()(const P& value) const {
-        using std::floor;
         auto x = simd::convert<double>(value);
         using D = decltype(x);
-        D one(1), all(this->count), last = all - one;
-        D k = simd::minimum(
-            simd::maximum(floor(simd::multiply(x - D(this->low), D(this->scale))), D(0)), last);
-        k = simd::select(x < this->edge_at(k), k - one, k);
-        k = simd::select(x >= this->edge_at(k + one), simd::minimum(k + one, last), k);
+        D all(this->count), k = this->is_narrow ? searched(x) : estimated(x);
         auto is_inside = simd::both(x >= this->edge_at(D(0)), x <= this->edge_at(all));
         // A small whole number is in the low bits of its sum with 2^52.
         auto bits = simd::bits_as<index_t>(simd::select(is_inside, k, all) + D(0x1p52));
         return bits & decltype(bits)((index_t{1} << 52) - 1);
+    }
+
+  private:
+    /// An estimate is off by at most one, and is put right by the edges themselves.
+    template <class D> TENFOLD_HD TENFOLD_FUSED D estimated(const D& x) const {
+        using std::floor;
+        D one(1), last(this->count - 1);
+        D k = simd::minimum(
+            simd::maximum(floor(simd::multiply(x - D(this->low), D(this->scale))), D(0)), last);
+        k = simd::select(x < this->edge_at(k), k - one, k);
+        return simd::select(x >= this->edge_at(k + one), simd::minimum(k + one, last), k);
+    }
+
+    /// The last bin whose lower edge is not above x.
+    template <class D> TENFOLD_HD TENFOLD_FUSED D searched(const D& x) const {
+        D k(0);
+        for (auto left = static_cast<index_t>(this->count); left > 1; left -= left / 2) {
+            D next = k + simd::splat<D>(left / 2);
+            k = simd::select(x >= this->edge_at(next), next, k);
+        }
+        return k;
     }
 };
 
@@ -129,10 +150,6 @@ auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, d
     if (low > high) detail::fail<value_error>("histogram: the range ends before it begins");
     const double room = low == high ? 0.5 : 0;
     const detail::even_bins<T> even{low - room, high + room, static_cast<double>(count)};
-    if (const double size = detail::most(std::abs(even.low), std::abs(even.high));
-        even.width < size * std::numeric_limits<T>::epsilon() ||
-        even.width < std::numeric_limits<T>::min())
-        detail::fail<value_error>("histogram: the range is too narrow for ", count, " bins");
     return binned{
         detail::counts_in(policy, count,
                           detail::make_map(detail::bin_fn<T>{{}, even}, detail::hold_as<T>(x))),
@@ -161,9 +178,10 @@ auto histogram(const Policy& policy, const X& x, const Edges& edges) {
         detail::fail<value_error>("histogram: there must be two or more edges, in ascending order");
     // The last edge is left out of the search, so that its bin has it.
     const auto place = tenfold::searchsorted(own(slice(-1)), x, right) - 1;
-    auto counts = detail::counts_in(
-        policy, count,
-        tenfold::where((place >= 0) & (x <= detail::subscript(own, -1)), place, count));
+    const auto is_within =
+        detail::compare_by_value(detail::less_equal_fn{}, x, detail::subscript(own, -1));
+    auto counts =
+        detail::counts_in(policy, count, tenfold::where((place >= 0) & is_within, place, count));
     return binned{std::move(counts), std::move(own)};
 }
 

@@ -78,34 +78,12 @@ template <index_t Axis, stored X> decltype(auto) as_matrices(const X& x) {
     else return x;
 }
 
-/// Whether X is a number times elements in memory.
-template <class X> inline constexpr bool is_scaled = false;
-template <class T, node N>
-inline constexpr bool is_scaled<map_node<multiply_fn, scalar_node<T>, N>> =
-    N::tag == node_kind::operand;
-template <class T, node N>
-    requires(N::tag == node_kind::operand)
-inline constexpr bool is_scaled<map_node<multiply_fn, N, scalar_node<T>>> = true;
-
-/// An operand of a product of type T, in memory. A factor of its own goes to `factor` instead,
-/// which spares a copy.
+/// An operand of a product of type T, in memory. The host converts stored elements as it reads
+/// them.
 template <class T, execution_policy Policy, expression X>
-decltype(auto) unscaled(const Policy& policy, const X& x, [[maybe_unused]] T& factor) {
-    if constexpr (is_scaled<X> && std::same_as<value_t<X>, T> &&
-                  std::same_as<memory_t<X>, typename Policy::memory_type> &&
-                  std::floating_point<T>) {
-        constexpr int number =
-            std::same_as<std::remove_cvref_t<decltype(slot<0>(x.children))>, scalar_node<T>> ? 0
-                                                                                             : 1;
-        factor *= slot<number>(x.children).value;
-        const auto elements = slot<1 - number>(x.children).elements();
-        return basic_view<const T, extents_t<X>, memory_t<X>>(elements.first, extents_of(x),
-                                                              elements.strides);
-    } else if constexpr (host_policy<Policy> && stored<X>) {
-        return in_memory<value_t<X>>(policy, x); // it is converted as it is read
-    } else {
-        return in_memory<T>(policy, x);
-    }
+decltype(auto) stored_factor(const Policy& policy, const X& x) {
+    return in_memory<std::conditional_t<host_policy<Policy> && stored<X>, value_t<X>, T>>(policy,
+                                                                                          x);
 }
 
 template <execution_policy Policy, expression A, expression B, class T>
@@ -126,7 +104,7 @@ void multiply_as_sum(const Policy& policy, const A& a, const B& b, T* out) {
 
 /// Whether a library can take X as it is.
 template <class T, class X>
-inline constexpr bool is_ready = (stored<X> || is_scaled<X>) && std::same_as<value_t<X>, T>;
+inline constexpr bool is_ready = stored<X> && std::same_as<value_t<X>, T>;
 
 /// On the host, a dot product is quicker as a formula, and so is a vector's product with a matrix
 /// that would have to be stored first.
@@ -140,15 +118,12 @@ template <int Batch, execution_policy Policy, expression A, expression B, stored
 void multiply_stored(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
                      Result& result) {
     using T = value_t<Result>;
-    T factor = simd::convert<T>(1);
-    const auto& left = unscaled<T>(policy, a, factor);
-    const auto& right = unscaled<T>(policy, b, factor);
+    const auto& left = stored_factor<T>(policy, a);
+    const auto& right = stored_factor<T>(policy, b);
     if constexpr (matrix_products<Policy>::template takes<T>)
         multiply_batches<Policy, Batch>(policy, batch, as_matrices<0>(left), as_matrices<1>(right),
                                         data_of(result));
     else multiply_as_sum(policy, left, right, data_of(result));
-    if constexpr ((is_scaled<A> || is_scaled<B>) && std::floating_point<T>)
-        tenfold::assign(policy, result, tenfold::multiply(result, factor));
 }
 
 template <execution_policy Policy, expression A, expression B>

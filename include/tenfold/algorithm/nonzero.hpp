@@ -33,26 +33,39 @@ inline index_t count_true(const bool* flags, index_t count) {
     return total;
 }
 
-/// Writes the indices of the true elements among [begin, end) of a row-major mask.
+/// Calls f(an index, the flags from there on as bits) for the elements [begin, end) of a row-major
+/// mask. No word goes past the end of its row.
+template <index_t Rank, std::invocable<dims<Rank>, std::uint64_t> F>
+TENFOLD_INLINE void for_each_word(const bool* mask, const array<index_t, Rank>& shape,
+                                  index_t begin, index_t end, F f) {
+    dims<Rank> index{};
+    for (index_t k = Rank - 1, rest = begin; k >= 0; rest /= shape[k--]) index[k] = rest % shape[k];
+    for (const index_t length = shape[Rank - 1]; begin < end;) {
+        const index_t count = least(least(end - begin, length - index[Rank - 1]), 64);
+        f(index, bits_of(mask + begin, count));
+        begin += count;
+        index[Rank - 1] += count;
+        if (index[Rank - 1] < length) continue;
+        index[Rank - 1] = 0;
+        TENFOLD_UNROLL
+        for (index_t k = Rank - 2; k >= 0; --k) {
+            if (++index[k] < shape[k]) break;
+            index[k] = 0;
+        }
+    }
+}
+
+/// Writes the indices of the true elements among those.
 template <index_t Rank>
 void write_true_indices(const bool* mask, const array<index_t, Rank>& shape, index_t begin,
                         index_t end, index_t* out) {
-    const index_t length = shape[Rank - 1];
-    dims<Rank> index{};
-    for (index_t k = Rank - 1, rest = begin; k >= 0; rest /= shape[k--]) index[k] = rest % shape[k];
-    for (index_t column = index[Rank - 1]; begin < end;) {
-        const index_t count = least(least(end - begin, length - column), 64);
-        for (auto bits = bits_of(mask + begin, count); bits != 0; bits &= bits - 1) {
+    for_each_word(mask, shape, begin, end, [out](dims<Rank> index, std::uint64_t bits) mutable {
+        for (; bits != 0; bits &= bits - 1) {
             TENFOLD_UNROLL
             for (int k = 0; k < Rank - 1; ++k) *out++ = index[k];
-            *out++ = column + std::countr_zero(bits);
+            *out++ = index[Rank - 1] + std::countr_zero(bits);
         }
-        begin += count;
-        column += count;
-        if (column < length) continue;
-        column = 0;
-        for (index_t k = Rank - 2; k >= 0 && ++index[k] == shape[k]; --k) index[k] = 0;
-    }
+    });
 }
 
 /// Counts the true elements of each chunk, allocates exactly, and then fills in each chunk's rows.
@@ -79,7 +92,7 @@ auto indices_of_flags(const Policy& policy, const bool* mask, const array<index_
 }
 
 template <host_policy Policy, expression Mask>
-auto true_indices(const Policy& policy, const Mask& mask) {
+auto true_indices(by_policy, const Policy& policy, const Mask& mask) {
     const auto flags = evaluated_aside(policy, mask);
     return indices_of_flags(policy, flags.data(), shape_of(flags));
 }
@@ -91,7 +104,7 @@ inline namespace TENFOLD_ABI {
 /// The indices of the elements that are not zero, one to a row, in row-major order.
 template <detail::local_policy Policy, expression X>
 auto nonzero(const Policy& policy, const X& x) {
-    return true_indices(policy, detail::hold_as<bool>(x));
+    return true_indices(detail::by_policy{}, policy, detail::hold_as<bool>(x));
 }
 
 /// The same as one vector for each axis. Rank 0 counts as a vector of one element.
@@ -101,7 +114,9 @@ auto nonzero_tuple(const Policy& policy, const X& x) {
         return tenfold::nonzero_tuple(policy, tenfold::flatten(detail::hold(x)));
     } else {
         const auto found = detail::transient(policy, tenfold::nonzero(policy, x));
-        std::array<detail::tensor_under_t<Policy, index_t, detail::extents<dyn>>, X::rank()> result;
+        detail::tensor_list<detail::tensor_under_t<Policy, index_t, detail::extents<dyn>>,
+                            X::rank()>
+            result;
         for (std::size_t k = 0; k < X::rank(); ++k) tenfold::assign(policy, result[k], found(_, k));
         return result;
     }
@@ -116,7 +131,8 @@ masked_select(const Policy& policy, const X& x, const Mask& mask) {
                   "tenfold: a mask must hold bools");
     detail::require_broadcastable<detail::extents_t<X>, detail::extents_t<Mask>>();
     constexpr int rank = detail::most(detail::rank_v<X>, detail::rank_v<Mask>);
-    const auto joint = detail::broadcast_shapes<rank>("masked_select", shape_of(x), shape_of(mask));
+    const auto joint = detail::broadcast_shapes<rank>("masked_select", detail::shape_of(x),
+                                                      detail::shape_of(mask));
     std::array<index_t, std::size_t{rank}> shape{};
     std::copy(joint.begin(), joint.end(), shape.begin());
 

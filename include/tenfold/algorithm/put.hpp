@@ -19,8 +19,8 @@ template <stored X> byte_range bytes_of(const X& x) {
 /// Updates the elements of x at `offsets + places`, in row-major order. The places are a generator
 /// with the shape of the values. Both other operands are read before anything is written.
 template <host_policy Policy, stored X, node Offsets, node Places, expression Values, class Update>
-void update_at(const Policy& policy, const X& x, const Offsets& offsets, const Places& places,
-               const Values& values, Update update) {
+void update_at(by_policy, const Policy& policy, const X& x, const Offsets& offsets,
+               const Places& places, const Values& values, Update update) {
     using T = value_t<X>;
     constexpr int rank = rank_v<Places>, last = most(rank - 1, 0);
     const auto at = evaluated_aside(policy, offsets);
@@ -79,8 +79,9 @@ void put(const char* op, const Policy& policy, const X& x,
     const auto map = selected::template map_with<0>(shape_of(x), dims<listed>{});
     const index_node places(dynamic_extents<selected::rank>(extents.shape()),
                             map.strides(strides_of(x)));
-    if constexpr (stored<Values>) update_at(policy, x, offsets, places, values, update);
-    else update_at(policy, x, offsets, places, source, update);
+    if constexpr (stored<Values>)
+        update_at(by_policy{}, policy, x, offsets, places, values, update);
+    else update_at(by_policy{}, policy, x, offsets, places, source, update);
 }
 
 } // namespace detail::inline TENFOLD_ABI

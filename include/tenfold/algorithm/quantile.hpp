@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/algorithm/sort.hpp>
+#include <tenfold/ops/classify.hpp>
 #include <tenfold/ops/generators.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
@@ -15,11 +16,22 @@ template <class T> struct mix_fn : elementwise_op {
 
     template <class P>
     TENFOLD_HD TENFOLD_FUSED auto operator()(const P& low, const P& high, const P& top) const {
-        P mixed = simd::multiply(low, P(1 - part)) + simd::multiply(high, P(part));
+        // Each half is measured from its own end, and stops at the middle, so that results ascend
+        // with the part. An infinite gap needs weights, under which both terms ascend.
+        P gap = high - low, middle = weighted(low, high, 0.5), mixed = middle;
+        if (part < 0.5) mixed = simd::minimum(low + simd::multiply(gap, P(part)), middle);
+        if (part > 0.5) mixed = simd::maximum(high - simd::multiply(gap, P(1 - part)), middle);
+        mixed = simd::select(isfinite_fn{}(gap), mixed, weighted(low, high, part));
         return simd::convert<T>(
             simd::select(simd::is_nan(top), top, simd::select(low == high, low, mixed)));
     }
     friend bool operator==(mix_fn a, mix_fn b) { return a.part == b.part; }
+
+  private:
+    template <class P>
+    TENFOLD_HD static TENFOLD_FUSED P weighted(const P& low, const P& high, double by) {
+        return simd::multiply(low, P(1 - by)) + simd::multiply(high, P(by));
+    }
 };
 
 /// Writes the keys that have some ascending ranks, counted from `first`, and leaves the others in

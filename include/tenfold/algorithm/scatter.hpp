@@ -14,7 +14,7 @@ struct replace_fn {
 
 /// Sets `element = update(element, value)` for each index, in row-major order. There are some.
 template <host_policy Policy, stored Result, expression I, expression Source, class Update>
-void scatter_into(const Policy& policy, const char* op, Result& result, const I& indices,
+void scatter_into(by_policy, const Policy& policy, const char* op, Result& result, const I& indices,
                   const Source& source, int axis, Update update) {
     const auto& at = in_memory<index_t>(policy, indices);
     const auto& from = in_memory<value_t<Source>>(policy, source);
@@ -56,8 +56,8 @@ auto scattered(const char* op, const Policy& policy, const X& x, const I& indice
     if constexpr (!statically_empty<I>) {
         if (indices.empty()) return result;
         if constexpr (stored<Source>)
-            scatter_into(policy, op, result, indices, source, along, update);
-        else scatter_into(policy, op, result, indices, values, along, update);
+            scatter_into(by_policy{}, policy, op, result, indices, source, along, update);
+        else scatter_into(by_policy{}, policy, op, result, indices, values, along, update);
     }
     return result;
 }

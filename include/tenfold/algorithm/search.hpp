@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/algorithm/eager.hpp>
+#include <tenfold/ops/by_value.hpp>
 #include <tenfold/ops/generators.hpp>
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/ops/scans.hpp>
@@ -31,18 +32,18 @@ template <class T> struct table {
             const index_t half = (left + 1) / 2;
             left -= half;
             for (index_t k = 0; k < N; ++k)
-                at[k] += half & -index_t{precedes<AfterEquals>(
-                                    simd::convert<U>((*this)[at[k] + half - 1]), x[k])};
+                at[k] += half & -index_t{precedes<AfterEquals>((*this)[at[k] + half - 1], x[k])};
         }
         return at;
     }
 
   private:
-    template <bool OrEquals, class U> TENFOLD_HD static bool precedes(const U& item, const U& x) {
-        if constexpr (OrEquals) return simd::either(item <= x, simd::is_nan(x));
-        else if constexpr (std::floating_point<U>)
-            return simd::both(!(item >= x), !simd::is_nan(item));
-        else return item < x;
+    template <bool OrEquals, class U> TENFOLD_HD static bool precedes(const T& item, const U& x) {
+        if constexpr (OrEquals)
+            return simd::either(by_value_fn<less_equal_fn>{}(item, x), simd::is_nan(x));
+        else if constexpr (kind_of<promote_t<T, U>> == kind::floating)
+            return simd::both(!by_value_fn<greater_equal_fn>{}(item, x), !simd::is_nan(item));
+        else return by_value_fn<less_fn>{}(item, x);
     }
 };
 
@@ -100,19 +101,20 @@ template <class T, bool AfterEquals> struct search_fn : search_op {
     friend bool operator==(const search_fn& a, const search_fn& b) { return a.sorted == b.sorted; }
 };
 
-template <class X, class Y> struct interp_fn : search_op {
+template <class Real, class X, class Y> struct interp_fn : search_op {
     static constexpr const char* name = "interp";
     table<X> points;
     table<Y> values;
 
     template <class P, class... Held>
-    TENFOLD_HD TENFOLD_FUSED P operator()(const P& x, const Held&...) const {
-        return on_array(x, [&]<class T, index_t N>(array<T, N> lanes) {
+    TENFOLD_HD TENFOLD_FUSED auto operator()(const P& x, const Held&...) const {
+        return on_array(x, [&]<class T, index_t N>(const array<T, N>& lanes) {
             const auto places = points.template places_of<true>(lanes);
+            array<Real, N> results;
             for (index_t k = 0; k < N; ++k)
-                lanes[k] =
-                    between(most(places[k] - 1, 0), least(places[k], points.length - 1), lanes[k]);
-            return lanes;
+                results[k] = static_cast<Real>(
+                    between(most(places[k] - 1, 0), least(places[k], points.length - 1), lanes[k]));
+            return results;
         });
     }
     friend bool operator==(const interp_fn& a, const interp_fn& b) {
@@ -120,27 +122,40 @@ template <class X, class Y> struct interp_fn : search_op {
     }
 
   private:
-    template <class T> TENFOLD_HD T between(index_t left, index_t after, T x) const {
-        const auto from = static_cast<T>(points[left]), low = static_cast<T>(values[left]),
-                   high = static_cast<T>(values[after]);
-        if (simd::is_nan(x)) return x;
-        if (x == from || low == high) return low;
-        return simd::multiply((high - low) / (static_cast<T>(points[after]) - from), x - from) +
-               low;
+    using wide = promote_t<Real, double>;
+
+    template <class T> TENFOLD_HD wide between(index_t left, index_t after, T x) const {
+        const auto low = simd::convert<wide>(values[left]),
+                   high = simd::convert<wide>(values[after]);
+        if (simd::is_nan(x)) return simd::convert<wide>(x);
+        const wide along = distance(points[left], x);
+        if (along == 0 || low == high || left == after) return low;
+        const wide slope = (high - low) / distance(points[left], points[after]),
+                   from_left = low + simd::multiply(slope, along);
+        // Beside an infinity, only the other end gives a result.
+        return simd::is_nan(from_left) ? high - simd::multiply(slope, distance(x, points[after]))
+                                       : from_left;
+    }
+
+    /// Integers are subtracted before they are rounded.
+    template <class A, class B> TENFOLD_HD static wide distance(A from, B to) {
+        using exact = std::conditional_t<std::integral<A> && std::integral<B>, std::uint64_t, wide>;
+        return static_cast<wide>(simd::convert<exact>(to) - simd::convert<exact>(from));
     }
 };
 
 template <bool AfterEquals, expression Sorted, operand_like X>
 auto searched(Sorted&& sorted, X&& x) {
-    using T = plain_number_t<promote_t<value_t<Sorted>, operand_value_t<X>>>;
-    static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
-    // As in a comparison, a floating scalar has the type of the table.
-    using common = std::conditional_t<std::floating_point<T>, promoted_t<Sorted, X>, T>;
+    using T = value_t<Sorted>;
+    using U = operand_value_t<X>;
+    static_assert(!is_complex<T> && !is_complex<U>,
+                  "tenfold: complex numbers have no order; use abs(z) or real(z)");
     auto [items, held] = as_table(std::forward<Sorted>(sorted));
-    const search_fn<value_t<Sorted>, AfterEquals> search{{}, items};
-    if constexpr (float16<common>)
-        return make_map(search, hold_beside<common, true>(std::forward<X>(x)), std::move(held));
-    else return make_map(search, hold_as<common>(std::forward<X>(x)), std::move(held));
+    const search_fn<T, AfterEquals> search{{}, items};
+    // As in a comparison, a floating scalar has the type of the table, so 0.1 finds 0.1f.
+    if constexpr (!expression<X> && kind_of<T> == kind::floating && kind_of<U> == kind::floating)
+        return make_map(search, hold_as<computed_t<T>>(simd::convert<T>(x)), std::move(held));
+    else return make_map(search, hold_as<plain_number_t<U>>(std::forward<X>(x)), std::move(held));
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -169,9 +184,10 @@ auto interp(X&& x, Points&& points, Values&& values) {
         detail::fail<shape_error>("interp: there are ", from.length, " points and ", to.length,
                                   " values");
     if (from.length == 0) detail::fail<value_error>("interp: there are no points");
+    using real = detail::real_or_double_t<detail::computed_t<common>>;
     return detail::result_for<common>(detail::make_map(
-        detail::interp_fn<detail::value_t<Points>, detail::value_t<Values>>{{}, from, to},
-        detail::hold_as<detail::real_or_double_t<detail::computed_t<common>>>(std::forward<X>(x)),
+        detail::interp_fn<real, detail::value_t<Points>, detail::value_t<Values>>{{}, from, to},
+        detail::hold_as<detail::plain_number_t<detail::operand_value_t<X>>>(std::forward<X>(x)),
         std::move(held_points), std::move(held_values)));
 }
 
@@ -180,8 +196,8 @@ template <expression X, detail::index_tensor Counts, detail::axis_like Axis>
 auto repeat(X&& x, const Counts& counts, Axis axis) {
     static_assert(detail::rank_v<Counts> == 1 && detail::integer<detail::value_t<Counts>>,
                   "tenfold: the counts of repeat are an integer, or a vector of them");
-    const index_t extent =
-        detail::extent_along(shape_of(x), detail::checked_axis<detail::rank_v<X>>("repeat", axis));
+    const index_t extent = detail::extent_along(
+        detail::shape_of(x), detail::checked_axis<detail::rank_v<X>>("repeat", axis));
     if (counts.size() != extent && counts.size() != 1)
         detail::fail<shape_error>("repeat: there are ", counts.size(),
                                   " counts for an axis of extent ", extent);

@@ -1,11 +1,13 @@
 // What indexing by a mask or by index tensors gives. Over stored elements it can be assigned to.
 #pragma once
 
-#include <tenfold/algorithm/nonzero.hpp>
 #include <tenfold/algorithm/put.hpp>
+#include <tenfold/algorithm/update_where.hpp>
 #include <tenfold/ops/composites.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
+
+namespace abi_types {
 
 /// Derived has `as_node()`, by which `hold` reads it, and `write(policy, x)`.
 template <class Derived, class T, class Extents, class Memory>
@@ -24,9 +26,14 @@ class selection_base : public expression_base<T, Extents, Memory> {
                    T, dynamic_extents<Extents::rank>>(values);
     }
 
+    void operator=(const selection_base&) const = delete; // or it would rival Derived's own
+
     /// One element, or a read-only part.
     template <class... Is> constexpr auto operator()(Is&&... indices) const {
         return self().as_node()(std::forward<Is>(indices)...);
+    }
+    template <class... Is> constexpr auto operator[](Is&&... indices) const {
+        return (*this)(std::forward<Is>(indices)...);
     }
     template <class... Is>
         requires element_index<Extents, Is...>
@@ -36,6 +43,9 @@ class selection_base : public expression_base<T, Extents, Memory> {
 
   protected:
     using selection_base::expression_base::expression_base;
+    constexpr selection_base() = default;
+    constexpr selection_base(const selection_base&) = default;
+    ~selection_base() = default;
 
   private:
     constexpr const Derived& self() const { return static_cast<const Derived&>(*this); }
@@ -76,6 +86,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE indexed_view
     Tensors by_;
 };
 
+} // namespace abi_types
+
 template <index_t Rank, index_t Axes>
 constexpr void check_mask(const array<index_t, Axes>& mask, const array<index_t, Rank>& shape,
                           int first) {
@@ -102,6 +114,8 @@ template <class Extents, stored Positions> auto along_first_axis(Positions posit
         subscript(std::move(positions), _, 0));
 }
 
+namespace abi_types {
+
 /// The slices under a mask of the leading axes of a view, or of a sharded tensor. Their number is
 /// found anew whenever it is needed, which a fill does not.
 template <expression Whole, node Mask>
@@ -123,10 +137,10 @@ class TENFOLD_NODISCARD_ASSIGNABLE masked_view
         return *this;
     }
 
-    template <class = void> friend dims<rest + 1> shape_of(const masked_view& x) {
-        return with_leading<axes>(shape_of(x.whole_), tenfold::count_nonzero(x.mask_).item());
+    dims<rest + 1> counted_shape() const {
+        return with_leading<axes>(shape_of(whole_), tenfold::count_nonzero(mask_).item());
     }
-    std::array<index_t, rest + 1> shape() const { return this->to_std(shape_of(*this)); }
+    axis_values<rest + 1> shape() const { return this->to_std(shape_of(*this)); }
     index_t extent(extent_like auto k) const {
         return shape_of(*this)[this->existing_axis("extent", to_index(k))];
     }
@@ -156,7 +170,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE masked_view
                 fail<shape_error>("assign: shape ", shape_of(source),
                                   " does not broadcast to the slices under a mask of shape ",
                                   shape_of(mask_), " in shape ", shape_of(whole_));
-            fill(policy, source);
+            update(policy, source,
+                   [](const auto&, const auto& value) -> const auto& { return value; });
         } else {
             static_assert(stored<Whole>, "tenfold: the elements under a mask cannot be counted "
                                          "across processes; apply it to x.local()");
@@ -164,17 +179,13 @@ class TENFOLD_NODISCARD_ASSIGNABLE masked_view
         }
     }
 
-    const Whole& whole() const { return whole_; }
-
-    /// Takes the selected elements from something that broadcasts to the whole.
-    template <execution_policy Policy, node X> void fill(const Policy& policy, const X& x) const {
-        using spread = extents_for<keeping_axes<axes + rest>(extents_t<Mask>::statics, 0).shape>;
-        const auto chosen = [&] {
-            if constexpr (rest == 0) return mask_;
-            else return reindexed<spread>(mask_, keeping_axes<axes + rest>(shape_of(mask_), 0));
-        };
-        // Unqualified, so that it finds MPI's.
-        assign(policy, whole_, tenfold::where(chosen(), source_of<value_t<Whole>>(x), whole_));
+    /// Sets each slice to `f(slice, operand)`, which needs no count.
+    template <execution_policy Policy, operand_like X, class F>
+    void update(const Policy& policy, const X& operand, F f) const {
+        constexpr bool has_policy = !std::same_as<memory, sharded_memory> || !local_policy<Policy>;
+        static_assert(has_policy, "tenfold: a sharded expression needs its policy: "
+                                  "assign(world, x(mask), value)");
+        if constexpr (has_policy) update_where(by_policy{}, policy, whole_, mask_, operand, f);
     }
 
   private:
@@ -214,6 +225,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE masked_view
     }
 };
 
+} // namespace abi_types
+
 /// The same for a formula, which has no elements to assign to.
 template <node X, node Mask> auto under_mask(const X& x, const Mask& mask) {
     using memory = joint_memory_t<X, Mask>;
@@ -241,7 +254,7 @@ auto without_mask([[maybe_unused]] const X& x, I&& index, [[maybe_unused]] int f
         auto vectors = tenfold::nonzero_tuple(default_policy<memory_t<X>>, index);
         await<memory_t<X>>();
         return std::apply([](auto&... each) { return std::make_tuple(std::move(each)...); },
-                          vectors);
+                          static_cast<typename decltype(vectors)::list&>(vectors));
     }
 }
 

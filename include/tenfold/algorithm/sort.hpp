@@ -148,8 +148,8 @@ void order_alike(const line_to_order<T>& model, ForLines for_lines,
 
 /// Writes the first `count` of each line along an axis, and where they came from.
 template <host_policy Policy, stored X, stored Values, stored Indices>
-void order_lines(const Policy& policy, const X& x, int axis, bool largest_first, Values& values,
-                 Indices& indices) {
+void order_lines(by_policy, const Policy& policy, const X& x, int axis, bool largest_first,
+                 Values& values, Indices& indices) {
     const line_to_order<value_t<X>> first{data_of(x),
                                           extent_along(shape_of(x), axis),
                                           extent_along(strides_of(x), axis),
@@ -193,8 +193,8 @@ auto ordered(const Policy& policy, const X& x, int axis, index_t count, bool lar
                         tensor_under_t<Policy, index_t, Extents>(uninitialized_t{}, extents)};
     if constexpr (!Extents::is_empty && !is_complex<T>)
         if (!result.values.empty())
-            order_lines(policy, in_memory<T>(policy, x), axis, largest_first, result.values,
-                        result.indices);
+            order_lines(by_policy{}, policy, in_memory<T>(policy, x), axis, largest_first,
+                        result.values, result.indices);
     return result;
 }
 
@@ -214,7 +214,7 @@ auto sort(const Policy& policy, const X& x, const Options&... options) {
     const int along = detail::checked_axis<detail::rank_v<X>>(
         "sort", detail::option_or<detail::axes_option>(axis<-1>, options...));
     return detail::ordered<detail::extents_t<X>>(policy, x, along,
-                                                 detail::extent_along(shape_of(x), along),
+                                                 detail::extent_along(detail::shape_of(x), along),
                                                  detail::count_of<descending_t, Options...> > 0);
 }
 
@@ -239,7 +239,8 @@ auto topk(const Policy& policy, const X& x, K k, const Options&... options) {
         return detail::with_extent(source, at, source[at] == 0 ? 0 : detail::static_value<K>);
     });
     const int along = detail::checked_axis<rank>("topk", given);
-    const index_t count = detail::to_index(k), length = detail::extent_along(shape_of(x), along);
+    const index_t count = detail::to_index(k),
+                  length = detail::extent_along(detail::shape_of(x), along);
     if (count < 0 || count > length)
         detail::fail<value_error>("topk: k = ", count, " is out of range for an axis of extent ",
                                   length);

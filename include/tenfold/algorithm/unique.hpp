@@ -52,8 +52,8 @@ template <execution_policy Policy, class T> class sorted_runs {
         tensor_under_t<Policy, index_t, Extents> result(uninitialized_t{}, extents);
         auto line = dense_view<typename Policy::memory_type>(data_of(result), extents_of(order));
         if (!line.empty())
-            scatter_into(policy_, "unique", line, order, tenfold::cumsum(is_start(), 0) - 1, 0,
-                         replace_fn{});
+            scatter_into(by_policy{}, policy_, "unique", line, order,
+                         tenfold::cumsum(is_start(), 0) - 1, 0, replace_fn{});
         return result;
     }
 
@@ -140,7 +140,9 @@ auto isin(const Policy& policy, const X& x, const Among& among) {
     // Without its last element, the search always ends at one.
     tenfold::assign(
         policy, result,
-        detail::looked_up_in("isin", sorted, tenfold::searchsorted(sorted(slice(-1)), x)) == x);
+        detail::compare_by_value(
+            detail::equal_fn{},
+            detail::looked_up_in("isin", sorted, tenfold::searchsorted(sorted(slice(-1)), x)), x));
     return result;
 }
 

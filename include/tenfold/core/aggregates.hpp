@@ -69,6 +69,8 @@ template <class T> TENFOLD_HD constexpr T least(T a, std::type_identity_t<T> b) 
 template <class T> TENFOLD_HD constexpr T most(T a, std::type_identity_t<T> b) {
     return a < b ? b : a;
 }
+/// Sizes have 64 bits everywhere, but size_t may have 32.
+constexpr bool is_addressable(index_t bytes) { return std::in_range<std::ptrdiff_t>(bytes); }
 inline index_t address_of(const void* pointer) {
     return static_cast<index_t>(reinterpret_cast<std::intptr_t>(pointer));
 }

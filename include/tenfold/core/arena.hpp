@@ -1,7 +1,7 @@
 // The memory of one evaluation: its graph, its plan and its scratch.
 #pragma once
 
-#include <tenfold/core/aggregates.hpp>
+#include <tenfold/core/error.hpp>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -55,6 +55,7 @@ class arena {
     /// Makes sure of so many more bytes, and returns false if the heap does not have them.
     bool secure(index_t bytes) {
         if (bytes <= end_ - next_) return true;
+        if (!is_addressable(header + bytes)) return false;
         void* const block =
             ::operator new(static_cast<std::size_t>(header + bytes), aligned, std::nothrow);
         if (block == nullptr) return false;
@@ -112,6 +113,8 @@ class arena {
     [[gnu::noinline]] std::byte* from_heap(index_t bytes) {
         constexpr index_t least_bytes = 32 << 10;
         const index_t size = most(bytes, least_bytes);
+        if (!is_addressable(header + size))
+            fail<shape_error>("scratch: ", size, " bytes are more than this machine can address");
         std::byte* const first =
             adopt(::operator new(static_cast<std::size_t>(header + size), aligned));
         ask_for_huge_pages(first, size);

@@ -7,6 +7,10 @@
 
 namespace tenfold {
 
+struct whole_t {};
+/// A whole axis, or a bound of a slice or of `clamp` that is left out.
+inline constexpr whole_t _{};
+
 template <index_t... As> struct axes_t {};
 
 /// Axes known at compile time: static extents are kept, and a bad axis does not compile.

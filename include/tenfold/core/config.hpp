@@ -92,10 +92,18 @@ template <bool Condition> inline constexpr bool is_true = Condition;
 /// The condition of a static_assert that fails once its template is used.
 template <class> inline constexpr bool never = false;
 
+// Argument-dependent lookup searches the namespaces of a type, of its bases and of its template
+// arguments, where a function of ours could outbid the user's own. So the types that users hold
+// are in this namespace, or in `abi_types` if they depend on the flags, and no function is.
+namespace shared_types {
+
 /// Where an expression's elements live. Scalars and generators go with any memory.
 struct any_memory {};
 struct host_memory {};
 struct sharded_memory {}; ///< spread over MPI processes; the host's goes with it
+
+} // namespace shared_types
+using namespace shared_types;
 
 } // namespace detail
 } // namespace tenfold

@@ -128,6 +128,8 @@ TENFOLD_INLINE constexpr void check_shape(const char* op, const array<index_t, R
     }
 }
 
+namespace shared_types {
+
 /// A shape. It is an empty class when every extent is static.
 template <index_t... Es> class extents {
   public:
@@ -179,6 +181,8 @@ template <index_t... Es> class extents {
     struct nothing {};
     [[no_unique_address]] std::conditional_t<is_static, nothing, dims<rank>> values_{};
 };
+
+} // namespace shared_types
 
 template <index_t Rank, array<index_t, Rank> Statics,
           class = std::make_integer_sequence<index_t, Rank>>

@@ -13,6 +13,8 @@ namespace detail {
 // functions take single words, and the compiler's vectors of them alike. Rounding is to nearest
 // even, and needs no subnormal float, which a processor may have been told to flush.
 
+namespace shared_types {
+
 /// IEEE 754's binary16.
 struct half_format {
     static constexpr int digits = 11, exponent_bits = 5;
@@ -108,6 +110,8 @@ template <class Format> class [[gnu::may_alias]] basic_float16 {
             Format::template narrow<float>(__builtin_bit_cast(std::uint32_t, value)));
     }
 };
+
+} // namespace shared_types
 
 } // namespace detail
 

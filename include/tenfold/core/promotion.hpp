@@ -87,6 +87,10 @@ operator|(promotion<S1, W1>, promotion<S2, W2>) {
     return {};
 }
 
+/// An integer type that float cannot hold exactly.
+template <class T>
+concept wide_integer = std::integral<T> && sizeof(T) > 2;
+
 /// The result type of sqrt, mean and true division.
 template <class T> using floating_t = std::conditional_t<std::integral<T>, float, T>;
 

@@ -1,6 +1,7 @@
 // The policy that shares the tasks of a schedule among OpenMP threads.
 #pragma once
 
+#include <tenfold/core/failure_of.hpp>
 #include <tenfold/cpu/seq.hpp>
 
 #ifdef _OPENMP
@@ -21,15 +22,9 @@ class first_failure {
   public:
     /// Calls f unless something has failed.
     template <std::invocable F> void guard(F f) noexcept {
-#ifdef __cpp_exceptions
-        try {
-            if (!has_failed_.load(std::memory_order_relaxed)) f();
-        } catch (...) {
-            if (!has_failed_.exchange(true)) exception_ = std::current_exception();
-        }
-#else
-        f();
-#endif
+        if (has_failed_.load(std::memory_order_relaxed)) return;
+        if (const auto failure = failure_of(f); failure && !has_failed_.exchange(true))
+            exception_ = failure;
     }
 
     void rethrow() const {

@@ -38,6 +38,9 @@ inline constexpr index_t rows_between_widenings = 64;
 inline constexpr index_t scanned_rows = 4;
 /// `any` and `all` look whether they are decided after so many wide steps.
 inline constexpr index_t steps_between_stops = 32;
+
+/// With no more of 64 flags set than this, a write through a mask goes one by one, not in lanes.
+inline constexpr int sparse_flags = 16;
 /// More reductions than this in one loop would not fit the registers.
 inline constexpr int most_siblings = 4;
 /// With more operands than this, a call for each block costs little beside the block.

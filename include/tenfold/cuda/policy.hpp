@@ -33,6 +33,8 @@ template <class T, device_runtime Runtime> class temporary {
     }
 };
 
+namespace abi_types {
+
 /// Evaluates asynchronously, in the order of a stream.
 template <device_runtime Runtime> struct policy {
     using memory_type = typename Runtime::memory_type;
@@ -85,5 +87,8 @@ template <device_runtime Runtime> struct policy {
         }
     };
 };
+
+} // namespace abi_types
+using namespace abi_types;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

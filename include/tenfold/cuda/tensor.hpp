@@ -74,6 +74,8 @@ template <class T, index_t... Es>
 class device_tensor
     : public detail::basic_tensor<T, detail::extents<Es...>, detail::device_memory> {
     using base = detail::basic_tensor<T, detail::extents<Es...>, detail::device_memory>;
+    static_assert(!detail::gpu::is_long_double<T>,
+                  "tenfold: a GPU has no long double; use double on the device");
 
   public:
     using base::base;
@@ -137,7 +139,7 @@ template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         detail::result_under_t<gpu_policy, X> result(detail::uninitialized_t{},
                                                      detail::extents_of(x));
-        policy.runtime.copy(x.data(), x.size(), data_of(result));
+        policy.runtime.copy(x.data(), x.size(), detail::data_of(result));
         return result;
     } else {
         return tenfold::to_device(policy, detail::evaluated_aside(seq, x));

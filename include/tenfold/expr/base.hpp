@@ -3,10 +3,14 @@
 
 #include <tenfold/core/axes.hpp>
 #include <tenfold/core/concepts.hpp>
-
-#include <array>
+#include <tenfold/core/lists.hpp>
 
 namespace tenfold {
+namespace detail {
+
+struct shape_of_fn;
+
+} // namespace detail
 
 /// The base of tensors, views and formulas. It is what lets `tensor y = expr` deduce its type.
 template <class T, class Extents, class Memory> class expression_base {
@@ -27,17 +31,13 @@ template <class T, class Extents, class Memory> class expression_base {
         return extents_.shape()[existing_axis("extent", detail::to_index(k))];
     }
 
-    constexpr std::array<index_t, Extents::rank> shape() const { return to_std(extents_.shape()); }
+    constexpr detail::axis_values<Extents::rank> shape() const { return to_std(extents_.shape()); }
     constexpr index_t size() const { return detail::product(extents_.shape()); }
     [[nodiscard]] constexpr bool empty() const { return size() == 0; }
 
-    // This and its like are templates, or g++ would warn of each after any other error.
-    template <class = void>
-    friend TENFOLD_INLINE constexpr detail::dims<Extents::rank> shape_of(const expression_base& x) {
-        return x.extents_.shape();
-    }
-
   protected:
+    friend detail::shape_of_fn;
+
     constexpr expression_base() = default;
     TENFOLD_INLINE constexpr explicit expression_base(const Extents& extents) : extents_(extents) {}
 
@@ -49,7 +49,7 @@ template <class T, class Extents, class Memory> class expression_base {
     }
 
     static constexpr auto to_std(const detail::dims<Extents::rank>& values) {
-        std::array<index_t, Extents::rank> result{};
+        detail::axis_values<Extents::rank> result{};
         int k = 0;
         for (index_t& item : result) item = values[k++];
         return result;
@@ -60,9 +60,51 @@ template <class T, class Extents, class Memory> class expression_base {
 
 namespace detail {
 
+// These three are objects, since argument-dependent lookup would find a friend function.
+
+struct shape_of_fn {
+    template <class T, class Extents, class Memory>
+    TENFOLD_INLINE constexpr dims<Extents::rank>
+    operator()(const expression_base<T, Extents, Memory>& x) const {
+        return x.extents_.shape();
+    }
+    /// That of the elements under a mask.
+    template <class X>
+        requires requires(const X& x) { x.counted_shape(); }
+    auto operator()(const X& x) const {
+        return x.counted_shape();
+    }
+};
+inline constexpr shape_of_fn shape_of{};
+
+/// A plain pointer, in any memory.
+struct data_of_fn {
+    template <stored X> TENFOLD_INLINE constexpr auto* operator()(X&& x) const {
+        if constexpr (std::remove_cvref_t<X>::owns_elements) return x.first();
+        else return x.at_.data;
+    }
+};
+inline constexpr data_of_fn data_of{};
+
+struct strides_of_fn {
+    template <stored X> TENFOLD_INLINE constexpr dims<rank_v<X>> operator()(const X& x) const {
+        if constexpr (X::owns_elements) return x.extents_.strides();
+        else return x.at_.strides;
+    }
+};
+inline constexpr strides_of_fn strides_of{};
+
 template <expression X> TENFOLD_INLINE constexpr auto extents_of(const X& x) {
     return extents_t<X>(shape_of(x));
 }
+
+/// Beside a U, `c ? U : x` would convert an x of rank 0 to that type, and lose its fraction or its
+/// upper bits. So x has two rival constructors from U, which make the conditional ill-formed. One
+/// would do for g++, but clang overlooks it.
+template <class U, class T, class Extents>
+concept would_truncate =
+    Extents::rank == 0 && std::is_arithmetic_v<U> && std::is_arithmetic_v<computed_t<T>> &&
+    !std::same_as<std::common_type_t<U, computed_t<T>>, U> && !std::same_as<U, T>;
 
 /// Whether an expression in memory A can be evaluated in B.
 template <class A, class B>

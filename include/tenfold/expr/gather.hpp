@@ -24,11 +24,14 @@ struct index_range {
     }
 };
 
+namespace abi_types {
+
 /// Element i is the source's at `map(i)`, moved along `axis` by element i of the indices, which
 /// broadcast to the result.
 template <node Indices, node Source, class Extents>
 struct [[nodiscard]] gather_node : lazy<gather_node<Indices, Source, Extents>, node_kind::gather,
                                         value_t<Source>, Extents, joint_memory_t<Indices, Source>> {
+    using gather_node::lazy::lazy;
     using gather_node::lazy::operator=;
     using indices_type = Indices;
     using map_type = index_map<Extents::rank, rank_v<Source>>;
@@ -55,5 +58,7 @@ struct [[nodiscard]] gather_node : lazy<gather_node<Indices, Source, Extents>, n
     constexpr const Indices& indices() const { return slot<0>(children); }
     constexpr const Source& source() const { return slot<1>(children); }
 };
+
+} // namespace abi_types
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

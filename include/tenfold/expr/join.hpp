@@ -7,6 +7,8 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+namespace abi_types {
+
 template <class T, class Extents, node... Pieces>
 struct [[nodiscard]] join_node : lazy<join_node<T, Extents, Pieces...>, node_kind::join, T, Extents,
                                       joint_memory_t<Pieces...>> {
@@ -20,6 +22,8 @@ struct [[nodiscard]] join_node : lazy<join_node<T, Extents, Pieces...>, node_kin
         : join_node::lazy(extents), name(op), children{{std::move(pieces)}...}, axis(along) {}
 };
 
+} // namespace abi_types
+
 /// A tensor that is not empty, in a list whose length the types do not know.
 struct listed_piece {
     const void* data;
@@ -27,6 +31,8 @@ struct listed_piece {
     /// From the last axis, with 0 for an extent of 1. Null if it is contiguous and row-major.
     const dims<max_rank>* strides;
 };
+
+namespace abi_types {
 
 template <class T, class Extents, class Memory>
 struct [[nodiscard]] listed_join_node
@@ -43,5 +49,7 @@ struct [[nodiscard]] listed_join_node
         : listed_join_node::lazy(extents), name(op), pieces(list), owner(std::move(keeper)),
           axis(along) {}
 };
+
+} // namespace abi_types
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

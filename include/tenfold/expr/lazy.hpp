@@ -59,10 +59,15 @@ template <class X> void refuse_assignment() {
                   "make it a tensor, as in auto x = eval(a + b)");
 }
 
+namespace abi_types {
+
 template <class Derived, node_kind Tag, class T, class Extents, class Memory>
 class lazy : public expression_base<T, Extents, Memory> {
   public:
     static constexpr node_kind tag = Tag;
+
+    template <would_truncate<T, Extents> U> lazy(U) = delete;
+    template <would_truncate<T, Extents> U> lazy(const U&) = delete;
 
     /// One element, computed now.
     template <class... Is>
@@ -83,6 +88,10 @@ class lazy : public expression_base<T, Extents, Memory> {
         requires has_index_tensor<Is...>
     constexpr auto operator()(Is&&... indices) const {
         return detail::subscript_by_tensors(self(), std::forward<Is>(indices)...);
+    }
+
+    template <class... Is> constexpr auto operator[](Is&&... indices) const {
+        return (*this)(std::forward<Is>(indices)...);
     }
 
     TENFOLD_INLINE constexpr T item() const
@@ -117,5 +126,7 @@ class lazy : public expression_base<T, Extents, Memory> {
   private:
     constexpr const Derived& self() const { return static_cast<const Derived&>(*this); }
 };
+
+} // namespace abi_types
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

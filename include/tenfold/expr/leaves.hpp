@@ -8,10 +8,13 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+namespace abi_types {
+
 /// Elements that someone else owns. Element is const except in the destination of an assignment.
 template <class Element, class Extents, class Memory>
 struct [[nodiscard]] operand_node : lazy<operand_node<Element, Extents, Memory>, node_kind::operand,
                                          std::remove_const_t<Element>, Extents, Memory> {
+    using operand_node::lazy::lazy;
     using operand_node::lazy::operator=;
 
     Element* first;
@@ -24,6 +27,8 @@ struct [[nodiscard]] operand_node : lazy<operand_node<Element, Extents, Memory>,
     TENFOLD_INLINE constexpr const operand_node& elements() const { return *this; }
 };
 
+} // namespace abi_types
+
 template <class N> inline constexpr bool is_operand_node = false;
 template <class Element, class Extents, class Memory>
 inline constexpr bool is_operand_node<operand_node<Element, Extents, Memory>> = true;
@@ -34,6 +39,8 @@ template <stored X> TENFOLD_INLINE constexpr auto elements_of(const X& x) {
                                                                      strides_of(x));
 }
 
+namespace abi_types {
+
 /// A tensor that was a temporary. Copies of the node share it, unless it is inline and not large.
 template <stored Tensor>
 class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::operand,
@@ -43,6 +50,7 @@ class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::oper
                                      sizeof(Tensor) <= most_inline_bytes;
 
   public:
+    using owner_node::lazy::lazy;
     using owner_node::lazy::operator=;
     template <stored From>
     constexpr explicit owner_node(From&& tensor)
@@ -86,6 +94,8 @@ struct [[nodiscard]] index_node
     constexpr index_node(const Extents& extents, const dims<Extents::rank>& steps)
         : index_node::lazy(extents), strides(steps) {}
 };
+
+} // namespace abi_types
 
 // For a formula of 16-bit floats: see unrounded.hpp.
 template <class N> inline constexpr bool is_unrounded = false;

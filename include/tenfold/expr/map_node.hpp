@@ -64,22 +64,27 @@ template <class F, node... Children>
 using map_result_t =
     std::remove_cvref_t<std::invoke_result_t<const F&, const value_t<Children>&...>>;
 
-template <class F, node... Children>
-struct [[nodiscard]] map_node
-    : lazy<map_node<F, Children...>, node_kind::map, map_result_t<F, Children...>,
-           broadcast_extents<extents_t<Children>...>, joint_memory_t<Children...>> {
-    using map_node::lazy::operator=;
+namespace abi_types {
+
+template <class Key, node... Children>
+struct [[nodiscard]] basic_map_node
+    : lazy<basic_map_node<Key, Children...>, node_kind::map,
+           map_result_t<typename Key::type, Children...>, broadcast_extents<extents_t<Children>...>,
+           joint_memory_t<Children...>> {
+    using function_type = typename Key::type;
+    using basic_map_node::lazy::lazy;
+    using basic_map_node::lazy::operator=;
     using extents_type = broadcast_extents<extents_t<Children>...>;
 
-    [[no_unique_address]] F function;
+    [[no_unique_address]] function_type function;
     tuple<Children...> children;
 
     template <node... Cs>
-    TENFOLD_INLINE constexpr map_node(F f, Cs&&... operands)
-        : map_node::lazy(joint_extents(operands...)), function(std::move(f)),
+    TENFOLD_INLINE constexpr basic_map_node(function_type f, Cs&&... operands)
+        : basic_map_node::lazy(joint_extents(operands...)), function(std::move(f)),
           children{{Children(std::forward<Cs>(operands))}...} {}
 
-    template <class... Cs> using with = map_node<F, Cs...>;
+    template <class... Cs> using with = basic_map_node<Key, Cs...>;
 
   private:
     template <node... Cs>
@@ -101,9 +106,13 @@ struct [[nodiscard]] map_node
             return result;
         } else
             return extents_type(
-                broadcast_shapes<extents_type::rank>(F::name, shape_of(operands)...));
+                broadcast_shapes<extents_type::rank>(function_type::name, shape_of(operands)...));
     }
 };
+
+} // namespace abi_types
+
+template <class F, node... Children> using map_node = basic_map_node<key_of<F>, Children...>;
 
 template <class... Extents> constexpr void require_broadcastable() {
     static_assert(is_true<broadcastable<Extents...>>,

@@ -37,10 +37,13 @@ TENFOLD_HD TENFOLD_INLINE constexpr stretch stretch_at(boundary ends, index_t at
     return {counts ? 1 : length - 1, 0, at - length, INT64_MAX};
 }
 
+namespace abi_types {
+
 /// Element i is the child's at i + start.
 template <node Child, class Extents>
 struct [[nodiscard]] pad_node
     : lazy<pad_node<Child, Extents>, node_kind::pad, value_t<Child>, Extents, memory_t<Child>> {
+    using pad_node::lazy::lazy;
     using pad_node::lazy::operator=;
     const char* name;
     Child child;
@@ -56,6 +59,8 @@ struct [[nodiscard]] pad_node
         return {name, std::move(other), extents_of(*this), start, ends};
     }
 };
+
+} // namespace abi_types
 
 /// A function of a `boundary::outside` and a padded source, which has a `value` for outside. If the
 /// source `is_empty`, it must not be evaluated.

@@ -33,6 +33,9 @@ template <class Input, class Result> struct reducer_base {
 
     static constexpr index_t chain = 1 << 16;
     static constexpr bool takes_packs = true;
+    /// If not, it folds one axis in order. Its partial result is its state, and goes on from chain
+    /// to chain without `combine` or `merge`.
+    static constexpr bool is_associative = true;
     /// Whether `start` must be given one of the elements. Otherwise only the sample's type counts.
     static constexpr bool needs_sample = false;
     /// Whether it takes several operations for each element, and has a costly merge to spread.
@@ -98,34 +101,40 @@ template <class Extents, class Axes, bool Keep> constexpr auto reduced_statics()
 /// The reduced axes of a node whose type does not name them.
 inline constexpr axis_set dynamic_axes = ~axis_set{0};
 
-template <class Reducer, node Child, class Extents, axis_set StaticAxes>
-class [[nodiscard]] reduce_node
-    : public lazy<reduce_node<Reducer, Child, Extents, StaticAxes>, node_kind::reduce,
-                  typename Reducer::result_type, Extents, memory_t<Child>> {
+namespace abi_types {
+
+template <class Key, node Child, class Extents, axis_set StaticAxes>
+class [[nodiscard]] basic_reduce_node
+    : public lazy<basic_reduce_node<Key, Child, Extents, StaticAxes>, node_kind::reduce,
+                  typename Key::type::result_type, Extents, memory_t<Child>> {
   public:
-    using reduce_node::lazy::operator=;
+    using reducer_type = typename Key::type;
+    using basic_reduce_node::lazy::lazy;
+    using basic_reduce_node::lazy::operator=;
     /// Whether the type shows that no axis is kept.
     static constexpr bool is_total = Extents::static_size == 1;
 
     const char* name;
-    Reducer reducer;
+    reducer_type reducer;
     Child child;
 
-    TENFOLD_INLINE constexpr reduce_node(const char* op, Reducer r, Child&& operand,
-                                         axis_set reduced)
-        : reduce_node::lazy(Extents(reduced_shape<Extents::rank>(shape_of(operand), reduced))),
+    TENFOLD_INLINE constexpr basic_reduce_node(const char* op, reducer_type r, Child&& operand,
+                                               axis_set reduced)
+        : basic_reduce_node::lazy(
+              Extents(reduced_shape<Extents::rank>(shape_of(operand), reduced))),
           name(op), reducer(std::move(r)), child(std::move(operand)), axes_(reduced) {}
 
     // Member by member, which g++ keeps in registers. It would copy a tree with padding as a block,
     // and stall on loading what it has just stored in pieces.
-    TENFOLD_INLINE constexpr reduce_node(const reduce_node& x)
-        : reduce_node::lazy(x), name(x.name), reducer(x.reducer), child(x.child), axes_(x.axes_) {}
-    TENFOLD_INLINE constexpr reduce_node(reduce_node&& x) noexcept
-        : reduce_node::lazy(x), name(x.name), reducer(std::move(x.reducer)),
+    TENFOLD_INLINE constexpr basic_reduce_node(const basic_reduce_node& x)
+        : basic_reduce_node::lazy(x), name(x.name), reducer(x.reducer), child(x.child),
+          axes_(x.axes_) {}
+    TENFOLD_INLINE constexpr basic_reduce_node(basic_reduce_node&& x) noexcept
+        : basic_reduce_node::lazy(x), name(x.name), reducer(std::move(x.reducer)),
           child(std::move(x.child)), axes_(x.axes_) {}
-    ~reduce_node() = default;
+    ~basic_reduce_node() = default;
 
-    template <class... C> using with = reduce_node<Reducer, only_t<C...>, Extents, StaticAxes>;
+    template <class... C> using with = basic_reduce_node<Key, only_t<C...>, Extents, StaticAxes>;
     template <node C> constexpr with<C> over(C other) const {
         return {name, reducer, std::move(other), axes_};
     }
@@ -137,6 +146,11 @@ class [[nodiscard]] reduce_node
   private:
     axis_set axes_;
 };
+
+} // namespace abi_types
+
+template <class Reducer, node Child, class Extents, axis_set StaticAxes>
+using reduce_node = basic_reduce_node<key_of<Reducer>, Child, Extents, StaticAxes>;
 
 template <bool Keep, class Reducer, node Child, class Axes>
 TENFOLD_INLINE constexpr auto make_reduce(const char* op, Reducer reducer, Child child,

@@ -50,9 +50,12 @@ template <int Out, int In> struct index_map {
     }
 };
 
+namespace abi_types {
+
 template <node Child, class Extents>
 struct [[nodiscard]] reindex_node : lazy<reindex_node<Child, Extents>, node_kind::reindex,
                                          value_t<Child>, Extents, memory_t<Child>> {
+    using reindex_node::lazy::lazy;
     using reindex_node::lazy::operator=;
 
     Child child;
@@ -70,6 +73,7 @@ struct [[nodiscard]] reindex_node : lazy<reindex_node<Child, Extents>, node_kind
 template <node Child, class Extents>
 struct [[nodiscard]] reshape_node : lazy<reshape_node<Child, Extents>, node_kind::reshape,
                                          value_t<Child>, Extents, memory_t<Child>> {
+    using reshape_node::lazy::lazy;
     using reshape_node::lazy::operator=;
 
     Child child;
@@ -77,6 +81,8 @@ struct [[nodiscard]] reshape_node : lazy<reshape_node<Child, Extents>, node_kind
     constexpr reshape_node(Child&& source, const Extents& extents)
         : reshape_node::lazy(extents), child(std::move(source)) {}
 };
+
+} // namespace abi_types
 
 /// A view of stored elements that outlive the call, else a node. Maps that read an element more
 /// than once pass `Writable = false`.

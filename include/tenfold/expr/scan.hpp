@@ -8,13 +8,15 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// The base of every scanner, which works on single values and packs alike. It needs no identity.
 ///
 ///     start(x, k)               the state of the one element at position k
-///     combine(earlier, later)   associative, but not always commutative
+///     combine(earlier, later)   not always commutative
 ///     finish(state)             the result
 template <class Input, class Result> struct scanner_base {
     using input_type = Input;
     using result_type = Result;
 
     static constexpr bool takes_packs = true;
+    /// If not, `later` is always one element. Then it must not regroup either.
+    static constexpr bool is_associative = true;
     /// Whether neighbours may be combined in a tree, within a pack. If not, they go one by one, and
     /// the scanner may offer `is_unmoved(state, pack)` to skip a pack.
     static constexpr bool regroups = true;
@@ -26,23 +28,32 @@ template <class Input, class Result> struct scanner_base {
 template <class Scanner, int Part>
 using scan_result_t = std::conditional_t<Part == 0, typename Scanner::result_type, index_t>;
 
-template <class Scanner, node Child, int Part>
-struct [[nodiscard]] scan_node
-    : lazy<scan_node<Scanner, Child, Part>, node_kind::scan, scan_result_t<Scanner, Part>,
-           extents_t<Child>, memory_t<Child>> {
-    using scan_node::lazy::operator=;
+namespace abi_types {
+
+template <class Key, node Child, int Part>
+struct [[nodiscard]] basic_scan_node
+    : lazy<basic_scan_node<Key, Child, Part>, node_kind::scan,
+           scan_result_t<typename Key::type, Part>, extents_t<Child>, memory_t<Child>> {
+    using scanner_type = typename Key::type;
+    using basic_scan_node::lazy::lazy;
+    using basic_scan_node::lazy::operator=;
 
     static constexpr int part = Part;
 
     const char* name;
-    Scanner scanner;
+    scanner_type scanner;
     Child child;
     axis_set along; ///< one axis, or none at rank 0
 
-    constexpr scan_node(const char* op, Scanner s, Child&& operand, axis_set axis)
-        : scan_node::lazy(extents_of(operand)), name(op), scanner(std::move(s)),
+    constexpr basic_scan_node(const char* op, scanner_type s, Child&& operand, axis_set axis)
+        : basic_scan_node::lazy(extents_of(operand)), name(op), scanner(std::move(s)),
           child(std::move(operand)), along(axis) {}
 };
+
+} // namespace abi_types
+
+template <class Scanner, node Child, int Part>
+using scan_node = basic_scan_node<key_of<Scanner>, Child, Part>;
 
 template <int Part = 0, class Scanner, node Child, axis_like Axis>
 constexpr auto make_scan(const char* op, Scanner scanner, Child child, const Axis& axis) {

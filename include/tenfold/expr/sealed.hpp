@@ -119,10 +119,14 @@ class sealed_pointer {
 template <class Memory, node X> constexpr sealed_pointer seal(X&& x);
 template <class T, class Extents, class Memory, class X> constexpr auto sealed_as(X&& x);
 
+namespace abi_types {
+
 template <class T, class Extents, class Memory>
 class TENFOLD_NODISCARD_ASSIGNABLE sealed_node
     : public lazy<sealed_node<T, Extents, Memory>, node_kind::sealed, T, Extents, Memory> {
   public:
+    using sealed_node::lazy::lazy;
+
     sealed_pointer body;
 
     constexpr sealed_node(const Extents& extents, sealed_pointer of)
@@ -144,5 +148,7 @@ class TENFOLD_NODISCARD_ASSIGNABLE sealed_node
         return *this;
     }
 };
+
+} // namespace abi_types
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -9,10 +9,13 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+namespace abi_types {
+
 /// A formula that had a name when it was used. Only those can be used twice.
 template <node Child>
 struct [[nodiscard]] step_node
     : lazy<step_node<Child>, node_kind::step, value_t<Child>, extents_t<Child>, memory_t<Child>> {
+    using step_node::lazy::lazy;
     using step_node::lazy::operator=;
 
     Child child;
@@ -20,6 +23,8 @@ struct [[nodiscard]] step_node
     TENFOLD_INLINE constexpr explicit step_node(const Child& named)
         : step_node::lazy(extents_of(named)), child(named) {}
 };
+
+} // namespace abi_types
 
 template <node N> TENFOLD_INLINE constexpr const auto& unmarked(const N& n) {
     if constexpr (N::tag == node_kind::step) return n.child;

@@ -11,8 +11,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// Unlike a cast, it rounds only what is stored.
 template <float16 To> struct on_store_fn : cast_fn<To> {};
 
-template <class T, class Child>
-inline constexpr bool is_unrounded<map_node<on_store_fn<T>, Child>> = true;
+template <class Child>
+inline constexpr bool is_unrounded<map_node<on_store_fn<half>, Child>> = true;
+template <class Child>
+inline constexpr bool is_unrounded<map_node<on_store_fn<bfloat16>, Child>> = true;
 template <class Child, class Extents>
 inline constexpr bool is_unrounded<reindex_node<Child, Extents>> = is_unrounded<Child>;
 template <class Child, class Extents>

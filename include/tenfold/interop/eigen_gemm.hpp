@@ -1,13 +1,9 @@
-// One product of matrices in memory, by Eigen.
+// Products of matrices in memory, by Eigen. Call them under `run_eigen`.
 #pragma once
 
 #include <tenfold/plan/product.hpp>
 
 #include <Eigen/Core>
-
-#ifdef _OPENMP
-#include <omp.h>
-#endif
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -30,17 +26,6 @@ template <class T, class F> void with_eigen_map(const matrix_ref<T>& m, F f) {
                                                   stride(most(m.step, m.rows))));
 }
 
-/// While it lives, Eigen starts no threads from this one. Its own would change the bits.
-struct without_eigens_threads {
-#ifdef _OPENMP
-    int before = omp_get_max_threads();
-
-    without_eigens_threads() { omp_set_num_threads(1); }
-    without_eigens_threads(const without_eigens_threads&) = delete;
-    ~without_eigens_threads() { omp_set_num_threads(before); }
-#endif
-};
-
 template <class T> auto eigen_result(T* out, index_t rows, index_t columns, index_t pitch) {
     using E = eigen_element_t<T>;
     using by_rows = Eigen::Matrix<E, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -50,7 +35,6 @@ template <class T> auto eigen_result(T* out, index_t rows, index_t columns, inde
 
 template <class T>
 void multiply_by_eigen(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out, index_t pitch) {
-    [[maybe_unused]] const without_eigens_threads alone;
     auto to = eigen_result(out, a.rows, b.columns, pitch);
     with_eigen_map(a, [&](const auto& left) {
         with_eigen_map(b, [&](const auto& right) { to.noalias() = left * right; });
@@ -59,7 +43,6 @@ void multiply_by_eigen(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out, i
 
 /// Writes the upper triangle of a matrix times its transpose.
 template <class T> void square_by_eigen(const matrix_ref<T>& a, T* out, index_t pitch) {
-    [[maybe_unused]] const without_eigens_threads alone;
     auto to = eigen_result(out, a.rows, a.rows, pitch);
     with_eigen_map(a, [&](const auto& left) {
         to.template triangularView<Eigen::Upper>() = left * left.transpose();

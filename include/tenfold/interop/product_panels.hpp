@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/thin_product.hpp>
+#include <tenfold/interop/eigen_call.hpp>
 #include <tenfold/interop/eigen_gemm.hpp>
 #include <tenfold/interop/product_copies.hpp>
 
@@ -59,19 +60,10 @@ template <class T> class product_panels {
     void run(index_t begin, index_t end) const {
         if (is_thin_ && each_ == 1 && reads_left_ && reads_right_ && c_.is_row_major())
             return run_in_place(begin, end);
-        buffers memory;
-        while (begin < end) {
-            const index_t panel = each_ == 1 ? 0 : begin % each_;
-            // No bit depends on where a thin product's columns are cut, and long rows stream best.
-            const index_t taken =
-                is_thin_ && !cuts_rows_ && reads_right_
-                    ? least(least(end - begin, each_ - panel), thin_panels_at_once)
-                    : 1;
-            const index_t first = panel * length_;
-            multiply(each_ == 1 ? begin : begin / each_,
-                     {first, least(taken * length_, side() - first)}, memory);
-            begin += taken;
-        }
+        if (is_thin_) return run_panels(begin, end);
+        run_eigen(static_cast<double>(rows() + columns()) * static_cast<double>(depth()) *
+                      sizeof(T),
+                  [&] { run_panels(begin, end); });
     }
 
   private:
@@ -163,6 +155,22 @@ template <class T> class product_panels {
             memory.whole_of = from;
         }
         return copy;
+    }
+
+    void run_panels(index_t begin, index_t end) const {
+        buffers memory;
+        while (begin < end) {
+            const index_t panel = each_ == 1 ? 0 : begin % each_;
+            // No bit depends on where a thin product's columns are cut, and long rows stream best.
+            const index_t taken =
+                is_thin_ && !cuts_rows_ && reads_right_
+                    ? least(least(end - begin, each_ - panel), thin_panels_at_once)
+                    : 1;
+            const index_t first = panel * length_;
+            multiply(each_ == 1 ? begin : begin / each_,
+                     {first, least(taken * length_, side() - first)}, memory);
+            begin += taken;
+        }
     }
 
     void multiply(index_t number, index_span panel, buffers& memory) const {

@@ -42,7 +42,7 @@ named_tensor named(std::string name, X&& x) {
     if constexpr (!detail::owned_in<X, detail::host_memory>) {
         return tenfold::named(std::move(name), detail::value_on_host(x));
     } else if constexpr (std::is_lvalue_reference_v<X>) {
-        const auto shape = shape_of(x);
+        const auto shape = detail::shape_of(x);
         return {std::move(name),
                 detail::kind_code<T>,
                 sizeof(T),

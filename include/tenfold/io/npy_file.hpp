@@ -30,7 +30,7 @@ void save_npy(const std::filesystem::path& path, const X& x) {
                   "tenfold: .npy has no bfloat16; use cast<float>, or save_safetensors");
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         const std::string header = detail::npy::header_text(
-            detail::kind_code<T>, sizeof(T), {shape_of(x).begin(), detail::rank_v<X>});
+            detail::kind_code<T>, sizeof(T), {detail::shape_of(x).begin(), detail::rank_v<X>});
         detail::output_file out("save_npy", path);
         out.write(header.data(), header.size());
         out.write(x.data(), static_cast<std::size_t>(x.size()) * sizeof(T));

@@ -100,7 +100,7 @@ std::ostream& operator<<(std::ostream& out, const X& x) {
         else return out << value;
     } else {
         if (x.empty()) return out << "[]";
-        auto shape = shape_of(x);
+        auto shape = detail::shape_of(x);
         detail::axis_set elided = 0;
         for (int k = 0; k < rank && 2 * rank <= max_rank && x.size() > detail::print_threshold;
              ++k) {

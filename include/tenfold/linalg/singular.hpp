@@ -149,7 +149,7 @@ auto matrix_rank(const Policy& policy, const X& x, std::optional<double> rtol = 
     const auto batch = detail::batch_of("matrix_rank", x);
     auto result = batch.template result<index_t>();
     detail::for_each_svd(policy, x, batch, factors::none, [&](index_t k, const factors& found) {
-        data_of(result)[k] = found.rank(rtol);
+        detail::data_of(result)[k] = found.rank(rtol);
     });
     return result;
 }

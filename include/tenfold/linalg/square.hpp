@@ -81,7 +81,7 @@ auto det(const Policy& policy, const X& x) {
     auto result = batch.template result<T>();
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
-        data_of(result)[k] = detail::signed_pivots(batch.get(a, k)).prod();
+        detail::data_of(result)[k] = detail::signed_pivots(batch.get(a, k)).prod();
         return nullptr;
     });
     return result;
@@ -103,8 +103,8 @@ auto slogdet(const Policy& policy, const X& x) {
             sign = pivot == T{0} || sign == T{0} ? T{0} : sign * (pivot / std::abs(pivot));
             logarithm += std::log(double{std::abs(pivot)});
         }
-        data_of(result.sign)[k] = sign;
-        data_of(result.logabsdet)[k] = static_cast<real>(logarithm);
+        detail::data_of(result.sign)[k] = sign;
+        detail::data_of(result.logabsdet)[k] = static_cast<real>(logarithm);
         return nullptr;
     });
     return result;

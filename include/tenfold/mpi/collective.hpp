@@ -41,6 +41,13 @@ class collective_call {
         return all;
     }
 
+    /// Gives every process the bytes of one.
+    void broadcast(void* first, index_t bytes, int from) {
+        const int count = checked_count(op, bytes, "bytes in a row");
+        require_same(bytes);
+        check(MPI_Bcast(first, count, MPI_BYTE, from, group));
+    }
+
     /// Fills in the other processes' rows. Those of process k start at offsets[k].
     void share_rows(void* all, index_t row_bytes, std::span<const index_t> offsets) {
         checked_count(op, offsets.back(), "rows");

@@ -1,6 +1,7 @@
 // eval and assign under an MPI policy.
 #pragma once
 
+#include <tenfold/algorithm/update_where.hpp>
 #include <tenfold/mpi/shard.hpp>
 
 namespace tenfold {
@@ -30,6 +31,36 @@ auto evaluate_all(const mpi::policy<Local>& world, const Xs&... xs) {
 }
 
 } // namespace detail::sharding::inline TENFOLD_ABI
+
+namespace detail::inline TENFOLD_ABI {
+
+/// No process writes until all have their mask and operand.
+template <host_policy Local, expression X, node Mask, node Operand, class Update>
+void update_where(by_policy, const mpi::policy<Local>& world, const X& x, const Mask& mask,
+                  const Operand& operand, Update update) {
+    sharding::collective_call::run("assign", *world.group, [&](sharding::collective_call& call) {
+        sharding::localizer localize(call, world.local);
+        const sharding::split by = localize.split_of(hold(x));
+        // The rows of an operand that lies along the first axis of x, and else all of it.
+        const auto value_of = [&]<node N>(const N& n, bool is_along) {
+            const sharding::split own = is_along ? by : nullptr;
+            if (sharding::common_split("assign", own, localize.split_of(n)) != own)
+                sharding::refuse_to_move("assign", "the destination is whole");
+            return evaluated_aside(world.local, localize(n, sharding::own_rows(n, own)));
+        };
+        const auto flags = value_of(mask, rank_v<Mask> > 0);
+        const auto value =
+            value_of(operand, rank_v<Operand> == rank_v<X> &&
+                                  sharding::all_rows(operand).end == sharding::all_rows(x).end);
+        call.holds_on_all(true);
+        if constexpr (sharded<X>)
+            update_where(by_policy{}, world.local, x.local(), flags, value, update);
+        else update_where(by_policy{}, world.local, x, flags, value, update);
+        return true;
+    });
+}
+
+} // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
 

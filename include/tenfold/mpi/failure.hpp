@@ -2,24 +2,9 @@
 #pragma once
 
 #include <tenfold/core/error.hpp>
-
-#include <exception>
+#include <tenfold/core/failure_of.hpp>
 
 namespace tenfold::detail::sharding {
-
-/// Calls f, and returns what it throws.
-template <std::invocable F> std::exception_ptr failure_of(F f) noexcept {
-#ifdef __cpp_exceptions
-    try {
-        f();
-    } catch (...) {
-        return std::current_exception();
-    }
-#else
-    f();
-#endif
-    return nullptr;
-}
 
 /// It needs no memory, as the failure may be for lack of that.
 template <std::derived_from<error>... Errors> struct failure_report_of {

@@ -83,19 +83,19 @@ template <execution_policy Local> class localizer {
                                   : all_rows(x));
     }
 
-    template <class F, node... Children>
-    auto part(const map_node<F, Children...>& n, row_range rows) {
+    template <class Key, node... Children>
+    auto part(const basic_map_node<Key, Children...>& n, row_range rows) {
         return n.children.unpack([&](const auto&... each) {
-            return map_node<F, decltype(broadcast(each, n, rows))...>{n.function,
-                                                                      broadcast(each, n, rows)...};
+            return basic_map_node<Key, decltype(broadcast(each, n, rows))...>{
+                n.function, broadcast(each, n, rows)...};
         });
     }
 
-    template <class Reducer, node Child, class Extents, axis_set Axes>
-    auto part(const reduce_node<Reducer, Child, Extents, Axes>& n, row_range rows) {
+    template <class Key, node Child, class Extents, axis_set Axes>
+    auto part(const basic_reduce_node<Key, Child, Extents, Axes>& n, row_range rows) {
         const auto within = [&]<node N>(const N& from, row_range some) {
             auto child = (*this)(from.child, some);
-            return reduce_node<Reducer, decltype(child), rows_extents<Extents>, Axes>(
+            return basic_reduce_node<Key, decltype(child), rows_extents<Extents>, Axes>(
                 n.name, n.reducer, std::move(child), n.axes());
         };
         if constexpr (rank_v<Child> == 0 || (Axes != dynamic_axes && !contains(Axes, 0))) {
@@ -124,23 +124,23 @@ template <execution_policy Local> class localizer {
         return rows_in_memory(result, row_major_strides(shape_of(n)), 0, n, rows);
     }
 
-    template <class Scanner, node Child, int Part>
-    auto scan_of(const scan_node<Scanner, Child, Part>& n, row_range rows) {
+    template <class Key, node Child, int Part>
+    auto scan_of(const basic_scan_node<Key, Child, Part>& n, row_range rows) {
         auto child = (*this)(n.child, rows);
-        return scan_node<Scanner, decltype(child), Part>(n.name, n.scanner, std::move(child),
-                                                         n.along);
+        return basic_scan_node<Key, decltype(child), Part>(n.name, n.scanner, std::move(child),
+                                                           n.along);
     }
 
     template <stored Rows, node Scan>
     void scan(Rows& destination, const Scan& own, const split& by) {
         if constexpr (rank_v<Scan> > 0)
             if (by && contains(own.along, 0))
-                return scan_across(call_, local_, destination, own, by->own());
+                return scan_across(call_, local_, destination, own, *by);
         tenfold::assign(local_, destination, own);
     }
 
-    template <class Scanner, node Child, int Part>
-    auto part(const scan_node<Scanner, Child, Part>& n, row_range rows) {
+    template <class Key, node Child, int Part>
+    auto part(const basic_scan_node<Key, Child, Part>& n, row_range rows) {
         const split by = split_of(n);
         const row_range own = own_rows(n, by);
         const auto extents = extents_for_rows(n, own);

@@ -1,9 +1,7 @@
 // A reduction over the sharded axis: each process reduces its rows to states, which MPI merges.
 #pragma once
 
-#include <tenfold/mpi/collective.hpp>
-#include <tenfold/mpi/tensor.hpp>
-#include <tenfold/tensor/factories.hpp>
+#include <tenfold/mpi/relay.hpp>
 
 namespace tenfold::detail::sharding::inline TENFOLD_ABI {
 
@@ -32,6 +30,14 @@ template <execution_policy Local, node N, node States>
 auto merged(collective_call& call, const Local& local, const N& n, const States& own,
             const split& by) {
     const auto& reducer = n.reducer;
+    if constexpr (!N::reducer_type::is_associative) {
+        if (by) {
+            auto last = rows_like(own.child, 1);
+            last = reducer.identity;
+            relayed_scan(call, local, reducer.op, own.child, *by, last);
+            return tenfold::eval(tenfold::reshape(last, last.size()));
+        }
+    }
     auto states = tenfold::eval(local, own);
     const std::span items(states.begin(), states.end());
 

@@ -2,10 +2,7 @@
 // process combines its rows with what came before them.
 #pragma once
 
-#include <tenfold/mpi/collective.hpp>
-#include <tenfold/mpi/tensor.hpp>
-#include <tenfold/ops/scanners.hpp>
-#include <tenfold/tensor/factories.hpp>
+#include <tenfold/mpi/relay.hpp>
 #include <tenfold/tensor/tie.hpp>
 
 namespace tenfold::detail::sharding::inline TENFOLD_ABI {
@@ -70,10 +67,11 @@ auto earlier_totals(collective_call& call, const Scanner& scanner, index_t colum
 }
 
 /// Writes this process's rows of a scan, given the scan of those rows alone.
-template <execution_policy Local, stored Rows, class Scanner, node Child, int Part>
+template <execution_policy Local, stored Rows, class Key, node Child, int Part>
 void scan_across(collective_call& call, const Local& local, Rows& destination,
-                 const scan_node<Scanner, Child, Part>& n, row_range own) {
-    using scanner = unfinished_scanner<Scanner>;
+                 const basic_scan_node<Key, Child, Part>& n, const partition& by) {
+    const row_range own = by.own();
+    using scanner = unfinished_scanner<typename Key::type>;
     using state = typename scanner::state_type;
     const auto part = [&]<int P>(std::integral_constant<int, P>) {
         return scan_node<scanner, Child, P>(n.name, scanner{n.scanner}, Child(n.child), n.along);
@@ -88,9 +86,9 @@ void scan_across(collective_call& call, const Local& local, Rows& destination,
                                [&](const auto& item) { return field(item.state); });
         return hold(std::move(row));
     };
-    const carry_fn<Scanner, Part> carry{{}, n.scanner, own.begin > 0};
+    const carry_fn<typename Key::type, Part> carry{{}, n.scanner, own.begin > 0};
 
-    if constexpr (Scanner::indexed) {
+    if constexpr (scanner::indexed) {
         const auto both = tenfold::eval(local, part(std::integral_constant<int, 0>{}),
                                         part(std::integral_constant<int, 1>{}));
         const auto& values = std::get<0>(both);
@@ -110,6 +108,15 @@ void scan_across(collective_call& call, const Local& local, Rows& destination,
             local, destination,
             make_map(carry, as_row(totals, [](const state& s) { return s; }), hold(states)));
     }
+}
+
+template <execution_policy Local, stored Rows, class Key, node Child>
+    requires(!Key::type::is_associative)
+void scan_across(collective_call& call, const Local& local, Rows& destination,
+                 const basic_scan_node<Key, Child, 0>& n, const partition& by) {
+    auto last = rows_like(n, 0);
+    const auto scanned = relayed_scan(call, local, n.scanner.op, n.child, by, last);
+    tenfold::assign(local, destination, scanned(slice(scanned.extent(0) - n.extent(0), _)));
 }
 
 } // namespace tenfold::detail::sharding::inline TENFOLD_ABI

@@ -56,8 +56,8 @@ auto shard(const policy<Local>& world, X&& rows) {
     namespace sharding = detail::sharding;
     return sharding::collective_call::run(
         "mpi::shard", *world.group, [&](sharding::collective_call& call) {
-            const auto by =
-                sharding::split_for(call, world.group, shape_of(rows), sizeof(detail::value_t<X>));
+            const auto by = sharding::split_for(call, world.group, detail::shape_of(rows),
+                                                sizeof(detail::value_t<X>));
             const auto whole = sharding::extents_for_rows(rows, {0, by->offsets.back()});
             if constexpr (detail::stored<X>)
                 return sharding::joined(whole, by, std::forward<X>(rows));

@@ -59,10 +59,12 @@ class split_finder {
         return n.held.by;
     }
 
-    template <class F, node... Children> split of(const map_node<F, Children...>& n) const {
+    template <class Key, node... Children>
+    split of(const basic_map_node<Key, Children...>& n) const {
+        constexpr const char* op = Key::type::name;
         split result;
         n.children.unpack([&](const auto&... each) {
-            ((result = common_split(F::name, result, broadcast(F::name, each, n))), ...);
+            ((result = common_split(op, result, broadcast(op, each, n))), ...);
         });
         return result;
     }
@@ -74,8 +76,8 @@ class split_finder {
         return contains(n.axes(), 0) ? nullptr : by;
     }
 
-    template <class Scanner, node Child, int Part>
-    split of(const scan_node<Scanner, Child, Part>& n) const {
+    template <class Key, node Child, int Part>
+    split of(const basic_scan_node<Key, Child, Part>& n) const {
         return (*this)(n.child);
     }
 
@@ -88,7 +90,8 @@ class split_finder {
         const index_t before = all_rows(n.child).end, after = all_rows(n).end;
         if (!by || (Extents::rank > 0 && before == after)) return by;
         return with_offsets(by, [&](index_t row) {
-            if (Extents::rank > 0 && after == 0) return index_t{0};
+            if (Extents::rank > 0 && after % most(before, 1) == 0 && (before > 0 || after == 0))
+                return row * (after / most(before, 1));
             if (Extents::rank == 0 || n.empty() ||
                 row * (n.size() / before) % (n.size() / after) != 0)
                 refuse_to_move("reshape", "a row of the result spans two shards");

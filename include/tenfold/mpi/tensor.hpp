@@ -55,6 +55,8 @@ template <class Element, class Extents> struct shard {
 
 namespace detail::inline TENFOLD_ABI {
 
+namespace abi_types {
+
 /// It has the shape of the whole, so ops check and broadcast it alike on every process.
 template <class Element, class Extents>
 struct shard_node : lazy<shard_node<Element, Extents>, node_kind::operand,
@@ -64,6 +66,8 @@ struct shard_node : lazy<shard_node<Element, Extents>, node_kind::operand,
     shard_node(const Extents& extents, sharding::shard<Element, Extents> from)
         : shard_node::lazy(extents), held(std::move(from)) {}
 };
+
+} // namespace abi_types
 
 } // namespace detail::inline TENFOLD_ABI
 
@@ -105,6 +109,10 @@ class tensor : public expression_base<std::remove_const_t<T>, detail::extents<Es
         requires detail::has_index_tensor<Is...>
     auto operator()(Is&&... indices) const {
         return detail::subscript_by_tensors(*this, std::forward<Is>(indices)...);
+    }
+
+    template <class = detail::this_abi, class... Is> auto operator[](Is&&... indices) const {
+        return (*this)(std::forward<Is>(indices)...);
     }
 
     template <class = detail::this_abi> auto as_node() const {

@@ -60,7 +60,12 @@ struct greater_equal_fn : on_reals<comparison_op> {
     }
 };
 
-/// Compares int64 with uint64, for which no type holds both.
+/// Whether one is a signed integer and the other uint64, so that no type holds both.
+template <class A, class B>
+inline constexpr bool is_mixed_sign =
+    integer<A> && integer<B> && std::is_signed_v<A> != std::is_signed_v<B> &&
+    sizeof(std::conditional_t<std::is_signed_v<A>, B, A>) == 8;
+
 template <class Op> struct mixed_sign_fn : elementwise_op {
     static constexpr const char* name = Op::name;
     template <class A, class B>
@@ -80,8 +85,7 @@ TENFOLD_INLINE constexpr auto compare(Op op, A&& a, B&& b) {
     using right = operand_value_t<B>;
     if constexpr (!integer<left> || !integer<right>) {
         return elementwise(op, std::forward<A>(a), std::forward<B>(b));
-    } else if constexpr (std::is_signed_v<left> != std::is_signed_v<right> &&
-                         sizeof(std::conditional_t<std::is_signed_v<left>, right, left>) == 8) {
+    } else if constexpr (is_mixed_sign<left, right>) {
         using first = std::conditional_t<std::is_signed_v<left>, std::int64_t, std::uint64_t>;
         using second = std::conditional_t<std::is_signed_v<right>, std::int64_t, std::uint64_t>;
         return make_map(mixed_sign_fn<Op>{}, hold_as<first>(std::forward<A>(a)),

@@ -6,10 +6,23 @@
 #include <tenfold/ops/exponential.hpp>
 #include <tenfold/ops/operators.hpp>
 #include <tenfold/ops/power.hpp>
+#include <tenfold/ops/real_difference.hpp>
 #include <tenfold/ops/reductions.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
+
+/// The `eps` of a norm. PyTorch has the length of a row in its place.
+struct epsilon {
+    double value;
+
+    template <std::convertible_to<double> T>
+    constexpr epsilon(const T& from) : value(static_cast<double>(from)) {
+        static_assert(is_true<!extent_like<T>>,
+                      "tenfold: layer_norm and rms_norm take no shape, as they work along the "
+                      "last axis; write layer_norm(x), or give eps as a real number");
+    }
+};
 
 /// `real(x)`, with no node for it unless x is complex.
 template <node X> constexpr auto real_part(const X& x) {
@@ -33,8 +46,9 @@ template <node X, class... Options> constexpr auto peak(const X& x, const Option
 template <expression X, axis_like Axis>
 TENFOLD_INLINE constexpr auto below_peak(const char* op, X&& x, Axis axis) {
     static_cast<void>(checked_axis<rank_v<X>>(op, axis));
-    auto held = hold_as<floating_t<value_t<X>>>(std::forward<X>(x));
-    return held - peak(held, axis, keepdims);
+    using T = floating_t<value_t<X>>;
+    auto held = hold_to_subtract<T>(std::forward<X>(x));
+    return difference_as<T>(held, peak(held, axis, keepdims));
 }
 
 /// The operand of a reduction that is built from others. A bad axis is reported under its name.
@@ -69,21 +83,25 @@ template <expression X, detail::axis_like Axis> constexpr auto log_softmax(X&& x
 }
 
 /// x over the root of its mean square plus `eps`, along the last axis.
-template <expression X> constexpr auto rms_norm(X&& x, double eps = 1e-5) {
+template <expression X> constexpr auto rms_norm(X&& x, detail::epsilon eps = 1e-5) {
     auto held = detail::hold_as<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
     return held *
-           tenfold::rsqrt(tenfold::mean(detail::squared_magnitude(held), axis<-1>, keepdims) + eps);
+           tenfold::rsqrt(tenfold::mean(detail::squared_magnitude(held), axis<-1>, keepdims) +
+                          eps.value);
 }
 
 /// x less its mean, over the root of its variance plus `eps`, along the last axis.
-template <expression X> constexpr auto layer_norm(X&& x, double eps = 1e-5) {
-    auto held = detail::hold_as<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
-    return tenfold::rms_norm(held - tenfold::mean(held, axis<-1>, keepdims), eps);
+template <expression X> constexpr auto layer_norm(X&& x, detail::epsilon eps = 1e-5) {
+    using T = detail::value_t<X>;
+    auto held = detail::with_spread_of("layer_norm", std::forward<X>(x), axis<-1>);
+    return tenfold::rms_norm(
+        detail::pass_as<detail::floating_t<T>>(held - tenfold::mean(held, axis<-1>, keepdims)),
+        eps);
 }
 
 /// `rms_norm(x, eps) * weight`. A second operand of rank 0 is `eps`, unless a third follows.
 template <expression X, expression Weight>
-constexpr auto rms_norm(X&& x, Weight&& weight, double eps) {
+constexpr auto rms_norm(X&& x, Weight&& weight, detail::epsilon eps) {
     return tenfold::rms_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight);
 }
 
@@ -95,7 +113,7 @@ constexpr auto rms_norm(X&& x, Weight&& weight) {
 
 /// `layer_norm(x, eps) * weight + bias`.
 template <expression X, expression Weight, detail::operand_like Bias>
-constexpr auto layer_norm(X&& x, Weight&& weight, Bias&& bias, double eps = 1e-5) {
+constexpr auto layer_norm(X&& x, Weight&& weight, Bias&& bias, detail::epsilon eps = 1e-5) {
     return tenfold::layer_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight) +
            std::forward<Bias>(bias);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/ops/generators.hpp>
+#include <tenfold/ops/real_difference.hpp>
 #include <tenfold/ops/repetition.hpp>
 
 namespace tenfold {
@@ -99,7 +100,7 @@ template <expression X, detail::axis_like Axis> constexpr auto diff(X&& x, Axis 
     const index_t once = detail::least(count, 1), rest = count - once;
     const auto from = [&](index_t first) {
         return detail::reindexed<detail::dynamic_extents<detail::rank_v<decltype(held)>>>(
-            held, detail::trimmed_map(shape_of(held), along, first, once));
+            held, detail::trimmed_map(detail::shape_of(held), along, first, once));
     };
     auto changes = from(once) - tenfold::where(once == 1, from(0), 0);
     auto weights = tenfold::cast<number>(
@@ -122,24 +123,26 @@ constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
     using T = detail::floating_t<detail::value_t<X>>;
     constexpr int rank = detail::rank_v<X>;
     [[maybe_unused]] const int along = detail::checked_axis<rank>("gradient", axis);
-    const auto held = detail::hold_as<detail::computed_t<T>>(std::forward<X>(x));
+    using number = detail::computed_t<T>;
+    const auto held = detail::hold_to_subtract<number>(std::forward<X>(x));
     if constexpr (rank == 0) {
-        return detail::result_for<T>(tenfold::where(false, held, 0));
+        return detail::result_for<T>(tenfold::where(false, detail::hold_as<number>(held), 0));
     } else {
-        const index_t length = shape_of(held)[along];
+        const index_t length = detail::shape_of(held)[along];
         if (length == 1)
-            detail::fail<value_error>("gradient: axis ", along, " of shape ", shape_of(held),
+            detail::fail<value_error>("gradient: axis ", along, " of shape ",
+                                      detail::shape_of(held),
                                       " has one element, and a slope needs two");
         const auto moved = [&](index_t by) {
             return detail::pad_node<detail::held_t<decltype(held)&>, detail::extents_t<X>>(
                 "gradient", detail::hold(held), detail::extents_of(held),
                 detail::with_extent(detail::dims<rank>{}, along, by), detail::boundary::edge);
         };
-        using real = detail::value_t<decltype(tenfold::real(held))>;
+        auto rises = detail::difference_as<number>(moved(1), moved(-1));
+        using real = detail::value_t<decltype(tenfold::real(rises))>;
         const auto step = detail::simd::convert<real>(detail::value_now(dx));
         return detail::result_for<T>(
-            (moved(1) - moved(-1)) /
-            detail::spans_of_slopes(detail::extents_of(held), along, step));
+            std::move(rises) / detail::spans_of_slopes(detail::extents_of(held), along, step));
     }
 }
 
@@ -157,23 +160,32 @@ constexpr auto trapezoid(Y&& y, Spacing&& spacing = 1, Axis axis = {}) {
     using T = detail::floating_t<detail::promoted_t<Y, Spacing>>;
     constexpr int rank = detail::rank_v<Y>, given = detail::operand_rank<Spacing>;
     [[maybe_unused]] const int along = detail::checked_axis<rank>("trapezoid", axis);
-    [[maybe_unused]] const auto shape = shape_of(y);
-    auto pairs = detail::of_neighbours("trapezoid", detail::hold_as<T>(std::forward<Y>(y)), axis,
-                                       [](auto a, auto b) { return std::move(a) + std::move(b); });
-    auto at = detail::hold_as<T>(std::forward<Spacing>(spacing));
+    [[maybe_unused]] const auto shape = detail::shape_of(y);
+    using added = std::conditional_t<detail::wide_integer<detail::value_t<Y>>,
+                                     detail::promote_t<T, double>, T>;
+    auto pairs = detail::hold_as<T>(
+        detail::of_neighbours("trapezoid", detail::hold_as<added>(std::forward<Y>(y)), axis,
+                              [](auto a, auto b) { return std::move(a) + std::move(b); }));
     if constexpr (given == 0) {
-        return tenfold::sum(std::move(pairs), axis) * std::move(at) * 0.5;
+        return tenfold::sum(std::move(pairs), axis) *
+               detail::hold_as<T>(std::forward<Spacing>(spacing)) * 0.5;
     } else {
         static_assert(given == 1 || given == rank,
                       "tenfold: the coordinates of trapezoid are a vector, or have the rank of y");
-        if (shape_of(at)[given == 1 ? 0 : along] != detail::extent_along(shape, along))
-            detail::fail<shape_error>("trapezoid: coordinates of shape ", shape_of(at),
+        auto at = detail::hold_to_subtract<T>(std::forward<Spacing>(spacing));
+        if (detail::shape_of(at)[given == 1 ? 0 : along] != detail::extent_along(shape, along))
+            detail::fail<shape_error>("trapezoid: coordinates of shape ", detail::shape_of(at),
                                       " do not fit axis ", along, " of shape ", shape);
+        const auto widths = [&](auto over) {
+            return detail::of_neighbours("trapezoid", std::move(at), over, [](auto a, auto b) {
+                return detail::difference_as<T>(std::move(a), std::move(b));
+            });
+        };
         if constexpr (given >= rank)
-            return tenfold::sum(std::move(pairs) * tenfold::diff(std::move(at), axis), axis) * 0.5;
+            return tenfold::sum(std::move(pairs) * widths(axis), axis) * 0.5;
         else
             return tenfold::sum(std::move(pairs) *
-                                    detail::laid_along<rank>(tenfold::diff(std::move(at)), along),
+                                    detail::laid_along<rank>(widths(tenfold::axis<0>), along),
                                 axis) *
                    0.5;
     }

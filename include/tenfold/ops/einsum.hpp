@@ -163,8 +163,8 @@ constexpr auto tensordot(A&& a, B&& b, const OfA& of_a, const OfB& of_b) {
         const auto along =
             paired_axes<rank_v<A>, rank_v<B>>(axis_list(of_a), axis_list(of_b)).along;
         auto shape = filled<joint>(1);
-        pair_axes("tensordot", shape, shape_of(a), along[0]);
-        pair_axes("tensordot", shape, shape_of(b), along[1]);
+        pair_axes("tensordot", shape, detail::shape_of(a), along[0]);
+        pair_axes("tensordot", shape, detail::shape_of(b), along[1]);
         const auto operand = [&]<class X>(X&& x, int number) {
             if constexpr (multiplies)
                 return spread<dynamic_extents<joint>>(

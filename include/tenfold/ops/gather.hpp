@@ -143,7 +143,7 @@ TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
     const index_t count = indices.size();
     if (rank == 0 && count != 1)
         detail::fail<shape_error>("take: shape () takes exactly one index, not ", count);
-    const auto shape = detail::with_extent(shape_of(x), along, count);
+    const auto shape = detail::with_extent(detail::shape_of(x), along, count);
     detail::check_shape("take", shape);
 
     detail::index_map<rank, detail::rank_v<I>> spread{
@@ -180,8 +180,8 @@ constexpr auto take(X&& x, I&& indices, Axis axis) {
     constexpr auto index_statics = detail::statics_over<rank, Axis>(
         [=](int at) { return spread(detail::extents_t<I>::statics, at).shape; });
     const int along = detail::checked_axis<rank>("take", axis);
-    const auto map = map_for(shape_of(x), shape_of(indices), along);
-    const auto aligned = spread(shape_of(indices), along);
+    const auto map = map_for(detail::shape_of(x), detail::shape_of(indices), along);
+    const auto aligned = spread(detail::shape_of(indices), along);
     detail::check_shape("take", map.shape);
     auto result = detail::make_gather<detail::extents_for<statics>>(
         "take", detail::hold(std::forward<X>(x)),
@@ -197,7 +197,7 @@ constexpr auto take(X&& x, I&& indices, Axis axis) {
 template <expression X, expression I, detail::axis_like Axis>
 constexpr auto take_along_axis(X&& x, I&& indices, Axis axis) {
     const int along = detail::checked_index_axis("take_along_axis", x, indices, axis);
-    const auto shape = shape_of(indices);
+    const auto shape = detail::shape_of(indices);
     return detail::make_gather<detail::extents_t<I>>(
         "take_along_axis", detail::hold(std::forward<X>(x)),
         detail::hold_indices(std::forward<I>(indices)),
@@ -214,7 +214,7 @@ constexpr auto roll(X&& x, const Shifts& shifts, const Axes& axes) {
                   "tenfold: rank 0 has no axis to roll along; leave the axis out");
     if constexpr (detail::is_static_axes<Axes>)
         []<index_t... As>(axes_t<As...>) { (detail::checked_axis<rank>("", axis<As>), ...); }(axes);
-    const auto shape = shape_of(x);
+    const auto shape = detail::shape_of(x);
     detail::dims<rank> rotation{};
     for (int k = 0; k < detail::axis_count<Axes>; ++k) {
         const index_t given = detail::axis_list(axes)[k];

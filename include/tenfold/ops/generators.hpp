@@ -131,14 +131,28 @@ constexpr auto linspace(const A& first, const B& last, const N& n) {
     const index_t gaps = detail::most(steps.size() - 1, 1);
     const auto low = detail::value_now(first);
     const auto high = detail::value_now(last);
-    const auto from = static_cast<wide>(low), to = static_cast<wide>(high);
-    auto between = from + (to - from) / static_cast<wide>(gaps) * tenfold::cast<wide>(steps);
-    if constexpr (detail::integer<T> && sizeof(T) == 8) { // its ends may not survive as reals
-        return tenfold::where(steps == gaps, detail::simd::convert<T>(high),
-                              tenfold::where(steps == 0, detail::simd::convert<T>(low),
-                                             tenfold::cast<T>(std::move(between))));
+    const auto between = [&](wide from, wide to) {
+        return from + (to - from) / static_cast<wide>(gaps) * tenfold::cast<wide>(steps);
+    };
+    if constexpr (detail::integer<T> && sizeof(T) == 8) {
+        // Its ends may not survive as reals. If both are that large, they count from the nearer to
+        // 0.
+        const T begin = detail::simd::convert<T>(low), end = detail::simd::convert<T>(high),
+                smaller = detail::least(begin, end), larger = detail::most(begin, end);
+        constexpr index_t exact = index_t{1} << 53;
+        const T base = std::cmp_greater(smaller, exact) ? smaller
+                       : std::cmp_less(larger, -exact)  ? larger
+                                                        : 0;
+        auto inner = base == 0
+                         ? between(static_cast<wide>(low), static_cast<wide>(high))
+                         : between(static_cast<wide>(begin - base), static_cast<wide>(end - base));
+        return tenfold::where(
+            steps == gaps, end,
+            tenfold::where(steps == 0, begin, tenfold::cast<T>(std::move(inner)) + base));
     } else {
-        return tenfold::cast<T>(tenfold::where(steps == gaps, to, std::move(between)));
+        return tenfold::cast<T>(
+            tenfold::where(steps == gaps, static_cast<wide>(high),
+                           between(static_cast<wide>(low), static_cast<wide>(high))));
     }
 }
 

@@ -65,6 +65,8 @@ constexpr auto counted_from_front(I&& indices, [[maybe_unused]] index_t extent) 
     else return make_map(from_front_fn{{}, extent}, hold_indices(std::forward<I>(indices)));
 }
 
+namespace abi_types {
+
 /// A source and the index tensors for some of its axes, which count from the front.
 template <auto Layout, class Extents, node... Indices> struct index_tensors {
     using listed = broadcast_extents<extents_t<Indices>...>;
@@ -131,6 +133,8 @@ template <auto Layout, class Extents, node... Indices> struct index_tensors {
         return result;
     }
 };
+
+} // namespace abi_types
 
 template <auto Layout, class Extents, node... Indices>
 constexpr auto make_index_tensors(Indices... indices) {

@@ -6,9 +6,16 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
-template <class F> struct vectorized_fn {
+namespace abi_types {
+
+/// A user's function, with what the user has promised of it.
+template <class F, bool Batches, bool Associative> struct promised_fn {
+    using type = F;
+    static constexpr bool takes_batches = Batches, is_associative = Associative;
     F function;
 };
+
+} // namespace abi_types
 
 /// Tells the copies of one function from all others, where nothing else can.
 struct origin {
@@ -42,7 +49,8 @@ template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
     using origin_type = std::conditional_t<is_comparable, no_origin, origin>;
 
     F function;
-    [[no_unique_address]] origin_type made = origin_type::fresh();
+    // Not [[no_unique_address]]: on a last member, nvcc and the host would disagree on the size.
+    origin_type made = origin_type::fresh();
 
     template <class... Ps>
     TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const Ps&... xs) const {
@@ -58,13 +66,17 @@ template <class F, class Result, bool Batches> struct user_fn : elementwise_op {
     }
 };
 
-template <class F> struct unwrapped {
-    using type = F;
-};
-template <class F> struct unwrapped<vectorized_fn<F>> {
-    using type = F;
-};
-template <class F> using unwrapped_t = typename unwrapped<F>::type;
+template <class F> struct with_promises : std::type_identity<promised_fn<F, false, false>> {};
+template <class F, bool Batches, bool Associative>
+struct with_promises<promised_fn<F, Batches, Associative>>
+    : std::type_identity<promised_fn<F, Batches, Associative>> {};
+template <class F> using promises_of = typename with_promises<F>::type;
+template <class F> using unwrapped_t = typename promises_of<F>::type;
+
+template <class F> constexpr unwrapped_t<F> unwrapped(F f) {
+    if constexpr (std::same_as<F, unwrapped_t<F>>) return f;
+    else return std::move(f.function);
+}
 
 template <operand_like X> using argument_t = computed_t<operand_value_t<X>>;
 
@@ -73,9 +85,8 @@ concept function_of =
     std::copy_constructible<F> && std::invocable<const unwrapped_t<F>&, const Ts&...>;
 
 template <class Result, class F> constexpr auto make_user_fn(F f) {
-    if constexpr (std::same_as<F, unwrapped_t<F>>)
-        return user_fn<F, Result, false>{{}, std::move(f)};
-    else return user_fn<unwrapped_t<F>, Result, true>{{}, std::move(f.function)};
+    return user_fn<unwrapped_t<F>, Result, promises_of<F>::takes_batches>{
+        {}, detail::unwrapped(std::move(f))};
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -83,8 +94,17 @@ template <class Result, class F> constexpr auto make_user_fn(F f) {
 inline namespace TENFOLD_ABI {
 
 /// Promises that `f` takes xsimd batches as well as single values, with the same meaning.
-template <std::copy_constructible F> constexpr detail::vectorized_fn<F> vectorized(F f) {
-    return {std::move(f)};
+template <std::copy_constructible F> constexpr auto vectorized(F f) {
+    return detail::promised_fn<detail::unwrapped_t<F>, true,
+                               detail::promises_of<F>::is_associative>{
+        detail::unwrapped(std::move(f))};
+}
+
+/// Promises that the op of a `scan` may be regrouped, and that of a `reduce` also reordered. They
+/// can then use SIMD lanes along the axis, threads, and all of a GPU.
+template <std::copy_constructible F> constexpr auto associative(F f) {
+    return detail::promised_fn<detail::unwrapped_t<F>, detail::promises_of<F>::takes_batches, true>{
+        detail::unwrapped(std::move(f))};
 }
 
 /// Applies `f` to the elements of operands that broadcast together, each in its own type, or as a

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/ops/composites.hpp>
+#include <tenfold/ops/length.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
@@ -12,9 +13,13 @@ template <class T> struct norm_term_fn : elementwise_op {
     static constexpr bool costly = true;
     scalar_pow_fn<T> power;
 
-    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& size) const {
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& size, const P& scale) const {
+        if (power.exponent == 1) return size;
         if (power.exponent == 0) return simd::convert<T>(size != P(0));
-        return power(size);
+        P scaled = size;
+        if (simd::any_lane(scale != P(1))) scaled = size / scale;
+        return power(scaled);
     }
     friend constexpr bool operator==(const norm_term_fn& a, const norm_term_fn& b) {
         return a.power == b.power;
@@ -43,19 +48,70 @@ template <class T> struct norm_reducer : sum_reducer<T> {
     constexpr auto parameters() const { return tuple<int>{{infinity}}; }
 };
 
+/// The size that has the largest power, if that power is near an end of the range; else 1.
+template <class T> struct norm_scale_reducer : norm_reducer<T> {
+    static constexpr bool may_stop = true, ends_with_partial = false;
+    T bound; ///< sizes from its reciprocal up to it are ordinary; infinite if all are
+
+    TENFOLD_FUSED bool is_decided(const accumulator_t<T>&) const {
+        return bound == simd::highest<T>;
+    }
+
+    template <class S> TENFOLD_HD TENFOLD_FUSED constexpr auto finish(const S& a, index_t) const {
+        auto size = simd::convert<T>(a);
+        using P = decltype(size);
+        return simd::select(simd::either(simd::both(size > P(0), size < P(1 / bound)),
+                                         simd::both(size > P(bound), size < P(simd::highest<T>))),
+                            size, P(1));
+    }
+    constexpr auto parameters() const { return tuple<int, T>{{this->infinity}, {bound}}; }
+};
+
 template <node X, class... Options>
 constexpr auto norm_of_order(X x, double p, const Options&... options) {
     if (simd::is_nan(p)) fail<value_error>("norm: the order is NaN");
-    auto sizes = tenfold::abs(std::move(x));
+    const auto sizes = tenfold::abs(std::move(x));
     using T = value_t<decltype(sizes)>;
     static_assert(is_true<std::floating_point<T>>,
                   "tenfold: norm takes no order for your own number type");
     const int infinity = p >= simd::highest<double> ? 1 : p <= simd::lowest<double> ? -1 : 0;
     const double power = infinity == 0 ? p : 1;
-    auto terms = make_map(norm_term_fn<T>{{}, {{}, static_cast<T>(power)}}, std::move(sizes));
+    // Powers have half of the exponents, which leaves room for any number of them.
+    constexpr int exponents = std::numeric_limits<T>::max_exponent;
+    const bool may_leave_range = power != 1 && std::abs(power) > 0.5;
+    const norm_scale_reducer<T> reducer{
+        {{}, p > 0 ? 1 : -1},
+        may_leave_range ? std::exp2(static_cast<T>(0.45 * exponents / std::abs(power)))
+                        : simd::highest<T>};
+    // The two scales differ only in their shapes, so they are one stage.
+    const auto over = option_or<axes_option>(all_axes{}, options...);
+    auto terms = make_map(norm_term_fn<T>{{}, {{}, static_cast<T>(power)}}, sizes,
+                          reduction<T>("norm", reducer, sizes, over, keepdims));
     return tenfold::pow(
-        reduction<T>("norm", norm_reducer<T>{{}, infinity}, std::move(terms), options...),
-        power == 0 ? 1 : 1 / power);
+               reduction<T>("norm", norm_reducer<T>{{}, infinity}, std::move(terms), options...),
+               power == 0 ? 1 : 1 / power) *
+           reduction<T>("norm", reducer, sizes, options...);
+}
+
+/// `hypot`, in which NaN beats an infinity, as in a sum.
+struct joint_length_fn : hypot_fn {
+    template <class P>
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
+        P sum = a + b;
+        return simd::select(simd::is_nan(sum), sum, hypot_fn::operator()(a, b));
+    }
+};
+
+template <node X, class... Options> constexpr auto euclidean_norm(X x, const Options&... options) {
+    using T = value_t<X>;
+    if constexpr (is_complex<T>)
+        return make_map(joint_length_fn{}, euclidean_norm(tenfold::real(x), options...),
+                        euclidean_norm(tenfold::imag(x), options...));
+    else if constexpr (std::floating_point<T>)
+        return reduction<T>("norm", length_reducer<T>{}, std::move(x), options...);
+    else
+        return tenfold::sqrt(
+            reduction<T>("norm", sum_reducer<T>{}, tenfold::square(x), options...));
 }
 
 } // namespace detail::inline TENFOLD_ABI
@@ -74,10 +130,7 @@ constexpr auto norm(X&& x, const Options&... options) {
             std::move(held), detail::option_or<detail::order_option>(0, options...).value,
             options...));
     } else {
-        auto squares = detail::squared_magnitude(held);
-        using real = detail::value_t<decltype(squares)>;
-        return detail::result_for<T>(tenfold::sqrt(
-            detail::reduction<real>("norm", detail::sum_reducer<real>{}, squares, options...)));
+        return detail::result_for<T>(detail::euclidean_norm(std::move(held), options...));
     }
 }
 

@@ -141,7 +141,7 @@ template <expression X, detail::axes_like Counts> constexpr auto tile(X&& x, con
             return known;
         }();
         const auto times = detail::axis_list(counts);
-        auto shape = shape_of(x);
+        auto shape = detail::shape_of(x);
         for (int k = 0; k < listed; ++k) {
             if (times[k] < 0)
                 detail::fail<value_error>("tile: counts ", times, " have a negative one");

@@ -82,7 +82,7 @@ constexpr auto cross(A&& a, B&& b, Axis along = {}) {
                   "tenfold: cross needs vectors of 3, and rank 0 has no axis");
     if (detail::paired_extent("cross", a, b, along) != 3)
         detail::fail<shape_error>("cross: axis ", detail::axis_list(along)[0], " of shape ",
-                                  shape_of(a), " does not have extent 3");
+                                  detail::shape_of(a), " does not have extent 3");
     const auto u = detail::hold(std::forward<A>(a));
     const auto v = detail::hold(std::forward<B>(b));
     if constexpr (detail::lines_up<A, B, Axis>)

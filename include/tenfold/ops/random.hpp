@@ -93,6 +93,9 @@ template <class W> TENFOLD_HD TENFOLD_FUSED constexpr auto double_from(const W& 
     return above_one - decltype(above_one)(1);
 }
 
+template <class T>
+concept drawn_real = simd::one_of<T, half, bfloat16, float, double>;
+
 struct draw_fn : elementwise_op {
     static constexpr bool costly = true;
     random::key key;
@@ -104,8 +107,8 @@ template <class T> struct uniform_fn : draw_fn {
     static constexpr const char* name = "uniform";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr auto operator()(const P& position) const {
         auto block = block_at(key, position);
-        if constexpr (std::same_as<T, float>) return float_from<24>(block.a);
-        else return double_from(block.first_half());
+        if constexpr (std::same_as<T, double>) return double_from(block.first_half());
+        else return float_from<std::numeric_limits<T>::digits>(block.a);
     }
 };
 
@@ -211,20 +214,21 @@ template <detail::integer I> constexpr key fold_in(key of, I number) {
     return detail::derived_key(of, static_cast<index_t>(number), detail::purpose::fold_in);
 }
 
-/// Numbers in [0, 1), which are multiples of 2^-24 in float and of 2^-52 in double.
-template <detail::simd::one_of<float, double> T = double, class... Ns>
+/// Numbers in [0, 1). They have no more bits than T, so that none is rounded up to 1.
+template <detail::drawn_real T = double, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto uniform(key of, const Ns&... extents) {
-    return detail::make_map(detail::uniform_fn<T>{{{}, of}},
-                            detail::positions_in("uniform", extents...));
+    return detail::result_for<T>(detail::make_map(detail::uniform_fn<T>{{{}, of}},
+                                                  detail::positions_in("uniform", extents...)));
 }
 
 /// Normally distributed numbers, of mean 0 and variance 1.
-template <detail::simd::one_of<float, double> T = double, class... Ns>
+template <detail::drawn_real T = double, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto normal(key of, const Ns&... extents) {
-    return detail::make_map(detail::normal_fn<T>{{{}, of}},
-                            detail::positions_in("normal", extents...));
+    return detail::result_for<T>(
+        detail::make_map(detail::normal_fn<detail::computed_t<T>>{{{}, of}},
+                         detail::positions_in("normal", extents...)));
 }
 
 /// Integers from `low` up to but not including `high`.
@@ -244,11 +248,11 @@ constexpr auto integers(key of, Low low, High high, const Ns&... extents) {
         first));
 }
 
-template <detail::simd::one_of<float, double> T = double, std::size_t N>
+template <detail::drawn_real T = double, std::size_t N>
 constexpr auto uniform(key of, const detail::any_integer (&extents)[N]) {
     return random::uniform<T>(of, detail::to_array(extents));
 }
-template <detail::simd::one_of<float, double> T = double, std::size_t N>
+template <detail::drawn_real T = double, std::size_t N>
 constexpr auto normal(key of, const detail::any_integer (&extents)[N]) {
     return random::normal<T>(of, detail::to_array(extents));
 }

@@ -178,7 +178,7 @@ template <expression X, detail::axis_like Axis> constexpr auto expand_dims(X&& x
     });
     const auto added = detail::checked_axis_set<rank>("expand_dims", axis);
     return detail::reindexed<detail::extents_for<statics>>(
-        std::forward<X>(x), detail::keeping_axes<rank>(shape_of(x), 0, added));
+        std::forward<X>(x), detail::keeping_axes<rank>(detail::shape_of(x), 0, added));
 }
 
 /// Removes an axis of extent 1.
@@ -195,11 +195,11 @@ template <expression X, detail::axis_like Axis> constexpr auto squeeze(X&& x, Ax
         static_assert(!detail::is_static_axes<Axis> || known == 1 || known == dyn,
                       "tenfold: squeeze needs an axis of extent 1");
         if (x.extent(at) != 1)
-            detail::fail<shape_error>("squeeze: axis ", at, " of shape ", shape_of(x),
+            detail::fail<shape_error>("squeeze: axis ", at, " of shape ", detail::shape_of(x),
                                       " does not have extent 1");
     }
     return detail::reindexed<detail::extents_for<statics>>(
-        std::forward<X>(x), detail::keeping_axes<rank>(shape_of(x), detail::axis_bit(at)));
+        std::forward<X>(x), detail::keeping_axes<rank>(detail::shape_of(x), detail::axis_bit(at)));
 }
 
 /// Reverses the elements along some axes, by default all.
@@ -208,7 +208,7 @@ template <expression X, class Axes = detail::all_axes>
 constexpr auto flip(X&& x, const Axes& axes = {}) {
     constexpr int rank = detail::rank_v<X>;
     const auto reversed = detail::checked_axis_set<rank>("flip", axes);
-    auto map = detail::keeping_axes<rank>(shape_of(x), 0);
+    auto map = detail::keeping_axes<rank>(detail::shape_of(x), 0);
     for (int k = 0; k < rank; ++k) {
         if (!detail::contains(reversed, k)) continue;
         map.origin[k] = map.shape[k] - 1;
@@ -232,8 +232,8 @@ constexpr auto broadcast_to(X&& x, const Ns&... extents) {
         using result = std::remove_const_t<decltype(target)>;
         static_assert(detail::is_true<detail::broadcastable_to<detail::extents_t<X>, result>>,
                       "tenfold: the operand's static shape does not broadcast to the one given");
-        if (!detail::broadcasts_to(shape_of(x), target.shape()))
-            detail::fail<shape_error>("broadcast_to: shape ", shape_of(x),
+        if (!detail::broadcasts_to(detail::shape_of(x), target.shape()))
+            detail::fail<shape_error>("broadcast_to: shape ", detail::shape_of(x),
                                       " does not broadcast to ", target.shape());
         return detail::repeated_to(std::forward<X>(x), target);
     }
@@ -249,7 +249,7 @@ template <expression X> constexpr auto diagonal(X&& x) {
     static_assert(detail::rank_v<X> >= 2, "tenfold: diagonal needs at least two axes");
     using result = detail::extents_for<detail::diagonal_statics<detail::extents_t<X>>(true)>;
     return detail::reindexed<result>(std::forward<X>(x),
-                                     detail::diagonal_map(shape_of(x), 0, 0, 1));
+                                     detail::diagonal_map(detail::shape_of(x), 0, 0, 1));
 }
 
 /// The elements whose index along `columns` exceeds that along `rows` by `offset`.
@@ -266,7 +266,7 @@ constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1
         detail::dynamic_extents<rank - 1>>;
     return detail::reindexed<result>(
         std::forward<X>(x),
-        detail::diagonal_map(shape_of(x), detail::to_index(offset), first, second));
+        detail::diagonal_map(detail::shape_of(x), detail::to_index(offset), first, second));
 }
 
 /// Every run of `length` neighbours along an axis, as a new last axis. They start `step` apart. The
@@ -288,9 +288,16 @@ constexpr auto sliding_window(X&& x, Length length, Axis axis, Step step = {}) {
         detail::fail<value_error>("sliding_window: the step ", apart, " is not positive");
     if (rank == 0 && size > 1)
         detail::fail<shape_error>("sliding_window: shape () has no window of length ", size);
-    const auto map = detail::window_map(shape_of(x), size, at, apart);
+    const auto map = detail::window_map(detail::shape_of(x), size, at, apart);
     detail::check_shape("sliding_window", map.shape);
     return detail::reindexed<detail::extents_for<statics>, false>(std::forward<X>(x), map);
+}
+
+template <expression X, detail::extent_like Length>
+constexpr auto sliding_window(X&& x, Length length) {
+    static_assert(detail::rank_v<X> <= 1,
+                  "tenfold: sliding_window works along one axis, as in sliding_window(x, 3, axis)");
+    return tenfold::sliding_window(std::forward<X>(x), length, axis<0>);
 }
 
 } // namespace TENFOLD_ABI

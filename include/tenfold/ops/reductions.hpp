@@ -2,10 +2,10 @@
 #pragma once
 
 #include <tenfold/ops/arithmetic.hpp>
-#include <tenfold/ops/map.hpp>
 #include <tenfold/ops/math.hpp>
 #include <tenfold/ops/options.hpp>
 #include <tenfold/ops/power.hpp>
+#include <tenfold/ops/real_difference.hpp>
 #include <tenfold/ops/selection.hpp>
 #include <tenfold/ops/statistics.hpp>
 
@@ -27,9 +27,7 @@ template <class T>
 using summed_t = std::conditional_t<std::same_as<T, bool>, index_t, computed_t<T>>;
 template <class T> using sum_reducer_for = sum_reducer<summed_t<T>, computed_t<T>>;
 
-/// Integers that float cannot hold exactly are averaged as double.
-template <class T>
-using averaged_t = std::conditional_t<std::integral<T> && (sizeof(T) > 2), double, floating_t<T>>;
+template <class T> using averaged_t = std::conditional_t<wide_integer<T>, double, floating_t<T>>;
 
 template <class T>
 using mean_reducer_for =
@@ -131,6 +129,20 @@ TENFOLD_INLINE constexpr auto arg_extremum(const char* op, X&& x, const Options&
     return reduction<value_t<X>>(op, reducer{}, std::forward<X>(x), options...);
 }
 
+/// x as real numbers with its spread along some axes. Integers that not even double can hold count
+/// from their largest.
+template <expression X, class Axes>
+TENFOLD_INLINE constexpr auto with_spread_of([[maybe_unused]] const char* op, X&& x,
+                                             [[maybe_unused]] const Axes& over) {
+    using T = value_t<X>;
+    if constexpr (wide_integer<T> && sizeof(T) == 8) {
+        const auto held = hold(std::forward<X>(x));
+        return difference_as<double>(held, unchecked_extremum<true, T>(op, held, over, keepdims));
+    } else {
+        return hold_as<averaged_t<T>>(std::forward<X>(x));
+    }
+}
+
 template <bool Root, expression X, class... Options>
 TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... options) {
     check_options<dtype_option | correction_option, Options...>();
@@ -147,7 +159,14 @@ TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... op
     } else {
         using computed = computed_t<input>;
         using reducer = variance_reducer<averaged_t<computed>, Root, floating_t<computed>>;
-        return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x), options...);
+        if constexpr (wide_integer<input>)
+            return reduction<double>(op, reducer{{}, correction_value},
+                                     with_spread_of(op, hold_as<input>(std::forward<X>(x)),
+                                                    option_or<axes_option>(all_axes{}, options...)),
+                                     options...);
+        else
+            return reduction<input>(op, reducer{{}, correction_value}, std::forward<X>(x),
+                                    options...);
     }
 }
 
@@ -240,24 +259,6 @@ TENFOLD_INLINE constexpr auto all(X&& x, const Options&... options) {
     return detail::unchecked_extremum<false, bool>("all", std::forward<X>(x), options...);
 }
 
-/// Folds with `op`, which must be associative and commutative, and for which `identity` must change
-/// nothing. Options: axes, keepdims, dtype, initial.
-template <expression X, detail::number Identity, class Op, detail::reduction_option... Options>
-constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... options) {
-    detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
-    using T = detail::dtype_or_t<detail::promoted_t<X, Identity>, Options...>;
-    using element = detail::computed_t<T>;
-    static_assert(detail::is_true<detail::function_of<Op, element, element>>,
-                  "tenfold: reduce needs an op that takes two elements");
-    detail::check_fits<T>("reduce", identity);
-    const auto function = detail::make_user_fn<element>(std::move(op));
-    const detail::fold_reducer<element, std::remove_const_t<decltype(function)>> reducer{
-        {}, detail::hold_as<element>(identity).value, function};
-    return detail::with_initial(
-        function, detail::reduction<T>("reduce", reducer, std::forward<X>(x), options...),
-        options...);
-}
-
 template <expression X, std::size_t N, detail::reduction_option... Options>
 constexpr auto sum(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
     return tenfold::sum(std::forward<X>(x), detail::to_dims(axes), options...);
@@ -311,14 +312,6 @@ constexpr auto any(X&& x, const detail::any_integer (&axes)[N], const Options&..
 template <expression X, std::size_t N, detail::reduction_option... Options>
 constexpr auto all(X&& x, const detail::any_integer (&axes)[N], const Options&... options) {
     return tenfold::all(std::forward<X>(x), detail::to_dims(axes), options...);
-}
-
-template <expression X, detail::number Identity, class Op, std::size_t N,
-          detail::reduction_option... Options>
-constexpr auto reduce(X&& x, const Identity& identity, Op op, const detail::any_integer (&axes)[N],
-                      const Options&... options) {
-    return tenfold::reduce(std::forward<X>(x), identity, std::move(op), detail::to_dims(axes),
-                           options...);
 }
 
 } // namespace TENFOLD_ABI

@@ -71,7 +71,7 @@ constexpr auto repeat(X&& x, const Count& count, Axis axis) {
     const int along = detail::checked_axis<rank>("repeat", axis);
     const index_t times = detail::to_index(count);
     if (times < 0) detail::fail<value_error>("repeat: the count ", times, " is negative");
-    auto shape = shape_of(source);
+    auto shape = detail::shape_of(source);
     auto map = detail::keeping_axes<rank + 1>(shape, 0, detail::axis_bit(along + 1));
     map.shape[along + 1] = times;
     detail::check_shape("repeat", map.shape);
@@ -122,7 +122,8 @@ template <detail::grid_argument... Args> constexpr auto meshgrid(Args&&... args)
 template <expression... Xs> constexpr auto broadcast_arrays(Xs&&... xs) {
     detail::require_broadcastable<detail::extents_t<Xs>...>();
     using result = detail::broadcast_extents<detail::extents_t<Xs>...>;
-    const auto shape = detail::broadcast_shapes<result::rank>("broadcast_arrays", shape_of(xs)...);
+    const auto shape =
+        detail::broadcast_shapes<result::rank>("broadcast_arrays", detail::shape_of(xs)...);
     return std::make_tuple(detail::repeated_to(std::forward<Xs>(xs), result(shape))...);
 }
 

@@ -70,7 +70,7 @@ constexpr auto reshape(X&& x, const Ns&... extents) {
     using result = detail::extents_for<
         detail::reshaped_statics<source, std::remove_const_t<decltype(wanted)>>()>;
     detail::require_equal_sizes<source, result>();
-    const result shape(detail::inferred_shape(wanted.shape(), shape_of(x)));
+    const result shape(detail::inferred_shape(wanted.shape(), detail::shape_of(x)));
     if constexpr (detail::borrowed<X>) return detail::reshaped(x, shape);
     else
         return detail::reshape_node<detail::held_t<X>, result>(detail::hold(std::forward<X>(x)),

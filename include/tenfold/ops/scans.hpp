@@ -70,16 +70,5 @@ template <expression X, detail::axis_like Axis> constexpr auto cummax(X&& x, Axi
     return detail::running_extremum<true>("cummax", std::forward<X>(x), axis);
 }
 
-/// Scans with `op(earlier, later)`, which must be associative. It need not be commutative.
-template <expression X, class Op, detail::axis_like Axis, class T = detail::value_t<X>>
-constexpr auto scan(X&& x, Op op, Axis axis, dtype_t<T> = {}) {
-    using element = detail::computed_t<T>;
-    static_assert(detail::is_true<detail::function_of<Op, element, element>>,
-                  "tenfold: scan needs an op that takes two elements");
-    auto function = detail::make_user_fn<element>(std::move(op));
-    using scanner = detail::fold_scanner<element, decltype(function)>;
-    return detail::scanned<T>("scan", scanner{{}, std::move(function)}, std::forward<X>(x), axis);
-}
-
 } // namespace TENFOLD_ABI
 } // namespace tenfold

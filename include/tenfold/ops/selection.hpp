@@ -69,6 +69,18 @@ TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, H&& high) {
                                std::forward<H>(high));
 }
 
+/// The same with one bound.
+template <class X, class L>
+    requires detail::operands<X, L>
+TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, whole_t) {
+    return tenfold::maximum(std::forward<X>(x), std::forward<L>(low));
+}
+template <class X, class H>
+    requires detail::operands<X, H>
+TENFOLD_INLINE constexpr auto clamp(X&& x, whole_t, H&& high) {
+    return tenfold::minimum(std::forward<X>(x), std::forward<H>(high));
+}
+
 // Where std::clamp is visible too, it would be the better match for these.
 template <expression X>
 TENFOLD_INLINE constexpr auto clamp(const X& x, const X& low, const X& high) {

@@ -7,12 +7,9 @@
 
 namespace tenfold {
 
-struct whole_t {};
 struct newaxis_t {};
 struct ellipsis_t {};
 
-/// A whole axis, or a bound of a slice that is left out.
-inline constexpr whole_t _{};
 /// A new axis of extent 1.
 inline constexpr newaxis_t newaxis{};
 /// As many whole axes as the other indices leave.

@@ -50,10 +50,10 @@ template <expression X, detail::extent_like Count, detail::axis_like Axis = axes
 auto split(X&& x, const Count& count, Axis axis = {}) {
     const int along = detail::checked_axis<detail::rank_v<X>>("split", axis);
     const index_t parts = detail::to_index(count),
-                  extent = detail::extent_along(shape_of(x), along);
+                  extent = detail::extent_along(detail::shape_of(x), along);
     if (parts < 1) detail::fail<value_error>("split: the count ", parts, " is not positive");
     if (extent % parts != 0)
-        detail::fail<shape_error>("split: axis ", along, " of shape ", shape_of(x),
+        detail::fail<shape_error>("split: axis ", along, " of shape ", detail::shape_of(x),
                                   " does not divide into ", parts, " equal parts");
     return detail::cut_at<Axis>(std::forward<X>(x), along, parts,
                                 [&](index_t k) { return extent / parts * k; });
@@ -76,7 +76,7 @@ template <expression X, detail::axis_like Axis = axes_t<0>> auto unstack(X&& x, 
             .shape;
     })>;
     const int along = detail::checked_axis<detail::rank_v<X>>("unstack", axis);
-    const auto shape = shape_of(x);
+    const auto shape = detail::shape_of(x);
     return detail::all_parts<result>(
         std::forward<X>(x), detail::extent_along(shape, along), [&](index_t k) {
             auto map = detail::keeping_axes<rank>(shape, detail::axis_bit(along));

@@ -10,12 +10,16 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// The stage_info of a lowered stage.
+template <class Stage>
+concept keeps_order =
+    (!Stage::reducer_type::is_associative) || (!Stage::scanner_type::is_associative);
+
 template <class Stage> constexpr stage_info info_of() {
     if constexpr (Stage::kind == stage_kind::join)
-        return {Stage::kind, false, false, same_code<Stage>, pieces_read_from};
+        return {Stage::kind, false, false, false, same_code<Stage>, pieces_read_from};
     else
         return {Stage::kind, Stage::indexed, decltype(Stage::formula)::holds.opaque,
-                same_code<Stage>};
+                keeps_order<Stage>, same_code<Stage>};
 }
 
 /// `destination = source`, with both checked.

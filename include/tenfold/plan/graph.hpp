@@ -51,7 +51,8 @@ enum class stage_kind { map, reduce, scan, join };
 struct stage_info {
     stage_kind kind;
     bool indexed;
-    bool opaque; ///< it calls a user's function
+    bool opaque;      ///< it calls a user's function
+    bool keeps_order; ///< it reduces or scans with an op that is not associative
     bool (*same)(const void* code, const void* other_code);
     /// Of a join. Programs without one then compile none of its code.
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,

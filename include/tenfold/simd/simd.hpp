@@ -14,6 +14,7 @@
 #include <tenfold/simd/convert.hpp>
 #include <tenfold/simd/divide.hpp>
 #include <tenfold/simd/lanes.hpp>
+#include <tenfold/simd/masked.hpp>
 #include <tenfold/simd/move.hpp>
 #include <tenfold/simd/scalar.hpp>
 #include <tenfold/simd/sort.hpp>

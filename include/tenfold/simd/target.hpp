@@ -75,4 +75,20 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// a view that evaluates.
 struct this_abi;
 
+/// See `shared_types`.
+namespace abi_types {
+
+template <class T> struct hidden {
+    struct key {
+        using type = T;
+    };
+};
+
+} // namespace abi_types
+using namespace abi_types;
+
+/// Stands for T as a template argument, but leads argument-dependent lookup nowhere. So a formula's
+/// type brings in neither the namespace of our ops nor that of a user's function.
+template <class T> using key_of = typename hidden<T>::key;
+
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -283,7 +283,7 @@ explanation explain(const Policy& policy, Destination&& destination, const X& x)
     auto source = detail::source_of<detail::value_t<Destination>>(x);
     if constexpr (detail::takes_shape<Destination, decltype(source)>) {
         auto extents = detail::extents_taken<detail::extents_t<Destination>>(source);
-        if (extents.shape() != shape_of(destination))
+        if (extents.shape() != detail::shape_of(destination))
             return detail::explain_store(
                 policy,
                 detail::unallocated<detail::value_t<Destination>, detail::memory_t<Destination>>(

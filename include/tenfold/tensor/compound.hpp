@@ -17,9 +17,9 @@ TENFOLD_INLINE constexpr Destination&& update(Destination&& destination, const X
     return std::forward<Destination>(destination);
 }
 
-/// Whether an update through a mask is one pass over the whole.
+/// Whether it is an update through a mask, by one value for all.
 template <class A, class B>
-concept fills = selection<A> && operand_rank<B> == 0 && requires(const A& a) { a.whole(); };
+concept fills = operand_rank<B> == 0 && requires(const A& a) { a.counted_shape(); };
 
 } // namespace detail::inline TENFOLD_ABI
 
@@ -30,7 +30,8 @@ inline namespace TENFOLD_ABI {
     template <detail::destination A, detail::operand_like B>                                       \
     TENFOLD_INLINE constexpr A&& operator op##=(A && a, const B & b) {                             \
         if constexpr (detail::fills<A, B>) {                                                       \
-            a.fill(detail::default_policy<detail::memory_t<A>>, a.whole() op b);                   \
+            a.update(detail::default_policy<detail::memory_t<A>>, b,                               \
+                     [](const auto& x, const auto& y) { return x op y; });                         \
             return std::forward<A>(a);                                                             \
         } else {                                                                                   \
             return detail::update(std::forward<A>(a), a op b);                                     \

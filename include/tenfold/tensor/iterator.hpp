@@ -7,6 +7,8 @@
 
 namespace tenfold::detail {
 
+namespace shared_types {
+
 /// Visits strided elements in row-major order. Pointer is T*, or a wrapper of one.
 template <class Pointer, int Rank> class strided_iterator {
   public:
@@ -97,5 +99,7 @@ template <class Pointer, int Rank> class strided_iterator {
         }
     }
 };
+
+} // namespace shared_types
 
 } // namespace tenfold::detail

@@ -26,9 +26,10 @@ template <> struct memory_traits<host_memory> {
         static_assert(alignof(T) <= storage_alignment,
                       "tenfold: the element type needs more than 64-byte alignment");
         index_t bytes = count;
-        if (!multiply_checked(bytes, sizeof(T)))
+        if (!multiply_checked(bytes, sizeof(T)) || !is_addressable(bytes))
             fail<shape_error>("tensor: ", count,
-                              " elements are too large to store: their size overflows 64 bits");
+                              " elements are too large to store: their size overflows ",
+                              8 * sizeof(std::size_t), " bits");
         const auto release = [](void* memory) {
             ::operator delete(memory, std::align_val_t{storage_alignment});
         };

@@ -10,6 +10,8 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+namespace abi_types {
+
 /// A view under another shape. Whether strides can express that is known only at run time, so this
 /// is not a view itself; but it is written through like one, and converts to one where they can.
 template <stored View, class Extents>
@@ -21,6 +23,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
   public:
     constexpr reshaped_view(const View& source, const Extents& extents)
         : reshaped_view::expression_base(extents), source_(source) {}
+    template <would_truncate<value_t<View>, Extents> U> reshaped_view(U) = delete;
+    template <would_truncate<value_t<View>, Extents> U> reshaped_view(const U&) = delete;
     constexpr reshaped_view(const reshaped_view&) = default;
     ~reshaped_view() = default;
 
@@ -70,6 +74,10 @@ class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
         requires has_index_tensor<Is...>
     constexpr auto operator()(Is&&... indices) const {
         return as_node()(std::forward<Is>(indices)...);
+    }
+
+    template <class... Is> constexpr decltype(auto) operator[](Is&&... indices) const {
+        return (*this)(std::forward<Is>(indices)...);
     }
 
     constexpr value_t<View> item() const
@@ -131,6 +139,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
         return std::nullopt;
     }
 };
+
+} // namespace abi_types
 
 template <class Extents, expression X> constexpr auto reshaped(X& x, const Extents& extents) {
     using element = std::remove_pointer_t<decltype(data_of(x))>;

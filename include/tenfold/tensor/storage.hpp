@@ -5,6 +5,8 @@
 
 namespace tenfold::detail {
 
+namespace shared_types {
+
 template <class Derived, class T, class Extents, class Memory>
 class inline_storage : public stored_base<Derived, T, Extents, Memory, true> {
   protected:
@@ -58,10 +60,10 @@ class heap_storage : public stored_base<Derived, T, Extents, Memory, true> {
         if (first_ != nullptr) traits::deallocate(first_, this->size());
     }
 
-    /// Leaves `x` as if moved from, and its elements for the caller to free.
-    template <class = void> friend T* surrender(heap_storage& x) noexcept {
-        x.extents_ = {};
-        return std::exchange(x.first_, nullptr);
+    /// Leaves this as if moved from, and its elements for the caller to free.
+    T* surrender() && noexcept {
+        this->extents_ = {};
+        return std::exchange(first_, nullptr);
     }
 
   protected:
@@ -72,11 +74,14 @@ class heap_storage : public stored_base<Derived, T, Extents, Memory, true> {
         first_ = traits::template allocate<T>(this->size());
     }
 
-    T* first() const { return first_; }
+    T* first() { return first_; }
+    const T* first() const { return first_; }
 
   private:
     T* first_ = nullptr;
 };
+
+} // namespace shared_types
 
 template <class Derived, class T, class Extents, class Memory>
 using tensor_storage = std::conditional_t<

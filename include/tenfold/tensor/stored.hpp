@@ -8,13 +8,14 @@
 
 namespace tenfold::detail {
 
+namespace shared_types {
+
 /// The Owner of a view that does not keep its elements alive.
 struct no_owner {};
 
 template <class Element, class Extents, class Memory, class Owner = no_owner>
 class TENFOLD_NODISCARD_ASSIGNABLE basic_view;
 
-/// Derived has the friends `data_of(x)`, a plain pointer, and `strides_of(x)`.
 template <class Derived, class T, class Extents, class Memory, bool Owns>
 class stored_base : public expression_base<T, Extents, Memory> {
     template <class Self> static constexpr auto pointer_to(Self& self, index_t position = 0) {
@@ -124,6 +125,24 @@ class stored_base : public expression_base<T, Extents, Memory> {
                                             std::forward<Is>(is)...);
     }
 
+    /// The same as `x(i)`.
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator[](Is&&... is) & {
+        return (*this)(std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator[](Is&&... is) const& {
+        return (*this)(std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator[](Is&&... is) && {
+        return std::move(*this)(std::forward<Is>(is)...);
+    }
+    template <class = this_abi, class... Is>
+    TENFOLD_INLINE constexpr decltype(auto) operator[](Is&&... is) const&& {
+        return static_cast<const stored_base&&>(*this)(std::forward<Is>(is)...);
+    }
+
     // Only a tensor's elements end with it.
     constexpr auto data() TENFOLD_LIFETIMEBOUND
         requires Owns
@@ -178,5 +197,7 @@ class stored_base : public expression_base<T, Extents, Memory> {
   protected:
     using stored_base::expression_base::expression_base;
 };
+
+} // namespace shared_types
 
 } // namespace tenfold::detail

@@ -7,6 +7,8 @@
 namespace tenfold {
 namespace detail {
 
+namespace shared_types {
+
 /// All of `tensor` and `device_tensor`, which are classes only so that their arguments can be
 /// deduced.
 template <class T, class Extents, class Memory>
@@ -32,6 +34,14 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
         : storage(braces::template extents_of<Extents>(values)) {
         T* next = this->first();
         braces::template copy<Memory>(values, shape_of(*this), next);
+    }
+
+    template <integer... Ns>
+        requires(sizeof...(Ns) == Extents::rank && (Extents::rank > 1 || !Extents::is_static))
+    explicit basic_tensor(Ns...) {
+        static_assert(never<type_list<Ns...>>,
+                      "tenfold: a tensor is not constructed from extents; write "
+                      "y = zeros<float>(rows, columns), or empty<float> to leave it unset");
     }
 
     /// Evaluates an expression of the same rank. A scalar fills a tensor of static shape.
@@ -79,19 +89,10 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     constexpr auto end() TENFOLD_LIFETIMEBOUND { return this->data() + this->size(); }
     constexpr auto end() const TENFOLD_LIFETIMEBOUND { return this->data() + this->size(); }
 
-    template <class = void> friend TENFOLD_INLINE constexpr T* data_of(basic_tensor& x) {
-        return x.first();
-    }
-    template <class = void>
-    friend TENFOLD_INLINE constexpr const T* data_of(const basic_tensor& x) {
-        return x.first();
-    }
-    template <class = void>
-    friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_tensor& x) {
-        return x.extents_.strides();
-    }
-
   private:
+    friend data_of_fn;
+    friend strides_of_fn;
+
     /// In place: inline elements may be too many for a temporary on the stack.
     template <execution_policy Policy, node X>
     TENFOLD_INLINE constexpr basic_tensor(const Policy& policy, const X& x, uninitialized_t)
@@ -99,6 +100,8 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
         store(policy, target_of(*this), x);
     }
 };
+
+} // namespace shared_types
 
 } // namespace detail
 

@@ -21,6 +21,8 @@ concept viewable_as =
         { data_of(x) } -> std::convertible_to<Element*>;
     };
 
+namespace shared_types {
+
 template <class Element, class Extents, class Memory, class Owner>
 class TENFOLD_NODISCARD_ASSIGNABLE basic_view
     : public stored_base<basic_view<Element, Extents, Memory, Owner>, std::remove_const_t<Element>,
@@ -50,6 +52,9 @@ class TENFOLD_NODISCARD_ASSIGNABLE basic_view
     constexpr basic_view(X&& x TENFOLD_LIFETIMEBOUND)
         : basic_view(data_of(x), fitted(shape_of(x)), strides_of(x)) {}
 
+    template <would_truncate<std::remove_const_t<Element>, Extents> U> basic_view(U) = delete;
+    template <would_truncate<std::remove_const_t<Element>, Extents> U>
+    basic_view(const U&) = delete;
     constexpr basic_view(const basic_view&) = default;
     ~basic_view() = default;
 
@@ -86,15 +91,10 @@ class TENFOLD_NODISCARD_ASSIGNABLE basic_view
         return {this->data(), shape_of(*this), at_.strides, this->size()};
     }
 
-    template <class = void> friend TENFOLD_INLINE constexpr Element* data_of(const basic_view& v) {
-        return v.at_.data;
-    }
-    template <class = void>
-    friend TENFOLD_INLINE constexpr dims<Extents::rank> strides_of(const basic_view& v) {
-        return v.at_.strides;
-    }
-
   private:
+    friend data_of_fn;
+    friend strides_of_fn;
+
     // With a bare pointer here, g++ 14 would warn that `for (float v : wrap(p, 3))` dangles.
     struct {
         Element* data;
@@ -109,6 +109,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE basic_view
         return Extents(shape);
     }
 };
+
+} // namespace shared_types
 
 /// A view that keeps its elements alive. As a temporary, it is held as a tensor would be.
 template <class Element, class Extents, class Memory>

@@ -43,6 +43,12 @@ template <stored X>
 using view_of = basic_view<std::remove_pointer_t<decltype(data_of(std::declval<X&>()))>,
                            extents_t<X>, memory_t<X>>;
 
+/// The standard's trait does not see through `__restrict`, but deduction does.
+template <class T> void take_pointer(T*);
+template <class P>
+concept pointer =
+    !std::is_array_v<P> && requires(const P& address) { detail::take_pointer(address); };
+
 template <class R>
 concept contiguous_source = !expression<R> && requires(R& range) {
     std::ranges::size(range);
@@ -66,7 +72,7 @@ constexpr index_t from_std_extent(std::size_t extent) {
 
 /// A row-major view of the elements at `data`.
 template <class Pointer, class... Ns>
-    requires std::is_pointer_v<Pointer> && detail::shape_like<Ns...>
+    requires detail::pointer<Pointer> && detail::shape_like<Ns...>
 TENFOLD_INLINE constexpr auto wrap(const Pointer& data, const Ns&... extents) {
     return detail::wrap_dense<detail::host_memory>(data, extents...);
 }
@@ -81,7 +87,7 @@ constexpr auto wrap(R&& range, const Ns&... extents) {
         const auto result = tenfold::wrap(elements.data(), extents...);
         if (result.size() != std::ssize(elements))
             detail::fail<shape_error>("wrap: a range of ", elements.size(),
-                                      " elements does not have shape ", shape_of(result));
+                                      " elements does not have shape ", detail::shape_of(result));
         return result;
     } else if constexpr (static_size != dyn) {
         return tenfold::wrap(elements.data(), fixed<static_size>);
@@ -111,10 +117,12 @@ template <class T, detail::borrowed X>
     requires(sizeof(T) == 2 && sizeof(detail::value_t<X>) == 2 && std::is_trivially_copyable_v<T> &&
              (detail::float16<T> || detail::float16<detail::value_t<X>>))
 auto reinterpret(X&& x) {
-    using element = std::conditional_t<std::is_const_v<std::remove_pointer_t<decltype(data_of(x))>>,
-                                       const T, T>;
+    using element =
+        std::conditional_t<std::is_const_v<std::remove_pointer_t<decltype(detail::data_of(x))>>,
+                           const T, T>;
     return detail::basic_view<element, detail::extents_t<X>, detail::memory_t<X>>(
-        reinterpret_cast<element*>(data_of(x)), detail::extents_of(x), strides_of(x));
+        reinterpret_cast<element*>(detail::data_of(x)), detail::extents_of(x),
+        detail::strides_of(x));
 }
 
 /// A pointer or a range, with its extents in braces.

@@ -54,7 +54,7 @@ struct adder {
     row("vecdot", one_float + complexes, CALL(vecdot(a.x(), a.x(), a.axis)), lines, folded(same, FOLD(squared_length_of(v))), accumulated);
     row("norm/order", one_float, CALL(norm(a.x(), a.axis, ten::order(3))), lines, folded(floating_magnitude, FOLD(cubic_length_of(v))), accumulated);
     row("norm", all, CALL(norm(a.x(), a.axis)), lines, folded(floating_magnitude, FOLD(std::sqrt(squared_length_of(v)))), accumulated);
-    row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, adder{}, a.axis)), lines, folded(same, sum_of), accumulated);
+    row("reduce", one_integer + floats, CALL(reduce(a.x(), 0, tenfold::associative(adder{}), a.axis)), lines, folded(same, sum_of), accumulated);
     // clang-format on
     return true;
 }();

@@ -73,7 +73,7 @@ template <bool IsCentred> reference weighted() {
     row("logcumsumexp", floats, CALL(logcumsumexp(a.x(), a.axis)), lines, running(floating, log_sum_exp_of), accumulated);
     row("cummin", ordered, CALL(cummin(a.x(), a.axis)), lines, picked(records<-1>));
     row("cummax", one_integer + floats, CALL(cummax(a.x(), a.axis)), lines, picked(records<1>));
-    row("scan", one_integer + floats, CALL(scan(a.x(), last_nonzero{}, a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
+    row("scan", one_integer + floats, CALL(scan(a.x(), tenfold::associative(last_nonzero{}), a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
     row("softmax", all + one_bfloat, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
     row("log_softmax", floats, CALL(log_softmax(a.x(), a.axis)), lines, along_axis(floating, log_shares), accumulated);
     row("rms_norm", all, CALL(rms_norm(a.x(), 0.25)), lines, along_last_axis(floating, unit_scaled), accumulated);

@@ -39,6 +39,8 @@ template <class Stage>
         const auto fold = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             auto partial = reducer.start(values(input{}));
+            if constexpr (!reducer_type::is_associative)
+                if (!b.is_first || top > 0) partial = static_cast<const input*>(b.states)[column];
             index_t plane = 0;
             do {
                 for (index_t row = top; row < bottom; ++row) {
@@ -73,7 +75,8 @@ template <class Stage>
                     static_cast<state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
             };
             state_type state = reducer.widen(partial, covered);
-            if (!b.is_first || first > 0) state = reducer.merge(*kept(), state);
+            if (reducer_type::is_associative && (!b.is_first || first > 0))
+                state = reducer.merge(*kept(), state);
             if (b.is_last && bottom == b.rows)
                 lanes.store(output, reducer.finish(state, b.positions.count));
             else *kept() = state;

@@ -59,7 +59,8 @@ template <class Stage> class row_reduction {
     }
 
     TENFOLD_FUSED auto begin_chain() const {
-        return first().start(input_lanes_t<Stage, wide>(typename reducer_type::input_type{}));
+        if constexpr (!reducer_type::is_associative) return state_;
+        else return first().start(input_lanes_t<Stage, wide>(input{}));
     }
 
     /// Takes in a wide step of the chain that starts at `begin`.
@@ -97,6 +98,7 @@ template <class Stage> class row_reduction {
                 reducer, state_,
                 rereads && b.inputs->step != 0 ? row_start(row) + begin : memory_.held.begin(),
                 total, covered);
+        else if constexpr (!reducer_type::is_associative) state_ = total;
         else state_ = reducer.merge(state_, reducer.widen(total, covered));
     }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/states.hpp>
+#include <tenfold/ops/length.hpp>
 #include <tenfold/ops/selection.hpp>
 #include <tenfold/ops/statistics.hpp>
 
@@ -13,6 +14,21 @@ template <class Reducer> struct second_look;
 
 /// The wide steps of a chain that is held.
 inline constexpr index_t held_steps = sum_reducer<float>::chain;
+
+/// Takes more values into a partial result of narrow packs, with one that changes nothing in the
+/// spare lanes, and joins the lanes.
+template <class Reducer, class Partial, class T>
+TENFOLD_FUSED auto total_with(const Reducer& reducer, Partial partial, const T* values,
+                              index_t count, T neutral) {
+    using narrow = typename simd::widths<simd::code_over<T>>::narrow;
+    for (index_t k = 0; k < count; k += narrow::lanes) {
+        const auto live = static_cast<int>(least(count - k, narrow::lanes));
+        auto x = narrow::load(values + k, live);
+        partial = reducer.add(partial,
+                              simd::select(simd::live_lanes(x, live), x, decltype(x)(neutral)), k);
+    }
+    return fold_to<1>(reducer, partial);
+}
 
 /// The extreme value, and then its place.
 template <simd::lane_type T, bool Largest> struct second_look<arg_reducer<T, Largest>> {
@@ -131,18 +147,37 @@ struct second_look<variance_reducer<T, Root, Result>> {
         return total_with(reducer, reducer.start(typename narrow::template of<T>(*held)), held,
                           count, *held);
     }
+};
 
-    /// Takes in more values, with the pivot in the spare lanes, and joins the lanes.
-    template <class Sums>
-    static TENFOLD_FUSED auto total_with(const reducer_type& reducer, Sums sums, const T* values,
-                                         index_t count, T pivot) {
-        for (index_t k = 0; k < count; k += narrow::lanes) {
-            const auto live = static_cast<int>(least(count - k, narrow::lanes));
-            auto x = narrow::load(values + k, live);
-            sums = reducer.add(sums, simd::select(simd::live_lanes(x, live), x, decltype(x)(pivot)),
-                               k);
+/// The plain squares, and the careful ones only if their sum is near an end of the range.
+template <simd::one_of<float, double> T> struct second_look<length_reducer<T>> {
+    using state_type = decltype(empty_state(length_reducer<T>{}));
+
+    struct plain : sum_reducer<T> {
+        template <class P> static TENFOLD_FUSED P add(const P& a, const P& x, index_t) {
+            return simd::multiply_add(x, x, a);
         }
-        return fold_to<1>(reducer, sums);
+    };
+
+    static TENFOLD_FUSED plain first(const length_reducer<T>&) { return {}; }
+
+    static TENFOLD_FUSED state_type second(const length_reducer<T>& reducer,
+                                           const state_type& state, const T* held, T sum,
+                                           coverage of) {
+        constexpr T bound = two_to_the<T>(std::numeric_limits<T>::max_exponent * 22 / 32);
+        if (sum > 1 / bound && sum < bound) [[likely]] {
+            if constexpr (std::same_as<T, float>) return state + sum;
+            else return {state.tiny, state.ordinary + sum, state.huge};
+        }
+        return reducer.merge(state, again(held, of.count));
+    }
+
+  private:
+    [[gnu::noinline]] TENFOLD_FLAT static state_type again(const T* held, index_t count) {
+        using narrow = typename simd::widths<simd::code_over<T>>::narrow;
+        const length_reducer<T> reducer;
+        return total_with(reducer, reducer.start(typename narrow::template of<T>(0)), held, count,
+                          T{0});
     }
 };
 
@@ -154,6 +189,8 @@ second_look<mean_reducer<T, Result>> second_look_of(const mean_reducer<T, Result
 template <bool Root, class Result>
 second_look<variance_reducer<float, Root, Result>>
 second_look_of(const variance_reducer<float, Root, Result>&);
+template <simd::one_of<float, double> T>
+second_look<length_reducer<T>> second_look_of(const length_reducer<T>&);
 
 template <class Stage>
 using second_look_t = decltype(second_look_of(std::declval<const Stage&>().reducer));

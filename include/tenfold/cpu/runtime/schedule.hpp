@@ -48,6 +48,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     index_t results = 0;
     for (int member = s.first_member; member <= task; ++member) {
         if (!reduces_in_task(g, member, task)) continue;
+        if (g[member].info->keeps_order) return;
         for (int k = 0; k < g[member].loops; ++k)
             if (!contains(g[member].reduced_loops, k) &&
                 (g[member].extent[k] > p.blockings[member].step_of(k) ||

@@ -6,6 +6,18 @@
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI::gpu {
 
+namespace abi_types {
+
+/// As with `key_of`, the iterators' type does not show what they call.
+template <class F> struct hidden_call {
+    struct type {
+        F f;
+        TENFOLD_DEVICE std::invoke_result_t<const F&, index_t> operator()(index_t k) const {
+            return f(k);
+        }
+    };
+};
+
 /// Its iterators compute an element whenever they are read, which only device code may do. They
 /// are valid for as long as the range.
 template <device_runtime Runtime, node X> class element_range {
@@ -21,7 +33,7 @@ template <device_runtime Runtime, node X> class element_range {
             if (!x_.empty()) prepare(runtime);
     }
 
-    auto begin() const { return Runtime::iterator_over(read_); }
+    auto begin() const { return Runtime::iterator_over(typename hidden_call<reader>::type{read_}); }
     auto end() const { return begin() + size(); }
     index_t size() const { return x_.size(); }
     [[nodiscard]] bool empty() const { return x_.empty(); }
@@ -52,6 +64,8 @@ template <device_runtime Runtime, node X> class element_range {
         read_.locate(p, result.stage, scratch_.get(), runtime.faults());
     }
 };
+
+} // namespace abi_types
 
 } // namespace detail::inline TENFOLD_ABI::gpu
 

@@ -21,7 +21,7 @@ template <int Rank> struct write_indices {
 
 /// It waits for the stream, as the count sizes the result.
 template <device_runtime Runtime, expression Mask>
-auto true_indices(const policy<Runtime>& on, [[maybe_unused]] const Mask& mask) {
+auto true_indices(by_policy, const policy<Runtime>& on, [[maybe_unused]] const Mask& mask) {
     constexpr int rank = rank_v<Mask>;
     using extents_type = extents<dyn, rank>;
     using result_type = tensor_under_t<policy<Runtime>, index_t, extents_type>;

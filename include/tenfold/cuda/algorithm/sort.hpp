@@ -72,7 +72,7 @@ template <std::unsigned_integral Key, device_runtime Runtime> struct sorted_line
 };
 
 template <device_runtime Runtime, stored X, stored Values, stored Indices>
-void order_lines(const policy<Runtime>& on, const X& x, int axis, bool largest_first,
+void order_lines(by_policy, const policy<Runtime>& on, const X& x, int axis, bool largest_first,
                  Values& values, Indices& indices) {
     static_assert(arithmetic<value_t<X>>,
                   "tenfold: only bools, integers and floats can be sorted on the device");

@@ -41,7 +41,11 @@ TENFOLD_DEVICE void absorb(const Reducer& reducer, State& state, const Lanes& la
                            const array<T, N>& x) {
     static_assert(N <= Reducer::chain);
     refuse_host_only_op(reducer, x[0]);
-    if constexpr (requires { reducer.of_step(x, 1); }) {
+    if constexpr (!Reducer::is_associative) {
+        TENFOLD_UNROLL
+        for (int lane = 0; lane < N; ++lane)
+            if (lanes.is_live(lane)) state = reducer.add(state, x[lane], lane);
+    } else if constexpr (requires { reducer.of_step(x, 1); }) {
         if (lanes.is_live(N - 1)) {
             state = reducer.merge(state, reducer.of_step(x, N));
         } else {

@@ -1,14 +1,46 @@
-// The forms that var and cumsum of floats take in a kernel. The CPU takes every element through
-// double, which most GPUs run at 1/64 of the rate. Here the elements of a step stay in float, and
-// only what passes from step to step is wider.
+// The forms that var, norm and cumsum of floats take in a kernel. The CPU takes every element
+// through double, which most GPUs run at 1/64 of the rate. Here the elements of a step stay in
+// float, and only what passes from step to step is wider.
 #pragma once
 
 #include <tenfold/cuda/kernels/values.hpp>
+#include <tenfold/ops/length.hpp>
 #include <tenfold/ops/scanners.hpp>
 #include <tenfold/ops/statistics.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
+
+/// A power of two that brings some values near 1, so that no square leaves the range of float.
+struct step_scale {
+    float scale, unscale;
+    double unscale_twice;
+
+    template <index_t N> TENFOLD_DEVICE explicit step_scale(const array<float, N>& x) {
+        using std::fabs, std::fmax;
+        float largest = 0;
+        TENFOLD_UNROLL
+        for (int k = 0; k < N; ++k) largest = fmax(largest, fabs(x[k]));
+        const int exponent = least(most(simd::bits_as<int>(largest) >> 23, 1), 253) - 127;
+        scale = simd::bits_as<float>((127 - exponent) << 23);
+        unscale = simd::bits_as<float>((127 + exponent) << 23);
+        unscale_twice = simd::bits_as<double>(std::int64_t{1023 + 2 * exponent} << 52);
+    }
+};
+
+struct stepwise_length : length_reducer<float> {
+    template <index_t N> TENFOLD_DEVICE double of_step(const array<float, N>& x, int count) const {
+        using std::fma;
+        const step_scale by(x);
+        float squares = 0;
+        TENFOLD_UNROLL
+        for (int k = 0; k < N; ++k) {
+            const float scaled = k < count ? x[k] * by.scale : 0;
+            squares = fma(scaled, scaled, squares);
+        }
+        return squares * by.unscale_twice;
+    }
+};
 
 /// A step is in registers, so it can take two passes: the second measures from the mean that the
 /// first found. States keep their pivot, so that a merge needs no division.
@@ -24,14 +56,8 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
 
     /// The state of the first `count` values.
     template <index_t N> TENFOLD_DEVICE state of_step(const array<float, N>& x, int count) const {
-        using std::fabs, std::fma, std::fmax;
-        // A power of two brings the values near 1, so that no square leaves the range of float.
-        float largest = 0;
-        TENFOLD_UNROLL
-        for (int k = 0; k < N; ++k) largest = fmax(largest, fabs(x[k]));
-        const int exponent = least(most(simd::bits_as<int>(largest) >> 23, 1), 253) - 127;
-        const float scale = power_of_two(-exponent), unscale = power_of_two(exponent);
-
+        using std::fma;
+        const auto [scale, unscale, unscale_twice] = step_scale(x);
         // Measured from an element, the mean of equal values is exact.
         float pivot = x[0] * scale, sum = 0, squares = 0;
         TENFOLD_UNROLL
@@ -44,7 +70,6 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
             sum += distance;
             squares = fma(distance, distance, squares);
         }
-        const auto unscale_twice = simd::bits_as<double>(std::int64_t{1023 + 2 * exponent} << 52);
         return {{pivot * unscale, sum * unscale, squares * unscale_twice}, count};
     }
 
@@ -60,11 +85,6 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
     }
 
     auto parameters() const { return whole.parameters(); }
-
-  private:
-    TENFOLD_HD static float power_of_two(int exponent) {
-        return simd::bits_as<float>((127 + exponent) << 23);
-    }
 };
 
 /// Carries a running sum as a float and its rounding error (Knuth's two-sum). That is 48 bits, in
@@ -107,6 +127,7 @@ struct device_lowering {
     static stepwise_variance<Root, Result> form_of(const variance_reducer<float, Root, Result>& r) {
         return {{}, r};
     }
+    static stepwise_length form_of(const length_reducer<float>&) { return {}; }
     static stepwise_cumsum form_of(const fold_scanner<float, add_fn, double, float>&) { return {}; }
 };
 

@@ -14,6 +14,7 @@ struct joint_reducer<std::integer_sequence<int, Is...>, Reducers...>
     : reducer_base<tuple<typename Reducers::input_type...>,
                    tuple<typename Reducers::result_type...>> {
     static constexpr bool indexed = (Reducers::indexed || ...);
+    static constexpr bool is_associative = (Reducers::is_associative && ...);
     using state = tuple<decltype(empty_state(std::declval<const Reducers&>()))...>;
 
     tuple<Reducers...> parts;

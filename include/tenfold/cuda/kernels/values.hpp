@@ -7,8 +7,13 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
+/// A variable, since nvcc warns wherever a kernel names the type.
+template <class T> inline constexpr bool is_long_double = std::same_as<T, long double>;
+
 template <class T> TENFOLD_HD constexpr void require_device_type() {
     static_assert(!is_complex<T>, "tenfold: std::complex does not work on the device");
+    static_assert(!is_long_double<T>,
+                  "tenfold: a GPU has no long double; use double on the device");
 }
 
 /// nvcc lets an op reach host-only arithmetic, but refuses a call from device code proper.

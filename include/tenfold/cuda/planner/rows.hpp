@@ -108,7 +108,7 @@ class row_finder {
                 inner != none && (s.accumulates() ? contains(s.reduced, inner) : s.tile[inner] > 1);
             // The parts of a scan are far apart, so only its rows can be neighbours.
             const bool lacks_neighbours = s.scans() && row_count(rows) < warp_size;
-            p_[id].is_along = (is_in_line || lacks_neighbours) &&
+            p_[id].is_along = (is_in_line || lacks_neighbours) && !s.info->keeps_order &&
                               (s.accumulates() ? s.count : row_length(s)) >= shortest_shared_line;
         });
     }

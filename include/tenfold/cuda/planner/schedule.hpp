@@ -78,7 +78,7 @@ inline int team_for(const schedule& p, int id, geometry stepping, bool is_fusing
 /// Splits the rows of a lone stage: an elementwise one into single steps, others to fill the GPU.
 inline void split_rows(const planned_stage& s, const planned_nest& nest, launch_shape& shape) {
     const index_t span = nest.team * lanes_of(shape.stepping), steps = divide_up(nest.length, span);
-    if (shape.stepping == geometry::short_row) return;
+    if (shape.stepping == geometry::short_row || s.info->keeps_order) return;
     if (s.is_map()) {
         shape.parts = steps;
     } else if (s.reduces()) {

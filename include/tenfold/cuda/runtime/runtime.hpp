@@ -18,7 +18,11 @@
 
 namespace tenfold::detail {
 
+namespace shared_types {
+
 struct device_memory {};
+
+} // namespace shared_types
 
 inline namespace TENFOLD_ABI {
 namespace gpu {
@@ -28,6 +32,8 @@ struct times {
     TENFOLD_HD int operator()(index_t k) const { return static_cast<int>(k) * factor; }
 };
 
+namespace abi_types {
+
 struct cuda_runtime {
     using memory_type = device_memory;
     using stream_type = cudaStream_t;
@@ -36,6 +42,7 @@ struct cuda_runtime {
     static constexpr int shared_limit = (std::min({__CUDA_ARCH_LIST__}) >= 800 ? 96 : 48) << 10;
 
     cudaStream_t stream = nullptr;
+    fault_record* trap = nullptr; ///< where kernels note their faults, if not for the host
 
     struct deleter {
         cudaStream_t stream;
@@ -54,10 +61,12 @@ struct cuda_runtime {
     /// Frees a tensor's elements in the stream's order.
     template <class Tensor> void release(Tensor x) const noexcept {
         if constexpr (!statically_empty<Tensor>)
-            if (void* const memory = surrender(x)) deleter{stream}(memory);
+            if (void* const memory = std::move(x).surrender()) deleter{stream}(memory);
     }
 
-    fault_record* faults() const { return device_context::current().faults_for_kernels(); }
+    fault_record* faults() const {
+        return trap != nullptr ? trap : device_context::current().faults_for_kernels();
+    }
 
     void synchronize() const {
         check_cuda(cudaStreamSynchronize(stream), "synchronizing");
@@ -160,6 +169,9 @@ struct cuda_runtime {
         check_cuda(algorithm(allocate(most(static_cast<index_t>(bytes), 1)).get(), bytes), doing);
     }
 };
+
+} // namespace abi_types
+using namespace abi_types;
 
 } // namespace gpu
 } // namespace TENFOLD_ABI
