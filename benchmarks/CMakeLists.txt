@@ -42,7 +42,7 @@ add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/sta
 set_target_properties(everyday_ops PROPERTIES UNITY_BUILD ON)
 target_link_libraries(everyday_ops PRIVATE tenfold::tenfold tenfold_flags)
 
-foreach(name products product_tiles)
+foreach(name linalg products product_tiles)
   add_executable(${name} ${name}.cpp)
   target_compile_definitions(${name} PRIVATE EIGEN_USE_AVX512_GEMM_KERNELS=0)
   target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)

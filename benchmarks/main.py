@@ -96,11 +96,13 @@ def main() -> None:
             table = subprocess.check_output([folder / "benchmarks" / program], text=True)
             text += f"## {title}\n\n{table}\n"
         if not args.cpp_only:
+            import linalg
             import ops
             import products
 
             table = ops.table(folder / "benchmarks/everyday_ops")
             text += f"## NumPy's everyday ops\n\n{table}\n"
+            text += f"## Decompositions\n\n{linalg.table(folder / 'benchmarks/linalg')}\n"
             text += f"## Products\n\n{products.table(folder / 'benchmarks/products')}\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")

@@ -5,6 +5,7 @@
 
 #include <tenfold/core/hide_macros.hpp>
 
+#include <tenfold/linalg/diagonal.hpp>
 #include <tenfold/linalg/factors.hpp>
 #include <tenfold/linalg/norm.hpp>
 #include <tenfold/linalg/singular.hpp>

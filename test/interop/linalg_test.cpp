@@ -154,6 +154,18 @@ BOOST_AUTO_TEST_CASE(batches_broadcast_and_operands_are_any_expressions) {
         array_equal(la::matrix_power(mat<int>{{1, 1}, {1, 0}}, 10), mat<int>{{89, 55}, {55, 34}}));
 }
 
+BOOST_AUTO_TEST_CASE(diagonal_and_trace_take_the_last_axes) {
+    ten::dynamic_tensor<int, 3> x = reshape(ten::arange<int>(12), 2, 2, 3);
+    BOOST_TEST(
+        (has(la::diagonal(x), {2, 2}, {0, 4, 6, 10}) && has(la::diagonal(x, -1), {2, 1}, {3, 9})));
+    BOOST_TEST((has(la::trace(x), {2}, {4, 16}) &&
+                has(la::trace(x, 1, ten::dtype<double>), {2}, {6, 18})));
+    BOOST_TEST((has(la::trace(x(_, slice(0))), {2}, {0, 0}) &&
+                has(la::trace(ten::tensor<int>(7)), {}, {7})));
+    la::diagonal(x) = -1;
+    BOOST_TEST(x(1, 1, 1) == -1);
+}
+
 BOOST_AUTO_TEST_CASE(a_bad_matrix_is_named) {
     ten::dynamic_tensor<double, 4> a = broadcast_to(hermitian, 2, 3, 3, 3);
     a(1, 2) = a(1, 0) = 0;

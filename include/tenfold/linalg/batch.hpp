@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/interop/eigen_products.hpp>
+#include <tenfold/linalg/scaling.hpp>
 
 #include <algorithm>
 
@@ -44,8 +45,6 @@ concept factor_form = simd::one_of<Form, linalg::complete_t, linalg::reduced_t>;
 
 /// The type that Eigen computes in.
 template <expression... Xs> using field_t = real_or_double_t<computed_t<promoted_t<Xs...>>>;
-template <class T> using magnitude_t = typename Eigen::NumTraits<T>::Real;
-template <class T> using eigen_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 
 template <matrices X> inline constexpr index_t static_rows = extents_t<X>::statics[rank_v<X> - 2];
 template <right_side X>
@@ -108,24 +107,29 @@ template <class Extents> struct matrix_batch {
         eigen_result(data_of(to) + k * part.size(), part.rows(), part.cols(), part.cols()) = part;
     }
 
-    /// Calls f(k) for each matrix of x. The fault that is reported is the first, on any threads.
+    /// Calls f(k) for each matrix of x, whose right sides have `width` columns.
+    /// The fault that is reported is the first, on any threads.
     template <host_policy Policy, matrices X, std::invocable<index_t> F>
-    void for_each(const Policy& policy, const X& x, F f) const {
+    void for_each(const Policy& policy, const X& x, F f, index_t width = 0) const {
         constexpr index_t most_shares = 256, to_start = 1024;
-        const index_t count = product(shape), share = most(divide_up(count, most_shares), 1),
+        const index_t count = product(shape),
                       steps = least(x.extent(-2) * x.extent(-1), 1 << 20) *
-                              least(diagonal_length(x), 1 << 10);
+                              least(diagonal_length(x), 1 << 10),
+                      work = least(count, INT32_MAX) * (to_start + steps),
+                      shares = least(count, policy.threads_for(work) == 1 ? 1 : most_shares),
+                      share = divide_up(count, most(shares, 1));
+        const auto side = static_cast<double>(most(x.extent(-2), x.extent(-1)));
+        const double bytes = side * most(side, static_cast<double>(width)) * sizeof(field_t<X>);
         array<std::pair<index_t, matrix_fault>, most_shares> faults{};
-        policy.for_each(divide_up(count, share), least(count, INT32_MAX) * (to_start + steps),
-                        [&](index_t part) {
-                            [[maybe_unused]] const without_eigens_threads alone;
-                            for (index_t k = part * share; k < least((part + 1) * share, count);
-                                 ++k)
-                                if (const matrix_fault fault = f(k)) {
-                                    faults[part] = {k, fault};
-                                    return;
-                                }
-                        });
+        policy.for_each(shares, work, [&](index_t part) {
+            run_eigen(bytes, [&] {
+                for (index_t k = part * share; k < least((part + 1) * share, count); ++k)
+                    if (const matrix_fault fault = f(k)) {
+                        faults[part] = {k, fault};
+                        return;
+                    }
+            });
+        });
         for (const auto& [k, fault] : faults)
             if (fault != nullptr) refuse(k, fault);
     }
@@ -174,12 +178,15 @@ auto solutions(const char* op, const Policy& policy, const A& a, const B& b, Sol
     }();
     const auto& left = in_memory<T>(policy, a);
     const auto& right = in_memory<T>(policy, b);
-    batch.for_each(policy, a, [&](index_t k) {
-        eigen_matrix<T> x = batch.get(right, k);
-        const matrix_fault fault = solve(batch.get(left, k), x);
-        if (fault == nullptr) batch.put(result, k, x);
-        return fault;
-    });
+    batch.for_each(
+        policy, a,
+        [&](index_t k) {
+            eigen_matrix<T> x = batch.get(right, k);
+            const matrix_fault fault = solve(batch.get(left, k), x);
+            if (fault == nullptr) batch.put(result, k, x);
+            return fault;
+        },
+        b.extent(-1));
     return result;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/linalg/batch.hpp>
+#include <tenfold/linalg/tridiagonal.hpp>
 
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
@@ -36,13 +37,28 @@ template <class T> bool keep_lower(eigen_matrix<T>& a) {
     return a.allFinite();
 }
 
+/// Replaces a lower triangle by its Cholesky factor, if it has one. Its diagonal is brought near 1
+/// first, as Eigen's complex division squares the divisor.
+template <class T> bool factor_in_place(eigen_matrix<T>& a) {
+    using real = magnitude_t<T>;
+    eigen_vector<real> scales(a.rows());
+    for (index_t k = 0; k < a.rows(); ++k)
+        scales[k] = std::ldexp(real{1}, -exponent_of(std::real(a(k, k))) / 2);
+    a = scales.asDiagonal() * a * scales.asDiagonal();
+    const Eigen::LLT<Eigen::Ref<eigen_matrix<T>>> factors(a);
+    a = scales.cwiseInverse().asDiagonal() * a;
+    // Eigen takes a pivot for positive if it has overflowed into NaN.
+    return factors.info() == Eigen::Success && keep_lower(a);
+}
+
 template <bool WithVectors, host_policy Policy, matrices X>
 auto eigenpairs_of(const char* op, const Policy& policy, const X& x) {
     using T = field_t<X>;
+    using real = magnitude_t<T>;
     const index_t side = checked_square(op, x), columns = WithVectors ? side : 0;
     const auto batch = batch_of(op, x);
     linalg::eigenpairs result{
-        batch.template result<magnitude_t<T>, static_rows<X>>(side),
+        batch.template result<real, static_rows<X>>(side),
         batch.template result<T, static_rows<X>, (WithVectors ? static_columns<X> : 0)>(side,
                                                                                         columns)};
     const auto& a = in_memory<T>(policy, x);
@@ -50,11 +66,21 @@ auto eigenpairs_of(const char* op, const Policy& policy, const X& x) {
         if (side == 0) return nullptr;
         eigen_matrix<T> matrix = batch.get(a, k);
         if (!keep_lower(matrix)) return not_finite;
-        const Eigen::SelfAdjointEigenSolver<eigen_matrix<T>> solver(
-            matrix, WithVectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
-        if (solver.info() != Eigen::Success) return not_converged;
-        batch.put(result.eigenvalues, k, solver.eigenvalues());
-        if (WithVectors) batch.put(result.eigenvectors, k, solver.eigenvectors());
+        const int excess = normalise(matrix.data(), matrix.size(), exponent_for_squares<T>);
+        const Eigen::Tridiagonalization<eigen_matrix<T>> reduction(matrix);
+        tridiagonal_eigenvalues<real> solver(reduction.diagonal(), reduction.subDiagonal());
+        rotation_product<real> vectors(columns);
+        if (!solver.diagonalise(vectors)) return not_converged;
+        real* const values = data_of(result.eigenvalues) + k * side;
+        for (index_t to = 0; const index_t from : solver.order_by(std::identity{})) {
+            vectors.copy_column(from, 1, &matrix(0, to));
+            values[to++] = static_cast<real>(solver.diagonal[from]);
+        }
+        shift(values, side, excess);
+        if constexpr (WithVectors) {
+            matrix.applyOnTheLeft(reduction.matrixQ());
+            batch.put(result.eigenvectors, k, matrix);
+        }
         return nullptr;
     });
     return result;
@@ -79,11 +105,7 @@ auto cholesky(const Policy& policy, const X& x, Upper...) {
         detail::eigen_matrix<T> matrix = batch.get(a, k);
         if (is_upper) matrix.transposeInPlace();
         if (!detail::keep_lower(matrix)) return detail::not_finite;
-        const Eigen::LLT<detail::eigen_matrix<T>> factors(matrix);
-        matrix = factors.matrixLLT();
-        // Eigen takes a pivot for positive if it has overflowed into NaN.
-        if (factors.info() != Eigen::Success || !detail::keep_lower(matrix))
-            return "is not positive definite";
+        if (!detail::factor_in_place(matrix)) return "is not positive definite";
         if (is_upper) matrix.transposeInPlace();
         batch.put(result, k, matrix);
         return nullptr;
@@ -109,10 +131,13 @@ auto qr(const Policy& policy, const X& x, Form = {}) {
     batch.for_each(policy, x, [&](index_t k) {
         matrix q = matrix::Identity(rows, inner);
         if (!x.empty()) {
-            const Eigen::HouseholderQR<matrix> factors(batch.get(a, k));
+            matrix r = batch.get(a, k);
+            const auto excess = detail::normalise_columns(r, detail::exponent_for_squares<T>);
+            const Eigen::HouseholderQR<Eigen::Ref<matrix>> factors(r);
             q.applyOnTheLeft(factors.householderQ());
-            batch.put(result.r, k,
-                      factors.matrixQR().topRows(inner).template triangularView<Eigen::Upper>());
+            matrix upper_part = r.topRows(inner).template triangularView<Eigen::Upper>();
+            detail::shift_columns(upper_part, excess);
+            batch.put(result.r, k, upper_part);
         }
         batch.put(result.q, k, q);
         return nullptr;

@@ -1,11 +1,7 @@
 // The singular value decomposition, and what follows from it.
 #pragma once
 
-#include <tenfold/linalg/batch.hpp>
-
-#include <Eigen/SVD>
-
-#include <optional>
+#include <tenfold/linalg/singular_factors.hpp>
 
 namespace tenfold {
 
@@ -23,61 +19,6 @@ struct TENFOLD_NODISCARD_ASSIGNABLE svd_factors {
 
 namespace detail::inline TENFOLD_ABI {
 
-/// The decomposition of one matrix, which may be empty.
-template <class T> struct singular_factors {
-    using real = magnitude_t<T>;
-    static constexpr unsigned none = 0, reduced = Eigen::ComputeThinU | Eigen::ComputeThinV,
-                              complete = Eigen::ComputeFullU | Eigen::ComputeFullV;
-
-    eigen_matrix<T> u, v;
-    Eigen::Vector<real, Eigen::Dynamic> values; ///< descending
-    matrix_fault fault = nullptr;
-
-    singular_factors(const eigen_matrix<T>& a, unsigned vectors)
-        : longer_(most(a.rows(), a.cols())) {
-        if (a.size() == 0) {
-            u.setIdentity(a.rows(), vectors == complete ? a.rows() : 0);
-            v.setIdentity(a.cols(), vectors == complete ? a.cols() : 0);
-            return;
-        }
-        // Eigen 5 prefers the options in the type, which would compile it three times.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
-        const Eigen::BDCSVD<eigen_matrix<T>> svd(a, vectors);
-#pragma GCC diagnostic pop
-        if (svd.info() != Eigen::Success) {
-            fault = svd.info() == Eigen::InvalidInput ? not_finite : not_converged;
-            return;
-        }
-        values = svd.singularValues();
-        if (vectors == none) return;
-        u = svd.matrixU();
-        v = svd.matrixV();
-    }
-
-    /// How many values exceed a share of the largest.
-    index_t rank(std::optional<double> share) const {
-        if (values.size() == 0) return 0;
-        const double rounding = static_cast<double>(longer_) * std::numeric_limits<real>::epsilon();
-        return (values.array() > static_cast<real>(share.value_or(rounding) * values[0])).count();
-    }
-
-    /// The shortest x that brings the matrix times x closest to b.
-    eigen_matrix<T> solve(const eigen_matrix<T>& b, std::optional<double> share) const {
-        return scaled_v(rank(share)) * (u.leftCols(rank(share)).adjoint() * b);
-    }
-    eigen_matrix<T> inverse(std::optional<double> share) const {
-        return scaled_v(rank(share)) * u.leftCols(rank(share)).adjoint();
-    }
-
-  private:
-    index_t longer_;
-
-    eigen_matrix<T> scaled_v(index_t count) const {
-        return v.leftCols(count) * values.head(count).cwiseInverse().asDiagonal();
-    }
-};
-
 inline void check_tolerance(const char* op, std::optional<double> share) {
     if (share && (simd::is_nan(*share) || *share < 0))
         fail<value_error>(op, ": the tolerance must not be negative or NaN");
@@ -86,7 +27,7 @@ inline void check_tolerance(const char* op, std::optional<double> share) {
 /// Calls f(k, the factors of matrix k).
 template <host_policy Policy, matrices X, class Extents, class F>
 void for_each_svd(const Policy& policy, const X& x, const matrix_batch<Extents>& batch,
-                  unsigned vectors, F f) {
+                  singular_vectors vectors, F f) {
     const auto& a = in_memory<field_t<X>>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
         const singular_factors<field_t<X>> factors(batch.get(a, k), vectors);
@@ -100,9 +41,9 @@ auto singular_values(const char* op, const Policy& policy, const X& x) {
     using factors = singular_factors<field_t<X>>;
     const auto batch = batch_of(op, x);
     auto result =
-        batch.template result<typename factors::real, static_diagonal<X>>(diagonal_length(x));
-    for_each_svd(policy, x, batch, factors::none,
-                 [&](index_t k, const factors& found) { batch.put(result, k, found.values); });
+        batch.template result<magnitude_t<field_t<X>>, static_diagonal<X>>(diagonal_length(x));
+    for_each_svd(policy, x, batch, singular_vectors::omitted,
+                 [&](index_t k, const factors& found) { batch.put(result, k, found.values()); });
     return result;
 }
 
@@ -125,10 +66,12 @@ auto svd(const Policy& policy, const X& x, Form = {}) {
         batch.template result<detail::magnitude_t<T>, both>(count),
         batch.template result<T, (is_complete ? n : both), n>(is_complete ? columns : count,
                                                               columns)};
-    detail::for_each_svd(policy, x, batch, is_complete ? factors::complete : factors::reduced,
+    detail::for_each_svd(policy, x, batch,
+                         is_complete ? detail::singular_vectors::complete
+                                     : detail::singular_vectors::reduced,
                          [&](index_t k, const factors& found) {
                              batch.put(result.u, k, found.u);
-                             batch.put(result.s, k, found.values);
+                             batch.put(result.s, k, found.values());
                              batch.put(result.vh, k, found.v.adjoint());
                          });
     return result;
@@ -148,9 +91,9 @@ auto matrix_rank(const Policy& policy, const X& x, std::optional<double> rtol = 
     detail::check_tolerance("matrix_rank", rtol);
     const auto batch = detail::batch_of("matrix_rank", x);
     auto result = batch.template result<index_t>();
-    detail::for_each_svd(policy, x, batch, factors::none, [&](index_t k, const factors& found) {
-        detail::data_of(result)[k] = found.rank(rtol);
-    });
+    detail::for_each_svd(
+        policy, x, batch, detail::singular_vectors::omitted,
+        [&](index_t k, const factors& found) { detail::data_of(result)[k] = found.rank(rtol); });
     return result;
 }
 
@@ -162,9 +105,9 @@ auto pinv(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
     const auto batch = detail::batch_of("pinv", x);
     auto result = batch.template result<T, detail::static_columns<X>, detail::static_rows<X>>(
         x.extent(-1), x.extent(-2));
-    detail::for_each_svd(policy, x, batch, factors::reduced, [&](index_t k, const factors& found) {
-        batch.put(result, k, found.inverse(rtol));
-    });
+    detail::for_each_svd(
+        policy, x, batch, detail::singular_vectors::reduced,
+        [&](index_t k, const factors& found) { batch.put(result, k, found.inverse(rtol)); });
     return result;
 }
 
@@ -173,9 +116,9 @@ template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
 auto lstsq(const Policy& policy, const A& a, const B& b, std::optional<double> rtol = {}) {
     using factors = detail::singular_factors<detail::field_t<A, B>>;
     detail::check_tolerance("lstsq", rtol);
-    return detail::solutions("lstsq", policy, a, b, [rtol](const auto& matrix, auto& x) {
-        const factors found(matrix, factors::reduced);
-        if (found.fault == nullptr) x = found.solve(x, rtol);
+    return detail::solutions("lstsq", policy, a, b, [rtol](auto matrix, auto& x) {
+        const factors found(std::move(matrix), detail::singular_vectors::reduced);
+        if (found.fault == nullptr) x = found.solve(std::move(x), rtol);
         return found.fault;
     });
 }

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <tenfold/linalg/batch.hpp>
+#include <tenfold/linalg/lu.hpp>
 #include <tenfold/ops/generators.hpp>
 
-#include <Eigen/LU>
+#include <numbers>
 
 namespace tenfold {
 
@@ -21,24 +22,17 @@ struct TENFOLD_NODISCARD_ASSIGNABLE signed_logarithm {
 
 namespace detail::inline TENFOLD_ABI {
 
-template <class T> using lu_factors = Eigen::PartialPivLU<eigen_matrix<T>>;
-
-/// As in LAPACK, a matrix is singular only if a pivot is exactly 0.
-template <class T> matrix_fault solve_square(const eigen_matrix<T>& a, eigen_matrix<T>& b) {
+template <class T> matrix_fault solve_square(eigen_matrix<T> a, eigen_matrix<T>& b) {
     if (a.size() == 0) return nullptr;
     const lu_factors<T> lu(a);
-    if ((lu.matrixLU().diagonal().array() == T{0}).any()) return "is singular";
-    if (b.size() > 0) b = lu.solve(b).eval();
+    if (lu.is_singular()) return "is singular";
+    if (b.size() > 0) lu.solve_in_place(b);
     return nullptr;
 }
 
-/// Numbers whose product is the determinant.
-template <class T> Eigen::Vector<T, Eigen::Dynamic> signed_pivots(const eigen_matrix<T>& a) {
-    if (a.size() == 0) return {};
-    const lu_factors<T> lu(a);
-    Eigen::Vector<T, Eigen::Dynamic> pivots = lu.matrixLU().diagonal();
-    if (lu.permutationP().determinant() < 0) pivots[0] = T{0} - pivots[0];
-    return pivots;
+template <class T> scaled_number<promote_t<T, double>> determinant_of(eigen_matrix<T> a) {
+    if (a.size() == 0) return {1, 0};
+    return lu_factors<T>(a).determinant();
 }
 
 template <host_policy Policy, matrices X>
@@ -81,7 +75,9 @@ auto det(const Policy& policy, const X& x) {
     auto result = batch.template result<T>();
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
-        detail::data_of(result)[k] = detail::signed_pivots(batch.get(a, k)).prod();
+        const auto [fraction, exponent] = detail::determinant_of(batch.get(a, k));
+        detail::data_of(result)[k] = detail::simd::convert<T>(detail::shifted(
+            fraction, static_cast<int>(std::clamp<index_t>(exponent, INT32_MIN, INT32_MAX))));
         return nullptr;
     });
     return result;
@@ -97,14 +93,13 @@ auto slogdet(const Policy& policy, const X& x) {
     signed_logarithm result{batch.template result<T>(), batch.template result<real>()};
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
-        T sign{1};
-        double logarithm = 0;
-        for (const T pivot : detail::signed_pivots(batch.get(a, k))) {
-            sign = pivot == T{0} || sign == T{0} ? T{0} : sign * (pivot / std::abs(pivot));
-            logarithm += std::log(double{std::abs(pivot)});
-        }
-        detail::data_of(result.sign)[k] = sign;
-        detail::data_of(result.logabsdet)[k] = static_cast<real>(logarithm);
+        const auto [fraction, exponent] = detail::determinant_of(batch.get(a, k));
+        const auto size = std::abs(fraction);
+        using wide = std::remove_const_t<decltype(size)>;
+        detail::data_of(result.sign)[k] =
+            size == 0 ? T{0} : detail::simd::convert<T>(fraction / size);
+        detail::data_of(result.logabsdet)[k] = static_cast<real>(
+            std::log(size) + static_cast<wide>(exponent) * std::numbers::ln2_v<wide>);
         return nullptr;
     });
     return result;
