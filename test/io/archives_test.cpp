@@ -155,13 +155,80 @@ BOOST_AUTO_TEST_CASE(an_inconsistent_safetensors_header_is_refused) {
     refused(path, "zip archive");
 }
 
-BOOST_AUTO_TEST_CASE(only_safetensors_has_bfloat16) {
+BOOST_AUTO_TEST_CASE(metadata_is_written_and_read) {
+    const vec<> w{1, 2};
+    ten::save_safetensors(path, {named("w", w)}, {{"format", "pt"}, {"step", "10"}});
+    const std::string step = ten::safetensors(path).metadata().at("step");
+    BOOST_TEST(step == "10");
+    CHECK_THROWS(value_error, "not valid UTF-8",
+                 ten::save_safetensors(path, {named("w", w)}, {{"a", "\xff"}}));
+    const ten::safetensors other(
+        safe(R"({"__metadata__": {"a": "b", "n": 1.50, "list": ["c"], "d": {"e": "f"}}})"));
+    BOOST_TEST((other.metadata() == std::map{std::pair{"a"s, "b"s}, {"n", "1.50"}}));
+}
+
+BOOST_AUTO_TEST_CASE(a_sharded_model_opens_by_its_index) {
+    ten::save_safetensors(root / "one", {named("a", vec<>{1}), named("c", vec<>{3, 4})},
+                          {{"format", "pt"}});
+    save_safetensors(root / "two", named("b", vec<>{2}), named("unlisted", vec<>{5}));
+    path = root / "model.safetensors.index.json";
+    const ten::safetensors model(raw("\xef\xbb\xbf{\"metadata\": {\"total_size\": 16},\r\n"
+                                     R"("weight_map": {"c": "one", "a": "one", "b": "two"}})"));
+    BOOST_TEST((model.names() == std::vector{"a"s, "b"s, "c"s}));
+    BOOST_TEST(
+        (has(model.load<float, 1>("c"), {2}, {3, 4}) && has(model.load<float, 1>("b"), {1}, {2})));
+    BOOST_TEST((model.metadata() == std::map{std::pair{"format"s, "pt"s}, {"total_size", "16"}}));
+
+    refused(raw(R"({"weight_map": {"b": "one"}})"), "'b': it is not in its shard one");
+    refused(raw(R"({"weight_map": {"b": "x/../../two"}})"), "is not in the folder");
+    refused(raw(R"({"weight_map": {"b": "/two"}})"), "is not in the folder");
+    refused(raw(R"({"weight_map": {"b": ["two"]}})"), "the name of a file");
+    refused(raw(R"({"hidden_size": 384})"), "no weight_map");
+    refused(raw(R"({"weight_map": {)"), "the index is not valid JSON");
+    CHECK_THROWS(io_error, "three: No such file",
+                 ten::safetensors(raw(R"({"weight_map": {"b": "three"}})")));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(an_integer_must_fit, Format, formats) {
+    Format::save(path, named("x", vec<std::int64_t>{-1, 300}));
+    const typename Format::file file(path);
+    BOOST_TEST(has(file.template load<short, 1>("x"), {2}, {-1, 300}));
+    CHECK_THROWS(io_error, "'x': its value 300 does not fit",
+                 file.template load<std::int8_t, 1>("x"));
+    CHECK_THROWS(io_error, "its value -1 does not fit", file.template load<std::uint64_t, 1>("x"));
+}
+
+BOOST_AUTO_TEST_CASE(odd_and_long_names_in_an_archive) {
+    const vec<> x{1};
+    const std::string longest(65531, 'a');
+    CHECK_THROWS(value_error, "a name of 65532 bytes", save_npz(path, named(longest + 'a', x)));
+    CHECK_THROWS(io_error, "not valid UTF-8", save_npz(path, named("\xff", x)));
+
+    // NumPy writes names with control characters, and marks as UTF-8 those that are not ASCII.
+    save_npz(path, named(longest, x), named("\u00e9?", x), named("b?", x), named("\u00e8", x));
+    std::string odd = contents();
+    for (const char* name : {"\u00e9?.npy", "b?.npy"})
+        for (std::size_t at = 0; (at = odd.find(name)) != std::string::npos;)
+            odd[odd.find('?', at)] = '\1';
+    const ten::npz file(raw(odd));
+    BOOST_TEST((file.names() == std::vector{longest, "\u00e9\1"s, "b\1"s, "\u00e8"s}));
+    BOOST_TEST(has(file.load<float, 1>("\u00e9\1"), {1}, {1}));
+}
+
+BOOST_AUTO_TEST_CASE(offsets_pass_32_bits) {
+    safe(R"({"a": {"dtype": "U8", "shape": [5000000000], "data_offsets": [0, 5000000000]},
+             "b": {"dtype": "U8", "shape": [1], "data_offsets": [5000000000, 5000000001]}})");
+    fs::resize_file(path, fs::file_size(path) + 5'000'000'000); // a hole, which takes no room
+    std::ofstream(path, std::ios::app | std::ios::binary) << 'A';
+    BOOST_TEST(has(ten::safetensors(path).load<int, 1>("b"), {1}, {'A'}));
+}
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(bfloat16_is_stored, Format, formats) {
     const vec<ten::bfloat16> x{1, -2.5};
-    save_safetensors(path, named("x", x), named("y", vec<>{1 + 0x1p-8, 1 + 0x3p-8}));
-    CHECK_THROWS(value_error, "'x': the format has no bfloat16", save_npz(path, named("x", x)));
-    const ten::safetensors file(path);
-    BOOST_TEST(has(file.load<ten::half, 1>("x"), {2}, {1, -2.5}));
-    BOOST_TEST(has(file.load<ten::bfloat16, 1>("y"), {2}, {1, 1 + 0x1p-6}));
+    Format::save(path, named("x", x), named("y", vec<>{1 + 0x1p-8, 1 + 0x3p-8}));
+    const typename Format::file file(path);
+    BOOST_TEST(has(file.template load<ten::half, 1>("x"), {2}, {1, -2.5}));
+    BOOST_TEST(has(file.template load<ten::bfloat16, 1>("y"), {2}, {1, 1 + 0x1p-6}));
 }
 
 BOOST_AUTO_TEST_CASE(safetensors_refuses_what_its_format_lacks) {

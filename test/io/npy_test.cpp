@@ -138,4 +138,20 @@ BOOST_AUTO_TEST_CASE(saving_creates_the_target_of_a_dangling_link) {
     CHECK_THROWS(io_error, "symbolic links", save_npy(root / "loop.npy", vec<>{2}));
 }
 
+BOOST_AUTO_TEST_CASE(bfloat16_is_two_raw_bytes_as_in_jax) {
+    save_npy(path, vec<ten::bfloat16>{1, -2.5});
+    BOOST_TEST(
+        (contents().find("'descr': '<V2'") == 11 && contents().ends_with("\x80\x3f\x20\xc0")));
+    BOOST_TEST(has(ten::load_npy<ten::bfloat16, 1>(path), {2}, {1, -2.5}));
+    BOOST_TEST(has(ten::load_npy<float, 1>(raw(contents().replace(21, 1, "|"))), {2}, {1, -2.5}));
+}
+
+BOOST_AUTO_TEST_CASE(an_integer_must_fit_the_type_asked_for) {
+    save_npy(path, vec<std::uint64_t>{7, UINT64_MAX});
+    CHECK_THROWS(io_error, "its value 18446744073709551615 does not fit",
+                 ten::load_npy<std::int64_t, 1>(path));
+    save_npy(path, vec<std::int64_t>{INT32_MIN, INT32_MAX});
+    BOOST_TEST(has(ten::load_npy<int, 1>(path), {2}, {INT32_MIN, INT32_MAX}));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

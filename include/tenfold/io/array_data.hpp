@@ -37,6 +37,17 @@ struct stored_bool {
 
 inline namespace TENFOLD_ABI {
 
+template <integer T, integer Stored>
+void check_range(const file& in, const array_format& format, const std::vector<Stored>& values) {
+    static constexpr auto lowest = +simd::lowest<T>, highest = +simd::highest<T>;
+    const auto is_outside = [](Stored value) {
+        return std::cmp_less(+value, lowest) || std::cmp_greater(+value, highest);
+    };
+    if (const auto found = std::ranges::find_if(values, is_outside); found != values.end())
+        in.refuse("its value ", *found, " does not fit the type asked for, which goes from ",
+                  lowest, " to ", highest, "; load its dtype '", format.dtype, "' as it is");
+}
+
 template <class Stored, class T>
 void read_as(byte_source& in, const array_format& format, std::span<T> to) {
     const auto read = [&](std::span<Stored> part) {
@@ -53,6 +64,7 @@ void read_as(byte_source& in, const array_format& format, std::span<T> to) {
         for (; !to.empty(); to = to.subspan(chunk.size())) {
             chunk.resize(least(to.size(), 1 << 14));
             read(chunk);
+            if constexpr (integer<Stored> && integer<T>) check_range<T>(in, format, chunk);
             std::ranges::transform(chunk, to.begin(), [](const Stored& item) {
                 if constexpr (storable<Stored>) return simd::convert<T>(item);
                 else return simd::convert<T>(item.value());
@@ -79,7 +91,7 @@ void read_elements(byte_source& in, const array_format& format, std::span<T> to)
                 std::complex<double>>{});
 }
 
-/// Its errors come before the tensor is allocated, unless reading fails.
+/// Its errors come before the tensor is allocated, unless reading fails or a value does not fit.
 template <storable T, int Rank>
 dynamic_tensor<T, Rank> read_array(byte_source& in, const array_format& format) {
     if (format.rank != Rank)
@@ -88,6 +100,10 @@ dynamic_tensor<T, Rank> read_array(byte_source& in, const array_format& format) 
     if (kind_of_code(format.kind) > kind_of<T>)
         in.refuse("its dtype '", format.dtype,
                   "' is of a higher kind than the type asked for; load it as it is, then cast");
+
+    if (const index_t count = format.checked_bytes(in) / format.item_size;
+        !is_addressable(count * index_t{sizeof(T)}))
+        in.refuse("its ", count, " elements are more than this machine can address");
 
     std::array<index_t, std::size_t{Rank}> shape{};
     std::copy_n(format.shape.begin(), Rank, shape.begin());

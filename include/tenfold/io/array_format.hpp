@@ -8,8 +8,8 @@
 
 namespace tenfold::detail {
 
-/// The kind of bfloat16, for which NumPy has no letter.
-inline constexpr char brain_float = 'B';
+/// The kind of bfloat16. NumPy has none, so JAX stores it as two raw bytes, under this letter.
+inline constexpr char brain_float = 'V';
 
 struct array_format {
     std::string dtype; ///< as the file spells it

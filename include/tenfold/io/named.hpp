@@ -10,7 +10,7 @@ namespace tenfold {
 /// What `named` gives. Tensors of any types and ranks can be listed as these.
 struct named_tensor {
     std::string name;
-    char kind; ///< NumPy's letter, or B for bfloat16
+    char kind; ///< NumPy's letter, which for bfloat16 is V
     std::size_t item_size;
     std::vector<index_t> shape;
     std::span<const std::byte> bytes; ///< of the elements, in row-major order

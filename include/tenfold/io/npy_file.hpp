@@ -3,6 +3,7 @@
 
 #include <tenfold/io/array_data.hpp>
 #include <tenfold/io/npy_header.hpp>
+#include <tenfold/io/output_file.hpp>
 
 namespace tenfold {
 inline namespace TENFOLD_ABI {
@@ -26,8 +27,6 @@ template <expression X>
     requires detail::storable<detail::value_t<X>>
 void save_npy(const std::filesystem::path& path, const X& x) {
     using T = detail::value_t<X>;
-    static_assert(detail::is_true<!std::same_as<T, bfloat16>>,
-                  "tenfold: .npy has no bfloat16; use cast<float>, or save_safetensors");
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         const std::string header = detail::npy::header_text(
             detail::kind_code<T>, sizeof(T), {detail::shape_of(x).begin(), detail::rank_v<X>});

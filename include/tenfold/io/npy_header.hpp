@@ -84,7 +84,7 @@ class dictionary_parser {
             code.remove_prefix(1);
         }
         for (const std::string_view known : {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8",
-                                             "f2", "f4", "f8", "c8", "c16"}) {
+                                             "V2", "f2", "f4", "f8", "c8", "c16"}) {
             if (code != known) continue;
             to.kind = code[0];
             to.item_size = code.size() == 3 ? 16 : code[1] - '0';

@@ -3,6 +3,7 @@
 
 #include <tenfold/io/named.hpp>
 #include <tenfold/io/npy_header.hpp>
+#include <tenfold/io/output_file.hpp>
 #include <tenfold/io/zip.hpp>
 
 #include <map>
@@ -38,18 +39,17 @@ class npz {
   private:
     struct state {
         index_t bytes;
+        detail::zip_input input;
         detail::zip_archive archive;
         std::vector<std::string> names;
         std::map<std::string, zip_uint64_t, std::less<>> numbers;
         std::mutex turn;
 
         explicit state(const std::filesystem::path& path)
-            : bytes(size_of(path)), archive({"npz", path}, path, ZIP_RDONLY) {
+            : bytes(size_of(path)), input(path), archive({"npz", path}, input) {
             const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive.get(), 0));
             for (zip_uint64_t k = 0; k < count; ++k) {
-                const char* const found = zip_get_name(archive.get(), k, 0);
-                archive.require(found != nullptr);
-                std::string name = found;
+                std::string name = archive.name_of(k);
                 if (!name.ends_with(".npy")) continue;
                 name.resize(name.size() - 4);
                 // As in NumPy, a member that was appended hides an earlier one of its name.
@@ -77,8 +77,9 @@ class npz {
 inline void save_npz(const std::filesystem::path& path, const std::vector<named_tensor>& tensors) {
     detail::check_names("save_npz", tensors);
     for (const named_tensor& each : tensors)
-        if (each.kind == detail::brain_float)
-            detail::fail<value_error>("save_npz: '", each.name, "': the format has no bfloat16");
+        if (constexpr std::size_t longest = UINT16_MAX - 4; each.name.size() > longest)
+            detail::fail<value_error>("save_npz: a name of ", each.name.size(),
+                                      " bytes is longer than the format's limit of ", longest);
     detail::output_file out("save_npz", path);
     if (tensors.empty()) { // libzip would delete the file, where this is the end of a directory
         const char end[22] = "PK\5\6";
@@ -87,7 +88,7 @@ inline void save_npz(const std::filesystem::path& path, const std::vector<named_
     }
     std::vector<std::string> headers;
     headers.reserve(tensors.size());
-    detail::zip_archive archive({"save_npz", path}, out.draft(), ZIP_TRUNCATE);
+    detail::zip_archive archive({"save_npz", path}, out.draft());
     for (const named_tensor& each : tensors) {
         headers.push_back(detail::npy::header_text(each.kind, each.item_size,
                                                    {each.shape.data(), std::ssize(each.shape)}));

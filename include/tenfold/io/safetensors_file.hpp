@@ -2,14 +2,17 @@
 #pragma once
 
 #include <tenfold/io/named.hpp>
+#include <tenfold/io/output_file.hpp>
 #include <tenfold/io/safetensors_header.hpp>
+#include <tenfold/io/safetensors_index.hpp>
 
 #include <mutex>
 
 namespace tenfold {
 inline namespace TENFOLD_ABI {
 
-/// An open file, whose header has been checked. Copies share it, and threads take turns.
+/// An open file, whose header has been checked, or all the shards that a .json index lists. Copies
+/// share them, and threads take turns.
 class safetensors {
   public:
     explicit safetensors(const std::filesystem::path& path)
@@ -18,18 +21,25 @@ class safetensors {
     /// In ascending order.
     std::vector<std::string> names() const {
         std::vector<std::string> all;
-        for (const auto& each : open_->records) all.push_back(each.first);
+        all.reserve(open_->places.size());
+        for (const auto& each : open_->places) all.emplace_back(each.first);
         return all;
     }
 
-    std::vector<index_t> shape(std::string_view name) const { return find(name).format.extents(); }
+    std::vector<index_t> shape(std::string_view name) const {
+        return find(name).record->format.extents();
+    }
 
-    /// The elements convert to T as in an assignment.
+    /// Of a sharded model: that of the index, and whatever the shards add.
+    std::map<std::string, std::string> metadata() const { return open_->metadata; }
+
+    /// The elements convert to T as in an assignment, but an integer must fit.
     template <detail::storable T, int Rank>
     dynamic_tensor<T, Rank> load(std::string_view name) const {
-        const auto& [format, offsets] = find(name);
+        const auto [holder, record] = find(name);
+        const auto& [format, offsets] = *record;
         const std::scoped_lock alone(open_->turn);
-        detail::input_file in(open_->whole, name, open_->data_at + offsets[0],
+        detail::input_file in(holder->whole, name, holder->data_at + offsets[0],
                               offsets[1] - offsets[0]);
         if (format.kind == 0)
             in.refuse("its dtype '", format.dtype,
@@ -38,29 +48,65 @@ class safetensors {
     }
 
   private:
-    struct state {
+    struct shard {
         detail::input_file whole;
         index_t data_at = whole.bytes_left();
-        detail::safe::record_map records = detail::safe::read_header(whole);
+        detail::safe::header header = detail::safe::read_header(whole);
+
+        explicit shard(const std::filesystem::path& path) : whole("safetensors", path) {
+            data_at -= whole.bytes_left();
+        }
+    };
+    struct place {
+        const shard* holder;
+        const detail::safe::record* record;
+    };
+    struct state {
+        detail::file origin;
+        std::map<std::string, shard> shards;
+        std::map<std::string_view, place> places;
+        detail::safe::text_map metadata;
         std::mutex turn;
 
-        explicit state(const std::filesystem::path& path) : whole("safetensors", path) {
-            data_at -= whole.bytes_left();
+        explicit state(const std::filesystem::path& path) : origin("safetensors", path) {
+            if (path.extension() == ".json") {
+                open_shards(path);
+            } else {
+                const shard& only = shards.try_emplace({}, path).first->second;
+                for (const auto& [name, record] : only.header.records)
+                    places[name] = {&only, &record};
+            }
+            for (auto& each : shards) metadata.merge(each.second.header.metadata);
+        }
+
+        void open_shards(const std::filesystem::path& path) {
+            detail::input_file in("safetensors", path);
+            detail::safe::shard_index index(in);
+            metadata = std::move(index.metadata);
+            for (const auto& [name, file] : index.shards) {
+                const shard& holder =
+                    shards.try_emplace(file, path.parent_path() / file).first->second;
+                const auto found = holder.header.records.find(name);
+                if (found == holder.header.records.end())
+                    origin.part_called(name).refuse("it is not in its shard ", file);
+                places[found->first] = {&holder, &found->second};
+            }
         }
     };
     std::shared_ptr<state> open_;
 
-    const detail::safe::record& find(std::string_view name) const {
-        const auto found = open_->records.find(name);
-        if (found == open_->records.end())
-            open_->whole.refuse("it has no tensor called '", name, "'");
+    place find(std::string_view name) const {
+        const auto found = open_->places.find(name);
+        if (found == open_->places.end())
+            open_->origin.refuse("it has no tensor called '", name, "'");
         return found->second;
     }
 };
 
 /// Writes a file that the safetensors package reads. If that fails, a file that was there stays as
 /// it was.
-inline void save_safetensors(const std::filesystem::path& path, std::vector<named_tensor> tensors) {
+inline void save_safetensors(const std::filesystem::path& path, std::vector<named_tensor> tensors,
+                             const std::map<std::string, std::string>& metadata = {}) {
     constexpr const char* op = "save_safetensors";
     using json = nlohmann::json;
     if (std::endian::native != std::endian::little)
@@ -71,7 +117,9 @@ inline void save_safetensors(const std::filesystem::path& path, std::vector<name
         return std::tie(b.item_size, a.name) < std::tie(a.item_size, b.name);
     });
     json header = json::object();
-    std::size_t done = 0;
+    for (const auto& [key, text] : metadata)
+        header[std::string(detail::safe::metadata_key)][key] = text;
+    std::uint64_t done = 0;
     for (const named_tensor& each : tensors) {
         const auto* type = std::ranges::find_if(detail::safe::dtypes, [&](const auto& known) {
             return known.kind == each.kind && std::cmp_equal(known.size, each.item_size);
@@ -88,13 +136,13 @@ inline void save_safetensors(const std::filesystem::path& path, std::vector<name
     // Its other way of reporting this is an exception, which may be switched off.
     std::string text = header.dump(-1, ' ', false, json::error_handler_t::ignore);
     if (text != header.dump(-1, ' ', false, json::error_handler_t::replace))
-        detail::fail<value_error>(op, ": a name is not valid UTF-8");
+        detail::fail<value_error>(op, ": a name or the metadata is not valid UTF-8");
     text.append(-text.size() % 8, ' ');
-    if (std::ssize(tensors) > detail::safe::max_tensors ||
+    if (std::max(std::ssize(tensors), std::ssize(metadata)) > detail::safe::max_entries ||
         std::ssize(text) > detail::safe::max_header_bytes)
-        detail::fail<value_error>(op, ": the limits are ", detail::safe::max_tensors,
-                                  " tensors and a header of ", detail::safe::max_header_bytes,
-                                  " bytes");
+        detail::fail<value_error>(op, ": the limits are ", detail::safe::max_entries,
+                                  " tensors, as many entries of metadata, and a header of ",
+                                  detail::safe::max_header_bytes, " bytes");
 
     const std::uint64_t length = text.size();
     detail::output_file out(op, path);

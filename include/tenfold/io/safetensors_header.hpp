@@ -2,17 +2,13 @@
 #pragma once
 
 #include <tenfold/io/array_format.hpp>
-
-#include <nlohmann/json.hpp>
+#include <tenfold/io/json_reader.hpp>
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace tenfold::detail::safe {
 
-inline constexpr index_t max_header_bytes = 100'000'000,
-                         max_tensors = 100'000; // the first is the format's
 inline constexpr std::string_view metadata_key = "__metadata__";
 
 struct dtype {
@@ -31,15 +27,19 @@ struct record {
 };
 using record_map = std::map<std::string, record, std::less<>>;
 
-/// Takes the records from the parser's events. A tree of hostile JSON would be many times its size.
-class record_collector final : public nlohmann::json_sax<nlohmann::json> {
-  public:
-    record_collector(const file& source, record_map& into) : whole_(source), records_(into) {}
+struct header {
+    record_map records;
+    text_map metadata;
+};
 
-    bool start_object(std::size_t) override {
-        if (depth_ > 1) check_is_ignored();
-        ++depth_;
-        return true;
+class header_reader final : public json_reader {
+  public:
+    header_reader(const file& source, header& into)
+        : json_reader(source, "the header"), records_(into.records), metadata_(into.metadata) {}
+
+    bool start_object(std::size_t size) override {
+        if (depth_ > 1) value(nullptr);
+        return json_reader::start_object(size);
     }
     bool end_object() override {
         if (--depth_ == 1 && record_ != nullptr && seen_ != (is_dtype | is_shape | is_offsets))
@@ -49,6 +49,7 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
 
     bool key(string_t& text) override {
         if (depth_ == 1) begin_record(text);
+        if (depth_ == 2 && record_ == nullptr) entry_ = text;
         if (depth_ != 2 || record_ == nullptr) return true;
         field_ = text == "dtype"          ? is_dtype
                  : text == "shape"        ? is_shape
@@ -60,8 +61,8 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
         return true;
     }
 
-    bool start_array(std::size_t) override {
-        if (depth_ != 2 || field_ == is_dtype) check_is_ignored();
+    bool start_array(std::size_t size) override {
+        if (depth_ != 2 || field_ == is_dtype) return json_reader::start_array(size);
         ++depth_;
         return true;
     }
@@ -71,19 +72,19 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
         return true;
     }
 
-    bool number_unsigned(number_unsigned_t value) override {
-        if (depth_ != 3 || field_ == 0) return check_is_ignored();
-        if (value > INT64_MAX || (field_ == is_offsets && count_ == 2)) malformed();
+    bool number_unsigned(number_unsigned_t number) override {
+        if (depth_ != 3 || field_ == 0) return json_reader::number_unsigned(number);
+        if (number > INT64_MAX || (field_ == is_offsets && count_ == 2)) malformed();
         if (count_ == max_rank) refuse("its rank is higher than the limit of ", max_rank);
         (field_ == is_shape ? record_->format.shape[count_] : record_->offsets[count_]) =
-            static_cast<index_t>(value);
+            static_cast<index_t>(number);
         ++count_;
         if (field_ == is_shape) record_->format.rank = count_;
         return true;
     }
 
     bool string(string_t& text) override {
-        if (field_ != is_dtype) return check_is_ignored();
+        if (field_ != is_dtype) return json_reader::string(text);
         array_format& format = record_->format;
         format.dtype = text.substr(0, 32);
         format.is_swapped = std::endian::native == std::endian::big;
@@ -95,25 +96,14 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
         return true;
     }
 
-    bool null() override { return check_is_ignored(); }
-    bool boolean(bool) override { return check_is_ignored(); }
-    bool number_integer(number_integer_t) override { return check_is_ignored(); }
-    bool number_float(number_float_t, const string_t&) override { return check_is_ignored(); }
-    bool binary(binary_t&) override { return check_is_ignored(); }
-
-    bool parse_error(std::size_t at, const std::string&,
-                     const nlohmann::json::exception&) override {
-        whole_.refuse("the header is not valid JSON, at its byte ", at);
-    }
-
   private:
     static constexpr unsigned is_dtype = 1, is_shape = 2, is_offsets = 4;
 
-    const file& whole_;
     record_map& records_;
+    text_map& metadata_;
+    std::string entry_; ///< of the metadata
     std::string_view name_;
     record* record_ = nullptr; ///< null in the metadata
-    index_t depth_ = 0;
     unsigned field_ = 0, seen_ = 0;
     int count_ = 0; ///< of the numbers in this field
 
@@ -125,18 +115,17 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
     }
 
     /// Any value may stand in the metadata, and in fields that later versions add.
-    bool check_is_ignored() const {
-        if (depth_ == 0) whole_.refuse("the header is not a JSON object");
+    void value(const std::string* text) override {
         if (record_ != nullptr && (depth_ == 1 || field_ != 0)) malformed();
-        return true;
+        if (record_ == nullptr && depth_ == 2 && text != nullptr) add(metadata_, entry_, *text);
     }
 
     void begin_record(const std::string& name) {
         record_ = nullptr;
         field_ = seen_ = 0;
         if (name == metadata_key) return;
-        if (std::ssize(records_) == max_tensors)
-            whole_.refuse("it has more tensors than the limit of ", max_tensors);
+        if (std::ssize(records_) == max_entries)
+            whole_.refuse("it has more tensors than the limit of ", max_entries);
         const auto [place, is_new] = records_.try_emplace(name);
         name_ = place->first;
         record_ = &place->second;
@@ -145,19 +134,18 @@ class record_collector final : public nlohmann::json_sax<nlohmann::json> {
 };
 
 /// Reads the header, and checks that its tensors lie end to end and fill the file.
-inline record_map read_header(byte_source& in) {
+inline header read_header(byte_source& in) {
     if (in.bytes_left() == 0) in.refuse("the file is empty");
     const std::uint64_t length = in.read_number(8, "the header's length");
     if (length == 0x206e6f6973726576) // "version "
         in.refuse("this is a Git LFS pointer; fetch the file itself, as with `git lfs pull`");
     if ((length & 0xffffffff) == 0x04034b50)
         in.refuse("this is a zip archive, such as .npz or PyTorch's .bin, not a .safetensors file");
-    record_map records;
-    record_collector collector(in, records);
-    nlohmann::json::sax_parse(in.read_header_text(length, max_header_bytes), &collector);
+    header result;
+    header_reader(in, result).parse(in.read_header_text(length, max_header_bytes));
 
     std::vector<const record_map::value_type*> in_order;
-    for (const auto& each : records) in_order.push_back(&each);
+    for (const auto& each : result.records) in_order.push_back(&each);
     std::ranges::sort(in_order, {}, [](const auto* each) {
         return std::pair(each->second.offsets[0], each->second.offsets[1]);
     });
@@ -175,7 +163,7 @@ inline record_map read_header(byte_source& in) {
     }
     in.require(done, "the data");
     if (done < in.bytes_left()) in.refuse(in.bytes_left() - done, " bytes follow the last tensor");
-    return records;
+    return result;
 }
 
 } // namespace tenfold::detail::safe

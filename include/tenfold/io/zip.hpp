@@ -1,9 +1,7 @@
 // The members of a zip archive, through libzip.
 #pragma once
 
-#include <tenfold/io/file.hpp>
-
-#include <zip.h>
+#include <tenfold/io/zip_input.hpp>
 
 #include <span>
 
@@ -11,24 +9,35 @@ namespace tenfold::detail {
 
 class zip_archive : public file {
   public:
-    /// `origin` is what its errors name.
-    zip_archive(file origin, const std::filesystem::path& path, int flags)
-        : file(std::move(origin)) {
-        int code = 0;
-        zip_.reset(zip_open(path.string().c_str(), flags, &code));
-        if (zip_) return;
-        if (code == ZIP_ER_NOZIP) refuse("this is not a zip archive, or it is truncated");
-        zip_error_t error;
-        zip_error_init_with_code(&error, code);
-        const std::string cause = zip_error_strerror(&error);
-        zip_error_fini(&error);
-        refuse(cause);
+    /// One to read. `origin` is what its errors name.
+    zip_archive(file origin, zip_input& input) : file(std::move(origin)) {
+        open_with(ZIP_RDONLY, [&](zip_error_t* error) {
+            return zip_source_function_create(zip_input::serve, &input, error);
+        });
+    }
+    /// A new one.
+    zip_archive(file origin, const std::filesystem::path& path) : file(std::move(origin)) {
+        open_with(ZIP_TRUNCATE, [&](zip_error_t* error) {
+            return zip_source_file_create(path.string().c_str(), 0, -1, error);
+        });
     }
 
     zip_t* get() const { return zip_.get(); }
 
     void require(bool success) const {
         if (!success) refuse(zip_strerror(get()));
+    }
+
+    /// libzip takes a name for code page 437 unless it is UTF-8, and also if it has a control
+    /// character.
+    std::string name_of(zip_uint64_t number) const {
+        const auto decoded = [&](zip_flags_t flags) {
+            const char* const name = zip_get_name(get(), number, flags);
+            require(name != nullptr);
+            return std::string(name);
+        };
+        const std::string raw = decoded(ZIP_FL_ENC_RAW);
+        return std::ranges::any_of(raw, [](unsigned char c) { return c < ' '; }) ? raw : decoded(0);
     }
 
     /// Adds a member without compression. Its parts must last until `close`.
@@ -44,6 +53,8 @@ class zip_archive : public file {
         require(source != nullptr);
         const zip_int64_t number = zip_file_add(get(), name.c_str(), source, ZIP_FL_ENC_UTF_8);
         if (number < 0) zip_source_free(source);
+        if (number < 0 && zip_error_code_zip(zip_get_error(get())) == ZIP_ER_INVAL)
+            part_called(name).refuse("the name is not valid UTF-8, or has a control character");
         require(number >= 0 && zip_set_file_compression(get(), static_cast<zip_uint64_t>(number),
                                                         ZIP_CM_STORE, 0) == 0);
     }
@@ -58,6 +69,20 @@ class zip_archive : public file {
         void operator()(zip_t* zip) const { zip_discard(zip); }
     };
     std::unique_ptr<zip_t, discarder> zip_;
+
+    template <std::invocable<zip_error_t*> F> void open_with(int flags, F make_source) {
+        zip_error_t storage;
+        zip_error_init(&storage);
+        const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> error(&storage, zip_error_fini);
+        if (zip_source_t* const source = make_source(error.get())) {
+            zip_.reset(zip_open_from_source(source, flags, error.get()));
+            if (zip_) return;
+            zip_source_free(source);
+        }
+        if (zip_error_code_zip(error.get()) == ZIP_ER_NOZIP)
+            refuse("this is not a zip archive, or it is truncated");
+        refuse(zip_error_strerror(error.get()));
+    }
 };
 
 class zip_member final : public byte_source {
