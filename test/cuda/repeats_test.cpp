@@ -24,7 +24,8 @@ struct counted_call {
 template <class Formula> double calls_for(const mat<>& host, Formula formula) {
     const auto x = device::put(host);
     auto calls = device::put(ten::zeros<int>(1));
-    const auto there = device::get(formula(map(counted_call{ten::detail::data_of(calls)}, x), x));
+    int* const count = ten::detail::data_of(calls);
+    const auto there = device::get(formula(map(counted_call{count}, x), x));
     BOOST_TEST(compare(to_naive(there), to_naive(formula(host, host)), 1e-5));
     return device::get(calls)(0) / static_cast<double>(host.size());
 }
