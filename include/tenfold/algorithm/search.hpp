@@ -128,10 +128,9 @@ template <class Real, class X, class Y> struct interp_fn : search_op {
         const auto low = simd::convert<wide>(values[left]),
                    high = simd::convert<wide>(values[after]);
         if (simd::is_nan(x)) return simd::convert<wide>(x);
-        const wide along = distance(points[left], x);
-        if (along == 0 || low == high || left == after) return low;
+        if (by_value_fn<equal_fn>{}(points[left], x) || low == high || left == after) return low;
         const wide slope = (high - low) / distance(points[left], points[after]),
-                   from_left = low + simd::multiply(slope, along);
+                   from_left = low + simd::multiply(slope, distance(points[left], x));
         // Beside an infinity, only the other end gives a result.
         return simd::is_nan(from_left) ? high - simd::multiply(slope, distance(x, points[after]))
                                        : from_left;
