@@ -244,6 +244,10 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(nothing_overflows_midway, T, fields) {
     BOOST_TEST(is_close(la::matrix_norm(of({3 * tiny, 0, 0, 4 * tiny})).item(), 5 * tiny));
     BOOST_TEST(is_close(la::svdvals(of({1, 1, 0, tiny}))(1), tiny / std::sqrt(2)));
 
+    const matrix<T> solved = la::solve(of({4, 4, -4, 4}), of({most, tiny, most, tiny}));
+    BOOST_TEST((solved(0, 0) == T{0} && is_close(solved(1, 0), most / 4) &&
+                is_close(solved(1, 1), tiny / 4)));
+
     // Pivots that are ordinary, but whose running product is not.
     const auto up_and_down = [](index_t k) { return k < 64 ? 0x1p24 : 0x1p-24; };
     BOOST_TEST(la::det(with_diagonal<T>(128, 128, up_and_down)).item() == T{1});

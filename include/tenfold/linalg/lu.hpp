@@ -27,7 +27,7 @@ template <class T> class lu_factors {
 
     void solve_in_place(eigen_matrix<T>& b) const {
         const Eigen::VectorXi sides = rows_.size() > 0 ? equilibrate(b) : Eigen::VectorXi();
-        b = lu_.solve(b).eval();
+        b = substituted(b);
         for (index_t c = 0; c < sides.size(); ++c)
             for (index_t r = 0; r < b.rows(); ++r)
                 b(r, c) = shifted(b(r, c), sides[c] - columns_[r]);
@@ -51,6 +51,19 @@ template <class T> class lu_factors {
   private:
     Eigen::VectorXi rows_, columns_; ///< the exponents that were taken out, if any
     Eigen::PartialPivLU<Eigen::Ref<eigen_matrix<T>>> lu_;
+
+    /// A huge right side can overflow on the way to its solution. Only then is it scaled down,
+    /// which may flush its small elements. That changes b.
+    eigen_matrix<T> substituted(eigen_matrix<T>& b) const {
+        eigen_matrix<T> x = lu_.solve(b);
+        if (x.allFinite()) return x;
+        const Eigen::VectorXi excess = normalise_columns(b, 0);
+        eigen_matrix<T> again = lu_.solve(b);
+        shift_columns(again, excess);
+        for (index_t c = 0; c < x.cols(); ++c)
+            if (!x.col(c).allFinite()) x.col(c) = again.col(c);
+        return x;
+    }
 
     static bool is_ordinary(magnitude_t<wide> size) {
         constexpr auto bound = two_to_the<magnitude_t<wide>>(exponents_of<T> / 4);
