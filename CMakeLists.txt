@@ -21,7 +21,7 @@ tenfold_require_cuda_20(tenfold)
 include(cmake/precompiled.cmake)
 add_library(tenfold_precompiled INTERFACE)
 add_library(tenfold::precompiled ALIAS tenfold_precompiled)
-tenfold_fill_precompiled(tenfold_precompiled ${PROJECT_SOURCE_DIR}/src/precompiled.cpp)
+tenfold_fill_precompiled(tenfold_precompiled ${PROJECT_SOURCE_DIR}/src)
 
 include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)

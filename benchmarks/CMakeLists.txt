@@ -1,16 +1,17 @@
 if(TENFOLD_BUILD_CUDA)
   add_executable(cuda_benchmark cuda/main.cu cuda/peers.cu)
   set_source_files_properties(cuda/peers.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
-  target_link_libraries(cuda_benchmark PRIVATE tenfold::tenfold tenfold_flags)
+  target_link_libraries(cuda_benchmark PRIVATE tenfold_nvcc)
   add_dependencies(cuda_programs cuda_benchmark)
   add_test(NAME cuda_benchmark COMMAND cuda_benchmark)
   set_tests_properties(cuda_benchmark PROPERTIES SKIP_RETURN_CODE 77 RUN_SERIAL ON LABELS cuda)
   return()
 endif()
 
+set(TENFOLD_BENCHMARK_LIBRARY tenfold::tenfold CACHE STRING "The target that the benchmarks get tenfold from")
 if(MPI_CXX_FOUND)
   add_executable(mpi_benchmark mpi.cpp)
-  target_link_libraries(mpi_benchmark PRIVATE tenfold::tenfold tenfold_flags MPI::MPI_CXX)
+  target_link_libraries(mpi_benchmark PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags MPI::MPI_CXX)
 endif()
 
 set(TENFOLD_BENCHMARK_REAL float CACHE STRING "The element type of the benchmarks: float or double")
@@ -25,7 +26,7 @@ endif()
 target_compile_definitions(cpu_benchmark
   PRIVATE BENCHMARK_REAL=${TENFOLD_BENCHMARK_REAL} EIGEN_DONT_PARALLELIZE)
 target_link_libraries(cpu_benchmark
-  PRIVATE tenfold::tenfold tenfold_flags tenfold_peers OpenMP::OpenMP_CXX)
+  PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers OpenMP::OpenMP_CXX)
 
 # g++ 12 sees false overruns in xtensor's headers, and uninitialised values in its own intrinsics.
 set_source_files_properties(
@@ -35,23 +36,21 @@ set_source_files_properties(
 
 foreach(name float16 overheads sweep)
   add_executable(${name} ${name}.cpp)
-  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags)
+  target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 endforeach()
 
 add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
-set_target_properties(everyday_ops PROPERTIES UNITY_BUILD ON)
-target_link_libraries(everyday_ops PRIVATE tenfold::tenfold tenfold_flags)
+target_link_libraries(everyday_ops PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 
 foreach(name linalg products product_tiles)
   add_executable(${name} ${name}.cpp)
-  target_compile_definitions(${name} PRIVATE EIGEN_USE_AVX512_GEMM_KERNELS=0)
-  target_link_libraries(${name} PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)
+  target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
 endforeach()
 
 # main.py times the commands that compile these.
 add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)
 target_compile_options(compile_probes PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(compile_probes PRIVATE tenfold::tenfold tenfold_flags tenfold_peers)
+target_link_libraries(compile_probes PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
 add_library(precompiled_probe OBJECT EXCLUDE_FROM_ALL compile/tenfold.cpp)
 target_compile_options(precompiled_probe PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(precompiled_probe PRIVATE tenfold::precompiled tenfold_flags)

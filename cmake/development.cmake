@@ -5,6 +5,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(TENFOLD_ARCH native CACHE STRING "The -march of the tests, examples and benchmarks")
 option(TENFOLD_TEST_CORE "Build the tests and examples for one process on a CPU, with xsimd" ON)
+option(TENFOLD_TEST_FULL "Also build those that take most of the time" ON)
 
 add_library(tenfold_flags INTERFACE)
 target_compile_features(tenfold_flags INTERFACE cxx_std_20)
@@ -21,16 +22,30 @@ else()
   tenfold_skip("instructions beyond the compiler's default" "it refuses -march=${TENFOLD_ARCH}")
 endif()
 
-# What tenfold::precompiled holds, built once for all the programs here: with SIMD, and without.
-foreach(name simd plain)
-  add_library(tenfold_${name} STATIC EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/src/precompiled.cpp)
-  target_compile_definitions(tenfold_${name} PUBLIC TENFOLD_PRECOMPILED)
-  target_link_libraries(tenfold_${name} PUBLIC tenfold::tenfold tenfold_flags)
-endforeach()
+# The programs here differ in their optimisation, so they link src/ by hand, and share more of it than
+# tenfold::precompiled would.
+find_package(OpenMP COMPONENTS CXX)
+function(tenfold_add_parts name base)
+  list(TRANSFORM ARGN REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp" OUTPUT_VARIABLE sources)
+  add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
+  target_compile_definitions(${name} PUBLIC TENFOLD_PRECOMPILED)
+  target_link_libraries(${name} PUBLIC ${base} PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endfunction()
+
+tenfold_add_parts(tenfold_simd "tenfold::tenfold;tenfold_flags" runtime kernels npy)
+tenfold_add_parts(tenfold_plain "tenfold::tenfold;tenfold_flags" runtime kernels npy)
 target_compile_definitions(tenfold_plain PUBLIC TENFOLD_NO_SIMD)
 
 if(TENFOLD_BUILD_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile for")
   enable_language(CUDA)
   add_custom_target(cuda_programs)
+
+  # nvcc's files have a namespace of their own.
+  file(CONFIGURE OUTPUT runtime.cu CONTENT
+       "#include <runtime.cpp>\n#include <kernels.cpp>\n#include <npy.cpp>\n#include <cuda.cpp>\n")
+  add_library(tenfold_nvcc STATIC EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/runtime.cu)
+  target_include_directories(tenfold_nvcc PRIVATE src)
+  target_compile_definitions(tenfold_nvcc PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:TENFOLD_PRECOMPILED>)
+  target_link_libraries(tenfold_nvcc PUBLIC tenfold::tenfold tenfold_flags)
 endif()

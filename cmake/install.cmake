@@ -4,12 +4,13 @@ include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/tenfold)
 install(DIRECTORY include/tenfold TYPE INCLUDE)
+install(DIRECTORY src DESTINATION ${package_dir})
 install(TARGETS tenfold EXPORT tenfold INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tenfold NAMESPACE tenfold:: FILE tenfold-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(tenfold-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/tenfold-config.cmake cmake/cuda.cmake cmake/xsimd.cmake
-              cmake/precompiled.cmake src/precompiled.cpp
+              cmake/precompiled.cmake cmake/inspect.cmake
               ${PROJECT_BINARY_DIR}/tenfold-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig

@@ -17,5 +17,6 @@ function(add_mpi_test name processes target)
     OMP_WAIT_POLICY=passive)
   # Processes that wait by spinning crawl beside other work. A deadlock fails the test.
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "${environment}" LABELS mpi RUN_SERIAL ON TIMEOUT 600)
+    ENVIRONMENT "${environment}" WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    LABELS mpi RUN_SERIAL ON TIMEOUT 600)
 endfunction()

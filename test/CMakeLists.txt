@@ -2,60 +2,26 @@ tenfold_find_boost()
 tenfold_find_eigen()
 tenfold_find_dlpack()
 
-# The reference and Boost.Test, which do not depend on how tenfold is configured.
+# The reference and Boost.Test. They are not under test, and do not depend on how tenfold is configured.
 add_library(test_support OBJECT support/check.cpp support/naive.cpp support/values.cpp)
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(test_support PRIVATE TENFOLD_NO_SIMD)
-target_compile_options(test_support PRIVATE -O2)
+target_compile_definitions(test_support PRIVATE TENFOLD_NO_SIMD TENFOLD_PRECOMPILED)
+target_compile_options(test_support PRIVATE -O2 -fno-sanitize=all)
 target_link_libraries(test_support PUBLIC tenfold_boost tenfold_flags)
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PRIVATE tenfold_boost tenfold_flags)
-target_compile_options(test_main PRIVATE -O0)
+target_compile_options(test_main PRIVATE -O0 -fno-sanitize=all)
 
-# Each file is one Boost.Test suite. Those of a set compile as a few units, which share the headers,
-# the planner and many kernels.
-set(kernel_suites
-  plan/random_chains_test.cpp
-  plan/random_reductions_test.cpp
-  plan/random_scans_test.cpp
-  plan/random_gathers_test.cpp)
-set(long_suites
-  plan/plan_test.cpp
-  plan/blocks_test.cpp
-  plan/deep_test.cpp
-  plan/routes_test.cpp
-  tensor/tie_test.cpp
-  ops/large_test.cpp
-  ops/reductions_test.cpp
-  ops/pitfalls_test.cpp
-  ops/scans_test.cpp
-  ops/folds_test.cpp
-  ops/norm_test.cpp
-  simd/math_test.cpp)
-set(short_suites
-  io/npy_test.cpp
-  io/print_test.cpp
-  tensor/tensor_test.cpp
-  tensor/view_test.cpp
-  tensor/habits_test.cpp
-  ops/degenerate_test.cpp
-  ops/elementwise_test.cpp
-  ops/eager_test.cpp
-  ops/indexing_test.cpp
-  ops/number_types_test.cpp
-  ops/float16_test.cpp
-  plan/packing_test.cpp
-  plan/pad_test.cpp
-  ops/selection_test.cpp
-  ops/numpy_test.cpp
-  ops/exactness_test.cpp
-  ops/random_test.cpp)
+foreach(name simd plain)
+  tenfold_add_parts(tenfold_${name}_products "tenfold_${name};tenfold_eigen" products)
+endforeach()
 
+# Each *_test.cpp is one Boost.Test suite. They are compiled in the groups of units/, which share the
+# headers and many kernels.
 function(add_suites name library optimisation)
   add_executable(${name}_test ${ARGN})
   target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:${optimisation}>)
-  target_link_libraries(${name}_test PRIVATE ${library} tenfold_eigen test_support test_main)
-  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  target_link_libraries(${name}_test PRIVATE ${library} test_support test_main)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
@@ -64,7 +30,6 @@ option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install"
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(REGEX MATCH -fsanitize= is_sanitized "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
 
-find_package(OpenMP COMPONENTS CXX)
 if(NOT TARGET OpenMP::OpenMP_CXX)
   tenfold_skip("every test on threads" "OpenMP was not found")
 endif()
@@ -73,18 +38,22 @@ if(NOT TENFOLD_BUILD_EXAMPLES)
 endif()
 
 if(TENFOLD_TEST_CORE)
-  add_suites(kernels tenfold_simd -O2 ${kernel_suites})
-  add_suites(long tenfold_simd -O1 ${long_suites})
-  add_suites(short tenfold_simd -O0 ${short_suites})
+  add_suites(kernels tenfold_simd -O2 units/kernels.cpp)
+  add_suites(plans tenfold_simd -O1 units/plans.cpp)
   if(TARGET OpenMP::OpenMP_CXX)
-    add_suites(threads tenfold_simd -O1 cpu/threads_test.cpp)
-    target_link_libraries(threads_test PRIVATE OpenMP::OpenMP_CXX)
+    add_suites(threads "tenfold_simd;OpenMP::OpenMP_CXX" -O1 cpu/threads_test.cpp)
     set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
+else()
+  tenfold_skip("the suites with xsimd, the manual, the examples and installing"
+               "TENFOLD_TEST_CORE is off; the preset full runs them")
+endif()
 
-  add_suites(interop tenfold_simd -O0 interop/eigen_test.cpp interop/dlpack_test.cpp
-             interop/einsum_test.cpp interop/product_tiles_test.cpp interop/standard_test.cpp
-             tensor/allocation_test.cpp)
+if(TENFOLD_TEST_CORE AND TENFOLD_TEST_FULL)
+  add_suites(numerics tenfold_simd -O1 units/numerics.cpp)
+  add_suites(short tenfold_simd_products -O0 units/tensors.cpp units/ops.cpp units/numpy.cpp)
+
+  add_suites(interop tenfold_simd_products -O0 units/interop.cpp)
   target_link_libraries(interop_test PRIVATE tenfold_dlpack $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   find_package(CUDAToolkit QUIET) # for its mdspan
   if(CUDAToolkit_FOUND)
@@ -97,26 +66,28 @@ if(TENFOLD_TEST_CORE)
   if(is_sanitized)
     tenfold_skip("the decompositions" "Eigen's take minutes to compile under the sanitizers")
   else()
-    add_suites(linalg tenfold_plain -O1 interop/linalg_test.cpp interop/linalg_accuracy_test.cpp)
+    tenfold_add_parts(tenfold_plain_linalg tenfold_plain_products solvers orthogonal)
+    set_target_properties(tenfold_plain_linalg PROPERTIES COMPILE_OPTIONS -O1)
+    add_suites(linalg tenfold_plain_linalg -O1 units/linalg.cpp)
     target_link_libraries(linalg_test PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
   endif()
   find_package(BLAS QUIET)
   if(BLAS_FOUND AND TENFOLD_TEST_BUILDS)
-    add_suites(blas tenfold_plain -O0 interop/blas_test.cpp)
-    target_compile_definitions(blas_test PRIVATE EIGEN_USE_BLAS)
+    add_suites(blas "tenfold_simd;tenfold_eigen" -O0 interop/blas_test.cpp)
+    target_compile_definitions(blas_test PRIVATE EIGEN_USE_BLAS TENFOLD_HEADER_ONLY_PRODUCTS)
     target_link_libraries(blas_test PRIVATE BLAS::BLAS -Wl,--wrap=sgemm_)
   else()
     tenfold_skip("products by a BLAS" "none was found, or TENFOLD_TEST_BUILDS is off")
   endif()
   add_subdirectory(io)
-else()
-  tenfold_skip("the suites with xsimd, the manual, the examples and installing"
-               "TENFOLD_TEST_CORE is off; the preset test runs them")
+elseif(TENFOLD_TEST_CORE)
+  tenfold_skip("most suites of single ops, files, other libraries, the manual, installing, and all but the first type of each op"
+               "TENFOLD_TEST_FULL is off; the preset full runs them")
 endif()
 
 option(TENFOLD_TEST_PLAIN "Also build the tests of the kernels without xsimd" ON)
 if(TENFOLD_TEST_PLAIN)
-  add_suites(plain tenfold_plain -O1 ${kernel_suites} plan/plan_test.cpp)
+  add_suites(plain tenfold_plain -O1 units/kernels.cpp plan/plan_test.cpp)
 else()
   tenfold_skip("the kernels on plain loops, and the op database on those and on threads"
                "TENFOLD_TEST_PLAIN is off; the preset backends runs them")
@@ -129,10 +100,6 @@ else()
   tenfold_skip("fuzzing" "TENFOLD_TEST_FUZZ is off; the preset sanitize runs it, with clang")
 endif()
 
-# These run on a GPU, and in an emulation of one.
-set(device_suites random_chains_test.cpp random_reductions_test.cpp schedule_test.cpp
-                  random_scans_test.cpp random_gathers_test.cpp results_test.cpp
-                  repeats_test.cpp floats_test.cpp float16_test.cpp deep_test.cpp products_test.cpp)
 option(TENFOLD_TEST_EMULATION "Also run the emulated CUDA back end" ON)
 if(TENFOLD_TEST_EMULATION)
   add_subdirectory(emulation)
@@ -140,15 +107,10 @@ else()
   tenfold_skip("emulated CUDA" "TENFOLD_TEST_EMULATION is off; the preset backends runs it")
 endif()
 
-set(op_rows rows/arithmetic.cpp rows/math.cpp rows/scans.cpp rows/shapes.cpp
-            rows/repetitions.cpp rows/generators.cpp rows/logic.cpp rows/reductions.cpp
-            rows/eager.cpp rows/products.cpp rows/selections.cpp rows/statistics.cpp)
-
 include(build/refusals.cmake)
 include(docs/snippets.cmake)
-set(check_only ${CMAKE_CXX_COMPILER_LAUNCHER} ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
-               -I${PROJECT_SOURCE_DIR}/include)
 if(TENFOLD_TEST_BUILDS) # under `backends` too, which CI builds with the other compiler
+  precompile_for_refusals(check_only tenfold/tenfold.hpp)
   add_refusals(advice build/advice.cpp ${check_only})
   add_refusals(warned build/warned.cpp ${check_only} -Wall -Werror)
   if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
@@ -161,9 +123,9 @@ if(TENFOLD_TEST_BUILDS AND TENFOLD_TEST_CORE)
   add_subdirectory(build)
 elseif(TENFOLD_TEST_CORE)
   tenfold_skip("how the headers compile, link and install"
-               "TENFOLD_TEST_BUILDS is off; the preset test runs that")
+               "TENFOLD_TEST_BUILDS is off; the preset full runs that")
 endif()
-if(TENFOLD_TEST_CORE)
+if(TENFOLD_TEST_CORE AND TENFOLD_TEST_FULL)
   add_subdirectory(docs)
 endif()
 add_subdirectory(opdb)

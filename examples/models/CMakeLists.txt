@@ -6,12 +6,10 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
 add_custom_target(models)
 foreach(name encoder generator)
   add_executable(${name} ${name}.cpp)
-  # Eigen 5's own kernels for AVX-512 would take half a minute to compile.
-  target_compile_definitions(${name} PRIVATE EIGEN_USE_AVX512_GEMM_KERNELS=0)
   # Tuned for Zen 3, g++ 12 loads a factor anew for each multiplication of Eigen's product.
   target_compile_options(${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-mtune=generic>)
   target_link_libraries(${name}
-    PRIVATE tenfold_simd tenfold_eigen_headers nlohmann_json::nlohmann_json)
+    PRIVATE tenfold::precompiled tenfold_flags tenfold_eigen_headers nlohmann_json::nlohmann_json)
   add_dependencies(models ${name})
 endforeach()
 

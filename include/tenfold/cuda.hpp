@@ -16,4 +16,8 @@
 #include <tenfold/cuda/algorithm/update_where.hpp>
 #include <tenfold/cuda/tensor.hpp>
 
+#ifndef TENFOLD_PRECOMPILED
+#include <tenfold/once/cuda.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

@@ -8,4 +8,9 @@
 #include <tenfold/interop/eigen_products.hpp>
 #include <tenfold/interop/eigen_views.hpp>
 
+#if defined(TENFOLD_PRECOMPILED) && !defined(TENFOLD_HEADER_ONLY_PRODUCTS)
+#define TENFOLD_INSTANTIATE extern template
+#include <tenfold/once/products.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

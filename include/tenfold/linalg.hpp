@@ -13,4 +13,13 @@
 
 #undef TENFOLD_WITHOUT_POLICY
 
+#if defined(TENFOLD_PRECOMPILED) && !defined(TENFOLD_HEADER_ONLY_SOLVERS)
+#define TENFOLD_INSTANTIATE extern template
+#include <tenfold/once/solvers.hpp>
+#endif
+#if defined(TENFOLD_PRECOMPILED) && !defined(TENFOLD_HEADER_ONLY_ORTHOGONAL)
+#define TENFOLD_INSTANTIATE extern template
+#include <tenfold/once/orthogonal.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

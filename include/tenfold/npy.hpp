@@ -7,4 +7,8 @@
 
 #include <tenfold/io/npy_file.hpp>
 
+#if !defined(TENFOLD_PRECOMPILED) || defined(TENFOLD_HEADER_ONLY_NPY)
+#include <tenfold/once/npy.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

@@ -7,4 +7,8 @@
 
 #include <tenfold/io/npz_file.hpp>
 
+#if !defined(TENFOLD_PRECOMPILED) || defined(TENFOLD_HEADER_ONLY_NPZ)
+#include <tenfold/once/npz.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

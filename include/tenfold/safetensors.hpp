@@ -7,4 +7,8 @@
 
 #include <tenfold/io/safetensors_file.hpp>
 
+#if !defined(TENFOLD_PRECOMPILED) || defined(TENFOLD_HEADER_ONLY_SAFETENSORS)
+#include <tenfold/once/safetensors.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

@@ -82,9 +82,11 @@
 #include <tenfold/tensor/advice.hpp>
 // clang-format on
 
-#if defined(TENFOLD_PRECOMPILED) && !defined(__CUDACC__)
-#define TENFOLD_ONCE extern template
-#include <tenfold/cpu/precompiled.hpp>
+#ifdef TENFOLD_PRECOMPILED
+#define TENFOLD_INSTANTIATE extern template
+#include <tenfold/once/kernels.hpp>
+#else
+#include <tenfold/once/runtime.hpp>
 #endif
 
 #ifdef __CUDACC__

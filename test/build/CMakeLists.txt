@@ -3,23 +3,27 @@
 add_test(NAME layering COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/include/tenfold
                                -P ${CMAKE_CURRENT_SOURCE_DIR}/layering.cmake)
 
+add_refusals(refused refused.cpp ${check_only})
+if(NOT TENFOLD_TEST_FULL)
+  return()
+endif()
+
+precompile_for_refusals(check_with_eigen tenfold/linalg.hpp
+  -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+add_refusals(refused_eigen refused_eigen.cpp ${check_with_eigen})
+
 add_library(headers_alone OBJECT)
-target_compile_definitions(headers_alone PRIVATE TENFOLD_NO_SIMD)
+target_compile_definitions(headers_alone PRIVATE TENFOLD_NO_SIMD TENFOLD_PRECOMPILED)
 target_link_libraries(headers_alone PRIVATE tenfold::tenfold tenfold_eigen tenfold_dlpack tenfold_flags)
 foreach(header linalg npy dlpack)
   file(CONFIGURE OUTPUT ${header}_alone.cpp CONTENT "#include <tenfold/${header}.hpp>\n")
   target_sources(headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}_alone.cpp)
 endforeach()
 
-add_refusals(refused refused.cpp ${check_only})
-add_refusals(refused_eigen refused_eigen.cpp ${check_only}
-             -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
-
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   set(all_errors -ferror-limit=0)
 endif()
-add_test(NAME lookup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lookup ${check_only} -I${PROJECT_SOURCE_DIR}/test
-  -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>
+add_test(NAME lookup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/lookup ${check_with_eigen} -I${PROJECT_SOURCE_DIR}/test
   -idirafter$<TARGET_PROPERTY:tenfold_boost,INTERFACE_INCLUDE_DIRECTORIES>
   ${all_errors} COMMAND_EXPAND_LISTS)
 
@@ -46,7 +50,7 @@ add_test(NAME shared_symbols
   COMMAND sh -c "${CMAKE_OBJDUMP} --reloc \"$@\" | awk -f \"$0\"" ${CMAKE_CURRENT_SOURCE_DIR}/shared_symbols.awk
           $<TARGET_OBJECTS:short_test> $<TARGET_OBJECTS:interop_test> COMMAND_EXPAND_LISTS)
 
-set(ways package precompiled subdirectory)
+set(ways package subdirectory)
 find_package(Git QUIET)
 if(NOT GIT_FOUND)
   tenfold_skip("getting tenfold by FetchContent" "git was not found")
@@ -73,6 +77,9 @@ if(NOT EXISTS "${xsimd_package}")
 endif()
 foreach(way IN LISTS ways)
   add_test(NAME consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume ${way}
-                                        $<$<IN_LIST:${way},package$<SEMICOLON>precompiled>:${xsimd_package}>)
+                                        $<$<STREQUAL:${way},package>:${xsimd_package}>)
   set_tests_properties(consumer_${way} PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER})
 endforeach()
+add_test(NAME consumer_precompiled COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume_precompiled
+  "${xsimd_package}" $<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+set_tests_properties(consumer_precompiled PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} COST 100)

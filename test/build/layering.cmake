@@ -1,7 +1,7 @@
 # Each layer includes only itself and the layers before it, and only simd/ names xsimd.
 cmake_minimum_required(VERSION 3.25)
 
-set(layers core simd expr ops plan cpu tensor algorithm io interop linalg cuda mpi)
+set(layers core simd expr ops plan cpu tensor algorithm io interop linalg cuda mpi once)
 file(GLOB headers RELATIVE ${ROOT} ${ROOT}/*/*.hpp ${ROOT}/*/*/*.hpp)
 if(NOT headers)
   message(FATAL_ERROR "no headers under ${ROOT}")
@@ -22,6 +22,12 @@ foreach(header IN LISTS headers)
       message(SEND_ERROR "${header} reaches a later layer: ${line}")
     endif()
   endforeach()
+
+  # With TENFOLD_PRECOMPILED, a user's file must not reach a definition of the run time.
+  set(definitions "(plan/passes|cpu/runtime|cuda/planner|once)/")
+  if(includes MATCHES "<tenfold/${definitions}" AND NOT header MATCHES "^${definitions}")
+    message(SEND_ERROR "${header} includes what is compiled once")
+  endif()
 
   file(STRINGS ${ROOT}/${header} uses REGEX "xsimd::|XSIMD_|<xsimd/")
   if(uses AND NOT layer STREQUAL "simd")

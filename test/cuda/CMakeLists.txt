@@ -17,9 +17,9 @@ set(host_optimisation $<IF:$<EQUAL:${TENFOLD_CUDA_SHARE},1>,-O2,-O0>)
 # They read files under the working directory, so that they run from the archive too.
 function(add_device_test name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE cuda_main test_support)
+  target_link_libraries(${name} PRIVATE cuda_main tenfold_nvcc test_support)
   target_compile_options(${name} PRIVATE ${host_optimisation})
-  target_compile_definitions(${name} PRIVATE TENFOLD_WARN_OF_HOST_CALLS SOURCE_DIR="."
+  target_compile_definitions(${name} PRIVATE TENFOLD_WARN_OF_HOST_CALLS
     DEVICE_SHARE=${TENFOLD_CUDA_SHARE} HAS_EVERY_ROW=false
     OPDB_BACKEND="device_backend.hpp" OPDB_NAMESPACE=on_device)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
@@ -34,18 +34,13 @@ function(add_unit target unit preamble)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${unit})
 endfunction()
 
-list(TRANSFORM device_suites PREPEND cuda/)
-list(TRANSFORM op_rows PREPEND opdb/)
-list(FILTER device_suites EXCLUDE REGEX products)
+file(GLOB op_rows RELATIVE ${PROJECT_SOURCE_DIR}/test CONFIGURE_DEPENDS ../opdb/rows/*.cpp)
 list(FILTER op_rows EXCLUDE REGEX products)
 
 write_snippets(snippets.cuh docs/cuda.md) # runtime_test.cu includes them
 add_device_test(cuda_test host_side.cpp)
-set(random_suites ${device_suites})
-list(FILTER random_suites INCLUDE REGEX random)
-list(REMOVE_ITEM device_suites ${random_suites})
-add_unit(cuda_test random_suites.cu "" ${random_suites})
-add_unit(cuda_test other_suites.cu "" ${device_suites} cuda/runtime_test.cu)
+add_unit(cuda_test random_suites.cu "" units/device_random.cpp)
+add_unit(cuda_test other_suites.cu "" units/device_launches.cpp cuda/runtime_test.cu)
 target_include_directories(cuda_test PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(cuda_test PRIVATE tenfold_dlpack)
 
@@ -70,7 +65,7 @@ endif()
 add_executable(cuda_ordering ordering_test.cu recorder.cpp)
 set_target_properties(cuda_ordering PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
 target_link_libraries(cuda_ordering
-  PRIVATE tenfold::tenfold tenfold_dlpack test_support test_main CUDA::toolkit)
+  PRIVATE tenfold_nvcc tenfold_dlpack test_support test_main CUDA::toolkit)
 add_test(NAME cuda_ordering COMMAND cuda_ordering)
 
 # These use nothing but the flags that the manual gives.
@@ -81,7 +76,7 @@ add_refusals(cuda_advice ../build/advice.cpp ${nvcc} -x cu --ptx -o /dev/null)
 add_subdirectory(machine_code)
 
 add_executable(cuda_no_device no_device.cu)
-target_link_libraries(cuda_no_device PRIVATE tenfold::tenfold tenfold_flags)
+target_link_libraries(cuda_no_device PRIVATE tenfold_nvcc)
 add_test(NAME cuda_no_device COMMAND cuda_no_device)
 set_tests_properties(cuda_no_device PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=
   PASS_REGULAR_EXPRESSION "allocating a device tensor: .*(InsufficientDriver|NoDevice).*\n.*pinned.*\nhost: 3")

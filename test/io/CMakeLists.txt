@@ -8,11 +8,9 @@ if(NOT nlohmann_json_FOUND OR NOT libzip_FOUND)
   tenfold_skip("safetensors and .npz files" "nlohmann/json or libzip was not found")
   return()
 endif()
-add_library(archive_libraries INTERFACE)
-target_link_libraries(archive_libraries INTERFACE nlohmann_json::nlohmann_json PkgConfig::libzip)
-
-add_suites(archives tenfold_plain -O0 archives_test.cpp)
-target_link_libraries(archives_test PRIVATE archive_libraries)
+tenfold_add_parts(tenfold_plain_archives "tenfold_plain;nlohmann_json::nlohmann_json;PkgConfig::libzip" npz safetensors)
+target_compile_options(tenfold_plain_archives PRIVATE -O0)
+add_suites(archives tenfold_plain_archives -O0 archives_test.cpp)
 
 find_package(Python 3.10 QUIET COMPONENTS Interpreter)
 execute_process(COMMAND ${Python_EXECUTABLE} -c "import safetensors.numpy"
@@ -24,6 +22,6 @@ if(NOT TENFOLD_TEST_BUILDS OR NOT status EQUAL 0)
 endif()
 add_executable(copy_archive copy_archive.cpp)
 target_compile_options(copy_archive PRIVATE -O0)
-target_link_libraries(copy_archive PRIVATE tenfold_plain archive_libraries)
+target_link_libraries(copy_archive PRIVATE tenfold_plain_archives)
 add_test(NAME exchange COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/exchange.py
                                $<TARGET_FILE:copy_archive>)

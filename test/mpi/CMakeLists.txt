@@ -11,18 +11,15 @@ target_compile_options(mpi_main PUBLIC -O0)
 target_link_libraries(mpi_main PUBLIC tenfold::tenfold test_support MPI::MPI_CXX)
 
 write_snippets(snippets.cpp docs/mpi.md)
-add_executable(mpi_test values_test.cpp errors_test.cpp traffic_test.cpp ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
-set_target_properties(mpi_test PROPERTIES UNITY_BUILD ON)
+add_executable(mpi_test ../units/mpi.cpp ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
 target_link_libraries(mpi_test PRIVATE tenfold_simd mpi_main test_support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 # The layer treats every elementwise op alike, so those rows run on their first type only.
-list(TRANSFORM op_rows PREPEND ../opdb/ OUTPUT_VARIABLE rows)
-list(FILTER rows INCLUDE REGEX "arithmetic|math|logic|reductions|scans")
-add_executable(mpi_op_database ../opdb/runner.cpp ${rows})
-set_source_files_properties(../opdb/rows/arithmetic.cpp ../opdb/rows/math.cpp ../opdb/rows/logic.cpp
-  PROPERTIES COMPILE_DEFINITIONS OPDB_FIRST_TYPE_ONLY)
+add_executable(mpi_op_database ../opdb/runner.cpp ../units/rows_for_mpi_maps.cpp ../units/rows_for_mpi_folds.cpp)
+set_source_files_properties(../units/rows_for_mpi_maps.cpp PROPERTIES COMPILE_DEFINITIONS OPDB_OTHERS=none)
+set_source_files_properties(../units/rows_for_mpi_folds.cpp PROPERTIES COMPILE_DEFINITIONS OPDB_OTHERS=dynamic)
 target_link_libraries(mpi_op_database PRIVATE tenfold_plain mpi_main op_references test_support)
-target_compile_definitions(mpi_op_database PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+target_compile_definitions(mpi_op_database PRIVATE OPDB_FIRST=all
   HAS_EVERY_ROW=false OPDB_BACKEND="mpi_backend.hpp" OPDB_NAMESPACE=on_mpi)
 
 add_mpi_test(mpi_1 1 mpi_test --run_test=!@several)
@@ -34,5 +31,5 @@ foreach(processes 1 2 4)
 endforeach()
 
 list(TRANSFORM MPI_CXX_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE mpi_includes)
-add_refusals(mpi_refused refused.cpp ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DTENFOLD_NO_SIMD
-             -I${PROJECT_SOURCE_DIR}/include ${mpi_includes})
+precompile_for_refusals(check_with_mpi tenfold/mpi.hpp ${mpi_includes})
+add_refusals(mpi_refused refused.cpp ${check_with_mpi})

@@ -54,6 +54,7 @@ struct run : outcome {
 struct instance {
     type element;
     void (*call)(const char* backend, const sample&, run&); ///< null if it does not compile
+    bool has_static_forms; ///< if not, it takes only the dynamic samples
 };
 
 struct op {
@@ -63,7 +64,8 @@ struct op {
     tolerance allowed;
 };
 
-/// Adds the tests of one row on one back end.
-void add_tests(const char* backend, const op& row, std::span<const instance> instances);
+/// Adds the tests of one row on one back end, for some of its element types.
+void add_tests(const char* backend, const op& row, std::span<const type> elements,
+               std::span<const instance> instances);
 
 } // namespace opdb

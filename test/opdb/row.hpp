@@ -1,6 +1,10 @@
-// Binds a row to the back ends that its file is compiled for. OPDB_BACKEND names their header, and
-// OPDB_NAMESPACE keeps them apart from others. Under nvcc a file compiles slowly, so it may be
-// split into OPDB_SHARDS, of which this is OPDB_SHARD.
+// Binds a row to the back ends that its file is compiled for.
+//
+//     OPDB_BACKEND     their header
+//     OPDB_NAMESPACE   keeps them apart from others
+//     OPDB_FIRST       the forms that are compiled for a row's first element type: see `forms`
+//     OPDB_OTHERS      and for its other types
+//     OPDB_SHARD       which of OPDB_SHARDS parts of the rows, as nvcc is slow
 #pragma once
 
 #include "references.hpp"
@@ -13,6 +17,11 @@
 #define OPDB_SHARD 0
 #endif
 
+#ifndef OPDB_FIRST
+#define OPDB_FIRST all
+#define OPDB_OTHERS all
+#endif
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -20,6 +29,9 @@
 namespace ten = tenfold;
 
 namespace opdb::inline OPDB_NAMESPACE {
+
+/// The static forms take the same unrolled code on every back end of the CPU.
+enum class forms { none, dynamic, all };
 
 template <class... Ts> struct types {
     template <class... Us> constexpr types<Ts..., Us...> operator+(types<Us...>) const {
@@ -116,39 +128,42 @@ void keep(const operands<T, Statics>& a, const X& result, run& out) {
     }
 }
 
-template <class Call, class T> void run_call(const char* on, const sample& given, run& out) {
+template <class Call, class T, forms Forms>
+void run_call(const char* on, const sample& given, run& out) {
     backend memory{on};
     const auto with = [&]<form Statics>(const operands<T, Statics>& a) { keep(a, Call{}(a), out); };
-    if (given.statics == form::rank_0) with(operands<T, form::rank_0>{given, memory});
-    else if (given.statics == form::dynamic) with(operands<T, form::dynamic>{given, memory});
-    else with(operands<T, form::static_empty>{given, memory});
+    if (given.statics == form::dynamic) return with(operands<T, form::dynamic>{given, memory});
+    if constexpr (Forms == forms::all) {
+        if (given.statics == form::rank_0) with(operands<T, form::rank_0>{given, memory});
+        else with(operands<T, form::static_empty>{given, memory});
+    }
 }
 
-template <class Call, class T> constexpr instance instance_of() {
-    if constexpr (backend::compiles<T>) return {type_of<T>, run_call<Call, T>};
-    else return {type_of<T>, nullptr};
+template <class Call, class T, forms Forms>
+void add_instance([[maybe_unused]] std::vector<instance>& to) {
+    if constexpr (Forms == forms::none) return;
+    else if constexpr (backend::compiles<T>)
+        to.push_back({type_of<T>, run_call<Call, T, Forms>, Forms == forms::all});
+    else to.push_back({type_of<T>, nullptr, false});
 }
 
 template <int Line, std::default_initializable Call> struct call_on_line {};
 template <int Line, class Call> constexpr call_on_line<Line, Call> on_line(Call) { return {}; }
 
-template <class... Ts, int Line, class Call>
+template <class First, class... Others, int Line, class Call>
     requires(Line % OPDB_SHARDS != OPDB_SHARD)
-void row(const char*, types<Ts...>, call_on_line<Line, Call>, generator, const reference&,
-         tolerance = exact) {}
+void row(const char*, types<First, Others...>, call_on_line<Line, Call>, generator,
+         const reference&, tolerance = exact) {}
 
-template <class... Ts, int Line, class Call>
-void row(const char* name, types<Ts...>, call_on_line<Line, Call>, generator samples,
+template <class First, class... Others, int Line, class Call>
+void row(const char* name, types<First, Others...>, call_on_line<Line, Call>, generator samples,
          const reference& expected, tolerance allowed = exact) {
-// clang-tidy takes minutes over every type, and the code is the same.
-#if defined(__clang_analyzer__) || defined(OPDB_FIRST_TYPE_ONLY)
-    using first = std::tuple_element_t<0, std::tuple<Ts...>>;
-    const std::array instances{instance_of<Call, first>()};
-#else
-    const std::array instances{instance_of<Call, Ts>()...};
-#endif
+    std::vector<instance> instances;
+    add_instance<Call, First, forms::OPDB_FIRST>(instances);
+    (add_instance<Call, Others, forms::OPDB_OTHERS>(instances), ...);
+    const type elements[]{type_of<First>, type_of<Others>...};
     for (const char* on : backend::names)
-        add_tests(on, {name, samples, expected, allowed}, instances);
+        add_tests(on, {name, samples, expected, allowed}, elements, instances);
 }
 
 } // namespace opdb::inline OPDB_NAMESPACE

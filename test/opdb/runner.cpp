@@ -31,8 +31,8 @@ struct exclusion {
 std::vector<exclusion> read_exclusions() {
     const std::regex entry(R"(\s*(\S+)\s+(\S+)\s+(\S+?)\s*:\s*(\S.*?)\s*)"),
         blank(R"(\s*(#.*)?\s*)");
-    std::ifstream file(SOURCE_DIR "/test/opdb/unsupported.txt");
-    BOOST_TEST_REQUIRE(file.is_open());
+    std::ifstream file("test/opdb/unsupported.txt");
+    BOOST_TEST_REQUIRE(file.is_open(), "run this from the root of the checkout");
     std::vector<exclusion> all;
     for (std::string line; std::getline(file, line);) {
         std::smatch part;
@@ -87,6 +87,7 @@ void check(const std::string& backend, const op& row, const instance& on) {
     bool is_supported = on.call != nullptr;
     for (const sample& s :
          is_supported ? samples_of(row.samples, on.element) : std::vector<sample>{}) {
+        if (s.statics != form::dynamic && !on.has_static_forms) continue;
         run got;
         const outcome result = attempt([&](outcome& out) {
             on.call(backend.c_str(), s, got);
@@ -142,11 +143,10 @@ std::string support_table() {
 
 } // namespace
 
-void add_tests(const char* backend, const op& row, std::span<const instance> instances) {
+void add_tests(const char* backend, const op& row, std::span<const type> elements,
+               std::span<const instance> instances) {
     everything().backends.insert(backend);
-    auto& elements = everything().ops[row.name] = {};
-    for (const instance& on : instances) elements.push_back(on.element);
-    std::ranges::sort(elements);
+    std::ranges::sort(everything().ops[row.name] = {elements.begin(), elements.end()});
 
     if (const auto names = selected_backends(); !names.empty() && !names.contains(backend)) return;
     static const std::regex separators(R"(\W+)");
@@ -179,7 +179,7 @@ BOOST_AUTO_TEST_CASE(each_exclusion_matches_a_case, *boost::unit_test::enable_if
 }
 
 BOOST_AUTO_TEST_CASE(the_support_table_is_current, *boost::unit_test::enable_if<HAS_EVERY_ROW>()) {
-    const char* const path = SOURCE_DIR "/docs/support.md";
+    const char* const path = "docs/support.md";
     if (std::getenv("TENFOLD_WRITE_DOCS") != nullptr) std::ofstream(path) << support_table();
     std::ostringstream written;
     written << std::ifstream(path).rdbuf();

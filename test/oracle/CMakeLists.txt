@@ -17,14 +17,13 @@ execute_process(
   OUTPUT_VARIABLE generated COMMAND_ERROR_IS_FATAL ANY)
 
 add_executable(oracle_test runner.cpp ${generated})
-target_link_libraries(oracle_test PRIVATE tenfold_simd tenfold_eigen test_support test_main)
+target_link_libraries(oracle_test PRIVATE tenfold_simd_products test_support test_main)
 # There are thousands of signatures. The op database runs the same ops optimised.
 target_compile_options(oracle_test PRIVATE -O0)
 add_test(NAME oracle COMMAND oracle_test)
 
+precompile_for_refusals(check_call oracle/calls.hpp -I${PROJECT_SOURCE_DIR}/test
+  -isystem$<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
 add_test(NAME oracle_refusals
-  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/refusals.py ${folder} ${share}
-          ${CMAKE_CXX_COMPILER} -std=c++20 -DTENFOLD_NO_SIMD -I${PROJECT_SOURCE_DIR}/include
-          -I${PROJECT_SOURCE_DIR}/test
-          -isystem $<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+  COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/refusals.py ${folder} ${share} ${check_call})
 set_tests_properties(oracle oracle_refusals PROPERTIES LABELS oracle)

@@ -11,7 +11,7 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 /// A library's products under a policy: whether it `takes<T>`, and
-/// `multiply(policy, layout, a, b, out)`. On the host the factors may have other types.
+/// `multiply<Side>(policy, layout, a, b, out)`. On the host the factors may have other types.
 template <execution_policy Policy> struct matrix_products {
     static_assert(is_true<!execution_policy<Policy>>,
                   "tenfold: matmul needs <tenfold/eigen.hpp> on the host, and <tenfold/cublas.hpp> "
@@ -39,6 +39,14 @@ template <int Batch, expression... Xs> auto batch_shape(const char* op, const Xs
     return broadcast_shapes<Batch>(op, batch_axes<Batch>(shape_of(xs), shape_of(xs), 1)...);
 }
 
+/// A bound on the shorter side of the results, or `dyn`. A batch may become rows or columns, so
+/// only a single matrix gives one.
+template <stored A, stored B> constexpr index_t static_side() {
+    const index_t rows = rank_v<A> == 2 ? extents_t<A>::statics[0] : dyn,
+                  columns = rank_v<B> == 2 ? extents_t<B>::statics[1] : dyn;
+    return rows == dyn ? columns : columns == dyn ? rows : least(rows, columns);
+}
+
 /// Writes the products of two stacks of matrices that are not empty.
 template <execution_policy Policy, int Batch, stored A, stored B, class T>
 void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
@@ -57,7 +65,8 @@ void multiply_batches(const Policy& policy, const dims<Batch>& batch, const A& a
     for (int k = Batch - 1; k >= 0; step *= batch[k--])
         layout.keep({batch[k], {a_steps[k], b_steps[k], step}});
     layout.arrange();
-    matrix_products<Policy>::multiply(policy, layout, data_of(a), data_of(b), out);
+    matrix_products<Policy>::template multiply<static_side<A, B>()>(policy, layout, data_of(a),
+                                                                    data_of(b), out);
 }
 
 /// The result's axes: the batch, then the rows and the columns of the operands that are not

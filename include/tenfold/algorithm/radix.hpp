@@ -109,19 +109,7 @@ void distribute(unsorted_entries all, const Split& split, F f) {
     }
 }
 
-template <class = void> void sort_entries(const unsorted_entries& all, in_one_piece alone) {
-    std::vector<unsorted_entries> waiting;
-    const auto take = [&](const unsorted_entries& part) {
-        if (part.is_short()) simd::sort_few(part.entries, part.count, part.home);
-        else waiting.push_back(part);
-    };
-    if (all.is_short()) return take(all);
-    for (distribute(all, alone, take); !waiting.empty();) {
-        const unsorted_entries part = waiting.back();
-        waiting.pop_back();
-        distribute(part, alone, take);
-    }
-}
+TENFOLD_ONCE void sort_entries(const unsorted_entries& all, in_one_piece alone);
 
 /// The pieces share the passes over long parts, and then each takes the others that begin in it.
 template <class Split> void sort_entries(const unsorted_entries& all, const Split& split) {

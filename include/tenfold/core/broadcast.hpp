@@ -40,8 +40,7 @@ concept broadcastable = static_broadcast<Extents...>().valid;
 template <class... Extents>
 using broadcast_extents = extents_for<static_broadcast<Extents...>().statics>;
 
-template <class = void>
-[[noreturn, gnu::cold, gnu::noinline]] void
+[[noreturn, gnu::cold, gnu::noinline]] inline void
 fail_broadcast(const char* op, std::initializer_list<message_part> shapes) {
     std::string list;
     for (std::size_t left = shapes.size(); const message_part& shape : shapes) {

@@ -73,6 +73,18 @@
 #define TENFOLD_NODISCARD_ASSIGNABLE [[nodiscard]]
 #endif
 
+// Marks the declaration of a function that depends on no formula. The public headers include its
+// definition, unless TENFOLD_PRECOMPILED leaves that to the files in src/. The tag is what a linker
+// says if those are missing, or have another instruction set.
+#define TENFOLD_TAG gnu::abi_tag("needs_tenfold_precompiled_built_with_the_same_flags")
+#if defined(TENFOLD_SOURCE)
+#define TENFOLD_ONCE [[TENFOLD_TAG, gnu::used]]
+#elif defined(TENFOLD_PRECOMPILED)
+#define TENFOLD_ONCE [[TENFOLD_TAG]]
+#else
+#define TENFOLD_ONCE
+#endif
+
 namespace tenfold {
 
 /// The type of extents, indices and strides.

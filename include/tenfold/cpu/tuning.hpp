@@ -1,7 +1,8 @@
 // The numbers that depend on caches. They are fixed, not detected, so that results are repeatable.
 #pragma once
 
-#include <tenfold/plan/fuse.hpp>
+#include <tenfold/core/aggregates.hpp>
+#include <tenfold/plan/tile_budget.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

@@ -19,7 +19,7 @@ inline constexpr stage_launcher launcher = [] {
         result.launch = launch_join;
     } else if constexpr (runs_as_product<Stage, backend<Runtime>>) {
         result.launch = product_library<backend<Runtime>, Stage>::run;
-        result.products_text = product_library<backend<Runtime>, Stage>::text;
+        result.products_text = products_text;
     } else {
         result.launch = launch_stage<Stage, Indirections, Runtime>;
         result.takes_short_rows = takes_short_rows<Stage>;
@@ -81,10 +81,7 @@ auto dispatch_joint(Action action, const X& x, shape_ref shape,
     count_readers(g);
 
     const schedule p = find_groups(g, Runtime::shared_limit);
-    g[root].is_late = true;
-    for (const operand& output : g[root].outputs())
-        if (has_hazard(g, root, output, g.stage_count))
-            return dispatch_apart<Runtime>(action, all...);
+    if (overwrites_too_soon(g, root)) return dispatch_apart<Runtime>(action, all...);
     shape_launches(p);
     return action(p);
 }

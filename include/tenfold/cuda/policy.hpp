@@ -2,7 +2,6 @@
 #pragma once
 
 #include <tenfold/cuda/dispatch.hpp>
-#include <tenfold/cuda/planner/explain.hpp>
 #include <tenfold/tensor/view.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {

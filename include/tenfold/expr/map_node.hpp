@@ -61,8 +61,8 @@ template <std::derived_from<elementwise_op> Op = elementwise_op> struct on_reals
 };
 
 template <class F, node... Children>
-using map_result_t =
-    std::remove_cvref_t<std::invoke_result_t<const F&, const value_t<Children>&...>>;
+using map_result_t = std::remove_cvref_t<decltype(std::declval<const F&>()(
+    std::declval<const value_t<Children>&>()...))>;
 
 namespace abi_types {
 

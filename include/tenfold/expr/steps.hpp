@@ -38,6 +38,8 @@ constexpr bool is_unrolled(census tree) {
     return tree.largest <= unrolled_elements && tree.sealed == 0;
 }
 
+inline constexpr int lowest_node_limit = 48;
+
 /// The nodes that an op's operands may have together. Sealing costs an allocation and a stage, so
 /// the limit is higher where a stage is dearer: beside unrolled code, and as a launch on a GPU.
 template <class Memory> constexpr int node_limit([[maybe_unused]] census tree) {
@@ -49,9 +51,9 @@ template <class Memory> constexpr int node_limit([[maybe_unused]] census tree) {
         !std::same_as<Memory, any_memory>) // these three take the most of a kernel's parameters
         return tree.has(node_kind::pad) || tree.has(node_kind::reshape) ||
                        tree.has(node_kind::gather)
-                   ? 48
+                   ? lowest_node_limit
                    : 96;
-    return is_unrolled(tree) ? 256 : 48;
+    return is_unrolled(tree) ? 256 : lowest_node_limit;
 }
 
 template <node N>
@@ -107,7 +109,9 @@ template <class X, class... Xs> using kept_t = typename decltype(choose_kept<X, 
 
 /// Whether keeping X takes no more than a copy and perhaps a mark.
 template <class X, class... Xs>
-inline constexpr bool is_kept_whole = std::same_as<kept_t<X, Xs...>, marked_t<X>>;
+concept is_kept_whole = ((census_of<std::remove_cvref_t<Xs>>.nodes + ...) <= lowest_node_limit &&
+                         (census_of<std::remove_cvref_t<Xs>>.sealed + ...) == 0) ||
+                        std::same_as<kept_t<X, Xs...>, marked_t<X>>;
 
 /// Converts the operands of one op to the nodes that keep them. Equal steps share one body.
 class sealer {

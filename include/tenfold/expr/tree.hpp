@@ -43,7 +43,8 @@ struct census {
     bool is_plain = true; ///< every element type is trivially copyable
     bool is_total = true; ///< no reduction keeps an axis
     bool is_slow = false; ///< some op is: see `contents`
-    index_t widest = 0;   ///< the bytes of the largest element type
+    bool is_costly = false;
+    index_t widest = 0; ///< the bytes of the largest element type
 
     constexpr bool has(node_kind kind) const { return (kinds >> static_cast<int>(kind) & 1U) != 0; }
     template <std::same_as<node_kind>... Kinds> constexpr bool has_only(Kinds... allowed) const {
@@ -52,7 +53,8 @@ struct census {
     friend constexpr census operator+(census a, census b) {
         return {a.nodes + b.nodes,        a.sealed + b.sealed,        a.kinds | b.kinds,
                 most(a.rank, b.rank),     most(a.largest, b.largest), a.is_plain && b.is_plain,
-                a.is_total && b.is_total, a.is_slow || b.is_slow,     most(a.widest, b.widest)};
+                a.is_total && b.is_total, a.is_slow || b.is_slow,     a.is_costly || b.is_costly,
+                most(a.widest, b.widest)};
     }
 };
 
@@ -90,7 +92,7 @@ template <class N, class... Cs> constexpr census find_census(type_list<Cs...>) {
                    shape::is_static ? shape::static_size : unbounded,
                    std::is_trivially_copyable_v<value_t<N>>,
                    N::tag != node_kind::reduce || shape::static_size == 1, contents_of<N>.slow,
-                   sizeof(value_t<N>)} +
+                   contents_of<N>.costly, sizeof(value_t<N>)} +
             ... + census_of<Cs>);
 }
 

@@ -1,7 +1,7 @@
 // Products of matrices in memory, by Eigen. Call them under `run_eigen`.
 #pragma once
 
-#include <tenfold/plan/product.hpp>
+#include <tenfold/cpu/kernels/thin_product.hpp>
 
 #include <Eigen/Core>
 
@@ -33,11 +33,36 @@ template <class T> auto eigen_result(T* out, index_t rows, index_t columns, inde
                                                         Eigen::OuterStride<>(pitch));
 }
 
+/// The general kernel alone. A product expression would also compile those for vectors and for tiny
+/// matrices, which takes twice as long.
+template <class Left, class Right, class Result>
+void multiply_in_blocks(const Left& left, const Right& right, Result& to) {
+    using E = typename Result::Scalar;
+    using Eigen::Dynamic, Eigen::RowMajor, Eigen::ColMajor;
+    to.setZero();
+    if (left.cols() == 0) return;
+    Eigen::internal::gemm_blocking_space<RowMajor, E, E, Dynamic, Dynamic, Dynamic> blocking(
+        to.rows(), to.cols(), left.cols(), 1, true);
+    Eigen::internal::general_matrix_matrix_product<
+        Eigen::Index, E, Left::IsRowMajor ? RowMajor : ColMajor, false, E,
+        Right::IsRowMajor ? RowMajor : ColMajor, false, RowMajor, 1>::run(to.rows(), to.cols(),
+                                                                          left.cols(), left.data(),
+                                                                          left.outerStride(),
+                                                                          right.data(),
+                                                                          right.outerStride(),
+                                                                          to.data(), 1,
+                                                                          to.outerStride(), E{1},
+                                                                          blocking);
+}
+
 template <class T>
 void multiply_by_eigen(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out, index_t pitch) {
     auto to = eigen_result(out, a.rows, b.columns, pitch);
     with_eigen_map(a, [&](const auto& left) {
-        with_eigen_map(b, [&](const auto& right) { to.noalias() = left * right; });
+        with_eigen_map(b, [&](const auto& right) {
+            if constexpr (cpu::has_thin_kernel<T>) multiply_in_blocks(left, right, to);
+            else to.noalias() = left * right;
+        });
     });
 }
 
@@ -48,5 +73,11 @@ template <class T> void square_by_eigen(const matrix_ref<T>& a, T* out, index_t 
         to.template triangularView<Eigen::Upper>() = left * left.transpose();
     });
 }
+
+/// As pointers, so that a product that its type shows to be thin does not compile them.
+template <class T> struct eigen_kernels {
+    void (*multiply)(const matrix_ref<T>& a, const matrix_ref<T>& b, T* out, index_t pitch);
+    void (*square)(const matrix_ref<T>& a, T* out, index_t pitch);
+};
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -1,7 +1,7 @@
 // Copies of the parts of a product's operands that a kernel cannot take where they lie.
 #pragma once
 
-#include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/cpu/elements.hpp>
 #include <tenfold/plan/product.hpp>
 
 #include <memory>
@@ -90,8 +90,8 @@ matrix_ref<T> gather_section(const void* data, const matrix_section& part, bool 
         const matrix_section lines = is_row_major ? part : part.transposed();
         if (const matrix_ref<T> all = lines.whole.at(static_cast<const T*>(data));
             all.pitch != 0 && all.step != 0 && copy.rows * copy.columns > 0) {
-            cpu::pack<cpu::movable_t<T>>(
-                buffer.data(),
+            cpu::pack(
+                cpu::routines<cpu::movable_t<T>>, buffer.data(),
                 all.data + (lines.rows.begin * all.pitch + lines.columns.begin * all.step),
                 {lines.rows.count, lines.columns.count, all.pitch, all.step, lines.columns.count});
             return copy;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/thin_product.hpp>
+#include <tenfold/cpu/stage_kernels.hpp>
 #include <tenfold/interop/eigen_call.hpp>
 #include <tenfold/interop/eigen_gemm.hpp>
 #include <tenfold/interop/product_copies.hpp>
@@ -27,14 +28,23 @@ template <class T> struct host_factor {
     const void* at(index_t offset) const { return cpu::advanced(data, offset * element_size); }
 };
 
+/// The kernels are null if the product is known to be thin.
+template <class T> struct host_product {
+    const product_layout& layout;
+    host_factor<T> left, right;
+    T* out;
+    eigen_kernels<T> eigen;
+};
+
 template <class T> class product_panels {
   public:
-    product_panels(const product_layout& layout, const host_factor<T>& a, const host_factor<T>& b,
-                   T* out)
-        : batch_(layout.batch), left_(a), right_(b), result_(layout.result()), out_(out) {
-        if (!layout.has_results()) return;
+    explicit product_panels(const host_product<T>& given)
+        : batch_(given.layout.batch), left_(given.left), right_(given.right),
+          result_(given.layout.result()), out_(given.out), eigen_(given.eigen) {
+        if (!given.layout.has_results()) return;
         if (!result_.runs_along_rows()) transpose();
-        is_thin_ = own_kernel != nullptr && depth() > 0 && least(rows(), columns()) <= thin_side;
+        is_thin_ =
+            cpu::has_thin_kernel<T> && depth() > 0 && least(rows(), columns()) <= cpu::thin_side;
         if (is_thin_ && columns() < rows() &&
             (columns() < narrow_side || !left_.layout.runs_along_rows()))
             transpose();
@@ -48,8 +58,8 @@ template <class T> class product_panels {
         if (takes_dots_ && repays_transposing()) takes_dots_ = reads_right_ = false;
         reads_left_ = !left_.is_converted && (takes_dots_ ? a_.is_row_major() : a_.suits_blas());
         is_symmetric_ = !is_thin_ && reads_left_ && reads_right_ && c_.is_row_major() &&
-                        rows() > thin_side && left_.data == right_.data && a_.transposed() == b_ &&
-                        are_batched_alike();
+                        rows() > cpu::thin_side && left_.data == right_.data &&
+                        a_.transposed() == b_ && are_batched_alike();
         cuts_rows_ = rows() >= columns();
         length_ = is_thin_ ? (cuts_rows_ ? thin_rows : thin_columns) : library_length();
         each_ = divide_up(side(), length_);
@@ -68,9 +78,8 @@ template <class T> class product_panels {
 
   private:
     static constexpr cpu::thin_kernel<T> own_kernel = cpu::thin_kernel_for<T, T>;
-    /// Up to so many rows or columns a product is thin; with under `narrow_side` columns, lanes
-    /// would be idle along them.
-    static constexpr index_t thin_side = 64, narrow_side = 16, short_depth = 128;
+    /// With under `narrow_side` columns, lanes would be idle along them.
+    static constexpr index_t narrow_side = 16, short_depth = 128;
     static constexpr index_t thin_rows = 96, thin_columns = 64, thin_panels_at_once = 64;
 
     struct buffers {
@@ -84,6 +93,7 @@ template <class T> class product_panels {
     host_factor<T> left_, right_;
     indexed_matrix result_;
     T* out_;
+    eigen_kernels<T> eigen_;
     matrix_ref<void> a_{}, b_{}, c_{};
     bool is_thin_ = false, takes_dots_ = false, is_symmetric_ = false, cuts_rows_ = false;
     bool reads_left_ = false, reads_right_ = false; ///< where they lie
@@ -179,7 +189,7 @@ template <class T> class product_panels {
         const matrix_ref<T> a = section_of(true, number, down, deep, memory),
                             b = section_of(false, number, deep, along, memory);
         const auto write = [&](T* to, index_t pitch) {
-            if (!is_thin_) return multiply_by_eigen(a, b, to, pitch);
+            if (!is_thin_) return eigen_.multiply(a, b, to, pitch);
             (reads_right_ ? right_.thin : own_kernel)(
                 {a, {b.data, b.rows, b.columns, b.pitch, b.step}, to, pitch, columns()});
         };
@@ -218,13 +228,18 @@ template <class T> class product_panels {
     void multiply_by_transpose(const matrix_ref<T>& a, const matrix_ref<T>& b, index_span panel,
                                T* out) const {
         const index_t begin = panel.begin, end = begin + panel.count, pitch = c_.pitch;
-        square_by_eigen(a, out + begin * pitch + begin, pitch);
+        eigen_.square(a, out + begin * pitch + begin, pitch);
         if (end < side())
-            multiply_by_eigen(a, b.columns_between(end, side()), out + begin * pitch + end, pitch);
+            eigen_.multiply(a, b.columns_between(end, side()), out + begin * pitch + end, pitch);
         for (index_t row = begin + 1; row < side(); ++row)
             for (index_t column = begin; column < least(row, end); ++column)
                 out[row * pitch + column] = out[column * pitch + row];
     }
 };
+
+template <class T> void multiply_share(const host_product<T>& product, cpu::share part) {
+    const product_panels<T> panels(product);
+    panels.run(panels.count() * part.begin / part.count, panels.count() * part.end / part.count);
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

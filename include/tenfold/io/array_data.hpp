@@ -6,7 +6,8 @@
 #include <tenfold/tensor/factories.hpp>
 
 #include <algorithm>
-#include <vector>
+#include <functional>
+#include <memory>
 
 namespace tenfold::detail {
 
@@ -35,10 +36,13 @@ struct stored_bool {
     bool value() const { return bits != 0; }
 };
 
+/// Takes the elements of an array, while its file is open at them.
+using array_reader = std::function<void(byte_source&, const array_format&)>;
+
 inline namespace TENFOLD_ABI {
 
 template <integer T, integer Stored>
-void check_range(const file& in, const array_format& format, const std::vector<Stored>& values) {
+void check_range(const file& in, const array_format& format, std::span<const Stored> values) {
     static constexpr auto lowest = +simd::lowest<T>, highest = +simd::highest<T>;
     const auto is_outside = [](Stored value) {
         return std::cmp_less(+value, lowest) || std::cmp_greater(+value, highest);
@@ -60,11 +64,12 @@ void read_as(byte_source& in, const array_format& format, std::span<T> to) {
     if constexpr (std::same_as<Stored, T>) {
         read(to);
     } else {
-        std::vector<Stored> chunk;
-        for (; !to.empty(); to = to.subspan(chunk.size())) {
-            chunk.resize(least(to.size(), 1 << 14));
+        constexpr std::size_t longest = 1 << 14;
+        const auto buffer = std::make_unique_for_overwrite<Stored[]>(least(to.size(), longest));
+        for (std::span<Stored> chunk; !to.empty(); to = to.subspan(chunk.size())) {
+            chunk = {buffer.get(), least(to.size(), longest)};
             read(chunk);
-            if constexpr (integer<Stored> && integer<T>) check_range<T>(in, format, chunk);
+            if constexpr (integer<Stored> && integer<T>) check_range<T, Stored>(in, format, chunk);
             std::ranges::transform(chunk, to.begin(), [](const Stored& item) {
                 if constexpr (storable<Stored>) return simd::convert<T>(item);
                 else return simd::convert<T>(item.value());
@@ -113,6 +118,12 @@ dynamic_tensor<T, Rank> read_array(byte_source& in, const array_format& format) 
     if constexpr (Rank > 1)
         if (format.fortran_order) return tenfold::transpose(result);
     return result;
+}
+
+template <class T, index_t... Es> array_reader reader_into(tensor<T, Es...>& to) {
+    return [&](byte_source& in, const array_format& format) {
+        to = read_array<T, sizeof...(Es)>(in, format);
+    };
 }
 
 } // namespace TENFOLD_ABI

@@ -1,7 +1,7 @@
-// Elements as text, aligned as NumPy aligns them.
+// Elements as text.
 #pragma once
 
-#include <tenfold/core/aggregates.hpp>
+#include <tenfold/core/axes.hpp>
 #include <tenfold/core/promotion.hpp>
 
 #include <charconv>
@@ -15,70 +15,20 @@ namespace tenfold::detail {
 
 using cells = std::vector<std::string>;
 
-inline void align_right(cells& texts) {
-    std::size_t width = 0;
-    for (const std::string& text : texts) width = most(width, text.size());
-    for (std::string& text : texts) text.insert(0, width - text.size(), ' ');
-}
+/// NumPy's limits: past `print_threshold` elements, only the ends of each long axis are shown.
+inline constexpr index_t print_threshold = 1000, print_edge = 3;
 
-/// A finite number as "-12.", "5" and "e+03".
-struct number_parts {
-    std::string whole, fraction, exponent;
-};
+TENFOLD_ONCE void align_right(cells& texts);
 
-/// The fewest digits that identify `value`, and at most `precision` after the point.
+/// Puts brackets around row-major cells, and dots into the `elided` axes.
+TENFOLD_ONCE std::string in_brackets(const cells& texts, const index_t* shape, int rank,
+                                     axis_set elided);
+
+/// After std::fixed or std::scientific, each number is as the stream has it. Else all are as in
+/// NumPy.
 template <std::floating_point T>
-number_parts split_number(T value, std::chars_format format, int precision) {
-    std::string text(static_cast<std::size_t>(precision) + 64, '\0');
-    const auto split = [&](const char* end) {
-        const std::string_view all(text.data(), end);
-        const std::string_view mantissa = all.substr(0, all.find('e'));
-        const std::size_t point = least(mantissa.find('.'), mantissa.size());
-        return number_parts{std::string(mantissa.substr(0, point)) + '.',
-                            std::string(mantissa.substr(least(point + 1, mantissa.size()))),
-                            std::string(all.substr(mantissa.size()))};
-    };
-    number_parts parts =
-        split(std::to_chars(text.data(), text.data() + text.size(), value, format).ptr);
-    if (std::ssize(parts.fraction) > precision)
-        parts = split(
-            std::to_chars(text.data(), text.data() + text.size(), value, format, precision).ptr);
-    parts.fraction.erase(parts.fraction.find_last_not_of('0') + 1);
-    return parts;
-}
-
-/// Lines the numbers up at their points. If their sizes differ widely, all take an exponent.
-template <std::floating_point T>
-cells format_floats(std::span<const T> values, int precision, bool always_signed) {
-    // Not std::isfinite, of which clang warns under -ffast-math.
-    const auto is_finite = [](T value) { return std::abs(value) <= std::numeric_limits<T>::max(); };
-    T smallest = std::numeric_limits<T>::max(), largest = 0;
-    for (const T value : values) {
-        if (!is_finite(value) || value == 0) continue;
-        smallest = least(smallest, std::abs(value));
-        largest = most(largest, std::abs(value));
-    }
-    const bool scientific = largest >= T(1e8) || smallest < T(1e-4) || largest / smallest > T(1e3);
-
-    std::vector<number_parts> all;
-    std::size_t digits = 0;
-    for (const T value : values) {
-        if (is_finite(value))
-            all.push_back(split_number(
-                value, scientific ? std::chars_format::scientific : std::chars_format::fixed,
-                precision));
-        else all.push_back({value < 0 ? "-inf" : value > 0 ? "inf" : "nan", "", ""});
-        if (always_signed && all.back().whole[0] != '-') all.back().whole.insert(0, 1, '+');
-        digits = most(digits, all.back().fraction.size());
-    }
-    cells texts;
-    for (number_parts& parts : all) {
-        if (parts.whole.back() == '.') parts.fraction.resize(digits, scientific ? '0' : ' ');
-        texts.push_back(parts.whole + parts.fraction + parts.exponent);
-    }
-    align_right(texts);
-    return texts;
-}
+TENFOLD_ONCE cells format_reals(std::span<const T> values, const std::ostream& style,
+                                bool always_signed = false);
 
 /// A value as `style` would print it.
 template <class T>
@@ -89,21 +39,6 @@ std::string in_style(const T& value, const std::ostream& style, bool always_sign
     text.precision(style.precision());
     text << value;
     return text.str();
-}
-
-/// After std::fixed or std::scientific, each number is as the stream has it. Else all are as in
-/// NumPy.
-template <std::floating_point T>
-cells format_reals(std::span<const T> values, const std::ostream& style,
-                   bool always_signed = false) {
-    if ((style.flags() & std::ios::floatfield) == 0)
-        return format_floats(values, static_cast<int>(least(most(style.precision(), 0), 64)),
-                             always_signed);
-    cells texts;
-    for (const T value : values) // a NaN has no sign to show
-        texts.push_back(in_style(value == value ? value : std::abs(value), style, always_signed));
-    align_right(texts);
-    return texts;
 }
 
 /// The float that a value is shown as: as in NumPy, it has the fewest digits that identify the

@@ -2,24 +2,36 @@
 #pragma once
 
 #include <tenfold/io/array_data.hpp>
-#include <tenfold/io/npy_header.hpp>
-#include <tenfold/io/output_file.hpp>
 
 namespace tenfold {
+namespace detail::inline TENFOLD_ABI {
+
+TENFOLD_ONCE void read_npy(const char* op, const std::filesystem::path& path,
+                           const array_reader& read);
+TENFOLD_ONCE void write_npy(const std::filesystem::path& path, char kind, std::size_t item_size,
+                            number_list shape, std::span<const std::byte> elements);
+
+} // namespace detail::inline TENFOLD_ABI
+
 inline namespace TENFOLD_ABI {
 
 /// The shape of the array in a file, for choosing the rank to load it with.
 inline std::vector<index_t> npy_shape(const std::filesystem::path& path) {
-    detail::input_file in("npy_shape", path);
-    return detail::npy::read_header(in).extents();
+    std::vector<index_t> shape;
+    detail::read_npy("npy_shape", path,
+                     [&](detail::byte_source&, const detail::array_format& format) {
+                         shape = format.extents();
+                     });
+    return shape;
 }
 
 /// Reads a file that NumPy's `save` wrote. Its elements convert to T as in an assignment.
 /// Throws io_error, before the tensor is allocated, if the file does not hold such an array.
 template <detail::storable T, int Rank>
 dynamic_tensor<T, Rank> load_npy(const std::filesystem::path& path) {
-    detail::input_file in("load_npy", path);
-    return detail::read_array<T, Rank>(in, detail::npy::read_header(in));
+    dynamic_tensor<T, Rank> result;
+    detail::read_npy("load_npy", path, detail::reader_into(result));
+    return result;
 }
 
 /// Writes a file that NumPy's `load` reads. If that fails, a file that was there stays as it was.
@@ -28,12 +40,9 @@ template <expression X>
 void save_npy(const std::filesystem::path& path, const X& x) {
     using T = detail::value_t<X>;
     if constexpr (detail::owned_in<X, detail::host_memory>) {
-        const std::string header = detail::npy::header_text(
-            detail::kind_code<T>, sizeof(T), {detail::shape_of(x).begin(), detail::rank_v<X>});
-        detail::output_file out("save_npy", path);
-        out.write(header.data(), header.size());
-        out.write(x.data(), static_cast<std::size_t>(x.size()) * sizeof(T));
-        out.commit();
+        detail::write_npy(path, detail::kind_code<T>, sizeof(T),
+                          {detail::shape_of(x).begin(), detail::rank_v<X>},
+                          std::as_bytes(std::span<const T>(x.begin(), x.end())));
     } else {
         tenfold::save_npy(path, detail::value_on_host(x));
     }

@@ -2,12 +2,6 @@
 #pragma once
 
 #include <tenfold/io/named.hpp>
-#include <tenfold/io/npy_header.hpp>
-#include <tenfold/io/output_file.hpp>
-#include <tenfold/io/zip.hpp>
-
-#include <map>
-#include <mutex>
 
 namespace tenfold {
 inline namespace TENFOLD_ABI {
@@ -15,88 +9,31 @@ inline namespace TENFOLD_ABI {
 /// An open archive. Copies share it, and threads take turns.
 class npz {
   public:
-    explicit npz(const std::filesystem::path& path) : open_(std::make_shared<state>(path)) {}
+    TENFOLD_ONCE explicit npz(const std::filesystem::path& path);
 
     /// In the order in which they were saved.
-    std::vector<std::string> names() const { return open_->names; }
+    TENFOLD_ONCE std::vector<std::string> names() const;
 
-    std::vector<index_t> shape(std::string_view name) const {
-        const std::scoped_lock alone(open_->turn);
-        detail::zip_member in = member(name);
-        return detail::npy::read_header(in).extents();
-    }
+    TENFOLD_ONCE std::vector<index_t> shape(std::string_view name) const;
 
     /// The elements convert to T as in an assignment.
     template <detail::storable T, int Rank>
     dynamic_tensor<T, Rank> load(std::string_view name) const {
-        const std::scoped_lock alone(open_->turn);
-        detail::zip_member in = member(name);
-        auto result = detail::read_array<T, Rank>(in, detail::npy::read_header(in));
-        in.finish();
+        dynamic_tensor<T, Rank> result;
+        open(name, detail::reader_into(result));
         return result;
     }
 
   private:
-    struct state {
-        index_t bytes;
-        detail::zip_input input;
-        detail::zip_archive archive;
-        std::vector<std::string> names;
-        std::map<std::string, zip_uint64_t, std::less<>> numbers;
-        std::mutex turn;
-
-        explicit state(const std::filesystem::path& path)
-            : bytes(size_of(path)), input(path), archive({"npz", path}, input) {
-            const auto count = static_cast<zip_uint64_t>(zip_get_num_entries(archive.get(), 0));
-            for (zip_uint64_t k = 0; k < count; ++k) {
-                std::string name = archive.name_of(k);
-                if (!name.ends_with(".npy")) continue;
-                name.resize(name.size() - 4);
-                // As in NumPy, a member that was appended hides an earlier one of its name.
-                if (numbers.insert_or_assign(name, k).second) names.push_back(std::move(name));
-            }
-        }
-    };
+    struct state;
     std::shared_ptr<state> open_;
 
-    static index_t size_of(const std::filesystem::path& path) {
-        const detail::input_file whole("npz", path);
-        if (whole.bytes_left() == 0) whole.refuse("the file is empty");
-        return whole.bytes_left();
-    }
-
-    detail::zip_member member(std::string_view name) const {
-        const auto found = open_->numbers.find(name);
-        if (found == open_->numbers.end())
-            open_->archive.refuse("it has no tensor called '", name, "'");
-        return {open_->archive, open_->bytes, found->second, name};
-    }
+    TENFOLD_ONCE void open(std::string_view name, const detail::array_reader& read) const;
 };
 
 /// Writes what NumPy's `savez` does. If that fails, a file that was there stays as it was.
-inline void save_npz(const std::filesystem::path& path, const std::vector<named_tensor>& tensors) {
-    detail::check_names("save_npz", tensors);
-    for (const named_tensor& each : tensors)
-        if (constexpr std::size_t longest = UINT16_MAX - 4; each.name.size() > longest)
-            detail::fail<value_error>("save_npz: a name of ", each.name.size(),
-                                      " bytes is longer than the format's limit of ", longest);
-    detail::output_file out("save_npz", path);
-    if (tensors.empty()) { // libzip would delete the file, where this is the end of a directory
-        const char end[22] = "PK\5\6";
-        out.write(end, sizeof end);
-        return out.commit();
-    }
-    std::vector<std::string> headers;
-    headers.reserve(tensors.size());
-    detail::zip_archive archive({"save_npz", path}, out.draft());
-    for (const named_tensor& each : tensors) {
-        headers.push_back(detail::npy::header_text(each.kind, each.item_size,
-                                                   {each.shape.data(), std::ssize(each.shape)}));
-        archive.add(each.name + ".npy", std::as_bytes(std::span(headers.back())), each.bytes);
-    }
-    archive.close();
-    out.commit();
-}
+TENFOLD_ONCE void save_npz(const std::filesystem::path& path,
+                           const std::vector<named_tensor>& tensors);
 
 template <std::same_as<named_tensor>... Named>
 void save_npz(const std::filesystem::path& path, const Named&... tensors) {

@@ -7,59 +7,7 @@
 #include <ostream>
 
 namespace tenfold {
-namespace detail {
-
-/// NumPy's limits: past `print_threshold` elements, only the ends of each long axis are shown.
-inline constexpr index_t print_threshold = 1000, print_edge = 3;
-inline constexpr std::size_t print_line_width = 75;
-
-/// Puts brackets around row-major cells.
-class bracket_writer {
-  public:
-    bracket_writer(const cells& texts, const index_t* shape, int rank, axis_set elided)
-        : next_(texts.begin()), shape_(shape), rank_(rank), elided_(elided) {
-        write(0);
-    }
-
-    const std::string& text() const { return text_; }
-
-  private:
-    cells::const_iterator next_;
-    const index_t* shape_;
-    int rank_;
-    axis_set elided_;
-    std::string text_;
-
-    void new_line(int breaks, int indent) {
-        text_.erase(text_.find_last_not_of(' ') + 1);
-        text_.append(static_cast<std::size_t>(breaks), '\n')
-            .append(static_cast<std::size_t>(indent), ' ');
-    }
-
-    void separate(int axis, std::size_t next_width) {
-        const std::size_t column = text_.size() - (text_.rfind('\n') + 1);
-        if (axis + 1 < rank_) new_line(rank_ - axis - 1, axis + 1);
-        else if (column + 1 + next_width > print_line_width - static_cast<std::size_t>(rank_))
-            new_line(1, rank_);
-        else text_ += ' ';
-    }
-
-    void write(int axis) {
-        text_ += '[';
-        for (index_t k = 0; k < shape_[axis]; ++k) {
-            if (k == print_edge && contains(elided_, axis)) {
-                separate(axis, 3);
-                text_ += "...";
-            }
-            if (k > 0) separate(axis, next_->size());
-            if (axis + 1 < rank_) write(axis + 1);
-            else text_ += *next_++;
-        }
-        text_ += ']';
-    }
-};
-
-inline namespace TENFOLD_ABI {
+namespace detail::inline TENFOLD_ABI {
 
 /// The elements that are shown: all of them, but only the ends of the `elided` axes.
 template <expression X> auto shown_elements(const X& x, axis_set elided) {
@@ -78,8 +26,7 @@ template <expression X> auto shown_elements(const X& x, axis_set elided) {
     }
 }
 
-} // namespace TENFOLD_ABI
-} // namespace detail
+} // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
 
@@ -111,7 +58,7 @@ std::ostream& operator<<(std::ostream& out, const X& x) {
         const auto shown = detail::shown_elements(x, elided);
         const detail::cells texts =
             detail::format_elements(std::span<const T>(shown.begin(), shown.end()), out);
-        return out << detail::bracket_writer(texts, shape.begin(), rank, elided).text();
+        return out << detail::in_brackets(texts, shape.begin(), rank, elided);
     }
 }
 

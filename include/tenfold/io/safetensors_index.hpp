@@ -1,6 +1,7 @@
 // The index of a sharded model, such as model.safetensors.index.json.
 #pragma once
 
+#include <tenfold/io/input_file.hpp>
 #include <tenfold/io/json_reader.hpp>
 
 namespace tenfold::detail::safe {

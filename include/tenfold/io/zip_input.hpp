@@ -8,6 +8,7 @@
 #include <zip.h>
 
 #include <algorithm>
+#include <fstream>
 #include <vector>
 
 namespace tenfold::detail {

@@ -37,10 +37,12 @@ template <class T> bool keep_lower(eigen_matrix<T>& a) {
     return a.allFinite();
 }
 
-/// Replaces a lower triangle by its Cholesky factor, if it has one. Its diagonal is brought near 1
-/// first, as Eigen's complex division squares the divisor.
-template <class T> bool factor_in_place(eigen_matrix<T>& a) {
+/// Replaces a matrix by the Cholesky factor of one triangle. Its diagonal is brought near 1 first,
+/// as Eigen's complex division squares the divisor.
+template <class T> matrix_fault factor_cholesky(eigen_matrix<T>& a, bool is_upper) {
     using real = magnitude_t<T>;
+    if (is_upper) a.transposeInPlace();
+    if (!keep_lower(a)) return not_finite;
     eigen_vector<real> scales(a.rows());
     for (index_t k = 0; k < a.rows(); ++k)
         scales[k] = std::ldexp(real{1}, -exponent_of(std::real(a(k, k))) / 2);
@@ -48,7 +50,38 @@ template <class T> bool factor_in_place(eigen_matrix<T>& a) {
     const Eigen::LLT<Eigen::Ref<eigen_matrix<T>>> factors(a);
     a = scales.cwiseInverse().asDiagonal() * a;
     // Eigen takes a pivot for positive if it has overflowed into NaN.
-    return factors.info() == Eigen::Success && keep_lower(a);
+    if (factors.info() != Eigen::Success || !keep_lower(a)) return "is not positive definite";
+    if (is_upper) a.transposeInPlace();
+    return nullptr;
+}
+
+/// Returns r, and turns the first columns of the identity into q.
+template <class T> eigen_matrix<T> factor_qr(eigen_matrix<T> a, eigen_matrix<T>& q) {
+    const auto excess = normalise_columns(a, exponent_for_squares<T>);
+    const Eigen::HouseholderQR<Eigen::Ref<eigen_matrix<T>>> factors(a);
+    q.applyOnTheLeft(factors.householderQ());
+    eigen_matrix<T> r = a.topRows(q.cols()).template triangularView<Eigen::Upper>();
+    shift_columns(r, excess);
+    return r;
+}
+
+/// Writes the eigenvalues of a lower triangle, and may replace it by the vectors.
+template <bool WithVectors, class T>
+matrix_fault diagonalise(eigen_matrix<T>& a, magnitude_t<T>* values) {
+    using real = magnitude_t<T>;
+    if (!keep_lower(a)) return not_finite;
+    const int excess = normalise(a.data(), a.size(), exponent_for_squares<T>);
+    const Eigen::Tridiagonalization<eigen_matrix<T>> reduction(a);
+    tridiagonal_eigenvalues<real> solver(reduction.diagonal(), reduction.subDiagonal());
+    rotation_product<real> vectors(WithVectors ? a.rows() : 0);
+    if (!solver.diagonalise(vectors)) return not_converged;
+    for (index_t to = 0; const index_t from : solver.order_by(std::identity{})) {
+        vectors.copy_column(from, 1, &a(0, to));
+        values[to++] = static_cast<real>(solver.diagonal[from]);
+    }
+    shift(values, a.rows(), excess);
+    if constexpr (WithVectors) a.applyOnTheLeft(reduction.matrixQ());
+    return nullptr;
 }
 
 template <bool WithVectors, host_policy Policy, matrices X>
@@ -65,23 +98,10 @@ auto eigenpairs_of(const char* op, const Policy& policy, const X& x) {
     batch.for_each(policy, x, [&](index_t k) -> matrix_fault {
         if (side == 0) return nullptr;
         eigen_matrix<T> matrix = batch.get(a, k);
-        if (!keep_lower(matrix)) return not_finite;
-        const int excess = normalise(matrix.data(), matrix.size(), exponent_for_squares<T>);
-        const Eigen::Tridiagonalization<eigen_matrix<T>> reduction(matrix);
-        tridiagonal_eigenvalues<real> solver(reduction.diagonal(), reduction.subDiagonal());
-        rotation_product<real> vectors(columns);
-        if (!solver.diagonalise(vectors)) return not_converged;
-        real* const values = data_of(result.eigenvalues) + k * side;
-        for (index_t to = 0; const index_t from : solver.order_by(std::identity{})) {
-            vectors.copy_column(from, 1, &matrix(0, to));
-            values[to++] = static_cast<real>(solver.diagonal[from]);
-        }
-        shift(values, side, excess);
-        if constexpr (WithVectors) {
-            matrix.applyOnTheLeft(reduction.matrixQ());
-            batch.put(result.eigenvectors, k, matrix);
-        }
-        return nullptr;
+        const matrix_fault fault =
+            diagonalise<WithVectors>(matrix, data_of(result.eigenvalues) + k * side);
+        if constexpr (WithVectors) batch.put(result.eigenvectors, k, matrix);
+        return fault;
     });
     return result;
 }
@@ -103,12 +123,9 @@ auto cholesky(const Policy& policy, const X& x, Upper...) {
     batch.for_each(policy, x, [&](index_t k) -> detail::matrix_fault {
         if (side == 0) return nullptr;
         detail::eigen_matrix<T> matrix = batch.get(a, k);
-        if (is_upper) matrix.transposeInPlace();
-        if (!detail::keep_lower(matrix)) return detail::not_finite;
-        if (!detail::factor_in_place(matrix)) return "is not positive definite";
-        if (is_upper) matrix.transposeInPlace();
+        const detail::matrix_fault fault = detail::factor_cholesky(matrix, is_upper);
         batch.put(result, k, matrix);
-        return nullptr;
+        return fault;
     });
     return result;
 }
@@ -130,15 +147,7 @@ auto qr(const Policy& policy, const X& x, Form = {}) {
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
         matrix q = matrix::Identity(rows, inner);
-        if (!x.empty()) {
-            matrix r = batch.get(a, k);
-            const auto excess = detail::normalise_columns(r, detail::exponent_for_squares<T>);
-            const Eigen::HouseholderQR<Eigen::Ref<matrix>> factors(r);
-            q.applyOnTheLeft(factors.householderQ());
-            matrix upper_part = r.topRows(inner).template triangularView<Eigen::Upper>();
-            detail::shift_columns(upper_part, excess);
-            batch.put(result.r, k, upper_part);
-        }
+        if (!x.empty()) batch.put(result.r, k, detail::factor_qr(batch.get(a, k), q));
         batch.put(result.q, k, q);
         return nullptr;
     });

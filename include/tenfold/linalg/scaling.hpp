@@ -9,7 +9,8 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 template <class T> using magnitude_t = typename Eigen::NumTraits<T>::Real;
-template <class T> using eigen_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+template <class T>
+using eigen_matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 template <class T> using eigen_vector = Eigen::Vector<T, Eigen::Dynamic>;
 template <class T>
 inline constexpr int exponents_of = std::numeric_limits<magnitude_t<T>>::max_exponent;

@@ -22,21 +22,7 @@ template <class T> class singular_factors {
     matrix u, v;
     matrix_fault fault = nullptr;
 
-    singular_factors(matrix a, singular_vectors wanted) : longer_(most(a.rows(), a.cols())) {
-        if (!a.allFinite()) {
-            fault = not_finite;
-            return;
-        }
-        const bool is_wide = a.rows() < a.cols();
-        if (is_wide) a.adjointInPlace();
-        excess_ = normalise(a.data(), a.size(), exponent_for_squares<T>);
-        if (wanted != singular_vectors::omitted) {
-            u.setIdentity(a.rows(), wanted == singular_vectors::complete ? a.rows() : a.cols());
-            v.resize(a.cols(), a.cols());
-        }
-        if (a.size() > 0) decompose_tall(a);
-        if (is_wide) u.swap(v);
-    }
+    singular_factors(matrix a, singular_vectors wanted);
 
     /// In descending order.
     eigen_vector<real> values() const {
@@ -54,19 +40,8 @@ template <class T> class singular_factors {
     }
 
     /// The shortest x that brings the matrix times x closest to b.
-    matrix solve(matrix b, std::optional<double> share) const {
-        const index_t count = rank(share);
-        const Eigen::VectorXi excess = normalise_columns(b, exponent_for_squares<T>);
-        matrix x = divided_v(count) * (u.leftCols(count).adjoint() * b);
-        shift_columns(x, excess.array() - excess_);
-        return x;
-    }
-    matrix inverse(std::optional<double> share) const {
-        const index_t count = rank(share);
-        matrix x = divided_v(count) * u.leftCols(count).adjoint();
-        shift(x.data(), x.size(), -excess_);
-        return x;
-    }
+    matrix solve(matrix b, std::optional<double> share) const;
+    matrix inverse(std::optional<double> share) const;
 
   private:
     index_t longer_;
@@ -111,5 +86,41 @@ template <class T> class singular_factors {
         v.applyOnTheLeft(reduction.householderV());
     }
 };
+
+// These are not inline, so that `extern template` can spare them.
+
+template <class T>
+singular_factors<T>::singular_factors(matrix a, singular_vectors wanted)
+    : longer_(most(a.rows(), a.cols())) {
+    if (!a.allFinite()) {
+        fault = not_finite;
+        return;
+    }
+    const bool is_wide = a.rows() < a.cols();
+    if (is_wide) a.adjointInPlace();
+    excess_ = normalise(a.data(), a.size(), exponent_for_squares<T>);
+    if (wanted != singular_vectors::omitted) {
+        u.setIdentity(a.rows(), wanted == singular_vectors::complete ? a.rows() : a.cols());
+        v.resize(a.cols(), a.cols());
+    }
+    if (a.size() > 0) decompose_tall(a);
+    if (is_wide) u.swap(v);
+}
+
+template <class T>
+eigen_matrix<T> singular_factors<T>::solve(matrix b, std::optional<double> share) const {
+    const index_t count = rank(share);
+    const Eigen::VectorXi excess = normalise_columns(b, exponent_for_squares<T>);
+    matrix x = divided_v(count) * (u.leftCols(count).adjoint() * b);
+    shift_columns(x, excess.array() - excess_);
+    return x;
+}
+
+template <class T> eigen_matrix<T> singular_factors<T>::inverse(std::optional<double> share) const {
+    const index_t count = rank(share);
+    matrix x = divided_v(count) * u.leftCols(count).adjoint();
+    shift(x.data(), x.size(), -excess_);
+    return x;
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

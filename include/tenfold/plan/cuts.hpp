@@ -46,9 +46,19 @@ template <class Cuts> struct suspended_cuts {
     using suspended = suspended_cuts;
 };
 
-/// For a tree that the types show whole. The stage being lowered has the formula Top, and occurs
-/// Copies times in Root. A costly subtree that other stages hold too is cut, as a softmax's exp is.
-/// Copies of a reduction's type need not be one stage, so a slow step is cut from those too.
+/// For a tree with nothing costly. They name no root, so formulas share what is compiled for their
+/// parts.
+struct cheap_cuts {
+    static constexpr bool nests = false;
+    template <node Child, node Parent> static constexpr bool cuts = is_repeated<Child, Parent>();
+    template <node> using inside = cheap_cuts;
+    using suspended = suspended_cuts<cheap_cuts>;
+};
+
+/// For another tree that the types show whole. The stage being lowered has the formula Top, and
+/// occurs Copies times in Root. A costly subtree that other stages hold too is cut, as a softmax's
+/// exp is. Copies of a reduction's type need not be one stage, so a slow step is cut from those
+/// too.
 template <node Root, node Top = Root, int Copies = 1, bool HasLikes = false> struct sharing_cuts {
     template <node Part> static constexpr bool is_held_elsewhere() {
         if constexpr (!contents_of<Part>.costly) return false;
@@ -86,7 +96,9 @@ template <node... Xs> struct root_of : std::type_identity<forest<Xs...>> {};
 template <node X> struct root_of<X> : std::type_identity<X> {};
 
 template <node... Xs>
-using cuts_for = std::conditional_t<(census_of<Xs> + ...).sealed != 0, step_cuts<>,
-                                    sharing_cuts<typename root_of<Xs...>::type>>;
+using cuts_for =
+    std::conditional_t<(census_of<Xs> + ...).sealed != 0, step_cuts<>,
+                       std::conditional_t<(census_of<Xs>.is_costly || ...),
+                                          sharing_cuts<typename root_of<Xs...>::type>, cheap_cuts>>;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -2,18 +2,16 @@
 #pragma once
 
 #include <tenfold/expr/known_parts.hpp>
-#include <tenfold/plan/indirection.hpp>
 #include <tenfold/plan/lower.hpp>
-#include <tenfold/plan/narrow.hpp>
-#include <tenfold/plan/overlap.hpp>
+#include <tenfold/plan/passes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// The stage_info of a lowered stage.
 template <class Stage>
 concept keeps_order =
     (!Stage::reducer_type::is_associative) || (!Stage::scanner_type::is_associative);
 
+/// The stage_info of a lowered stage.
 template <class Stage> constexpr stage_info info_of() {
     if constexpr (Stage::kind == stage_kind::join)
         return {Stage::kind, false, false, false, same_code<Stage>, pieces_read_from};
@@ -39,7 +37,7 @@ struct description {
     known_parts<stage_result> known{g.memory};
     bool has_views = false; ///< some shape op has been folded into strides
 
-    template <class = void> [[gnu::noinline]] stage_result result_of(const sealed_body* body) {
+    [[gnu::noinline]] stage_result result_of(const sealed_body* body) {
         return known.of_body(body, [&](const sealed_body& each) { return each.describe(*this); });
     }
 };

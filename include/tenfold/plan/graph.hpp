@@ -33,6 +33,22 @@ TENFOLD_INLINE void clear_axes(loop_dims& to) {
     std::memset(&to[max_rank / 2], 0, half_of_axes);
 }
 
+/// A shape in the user's order of axes.
+struct shape_ref {
+    const index_t* extents;
+    int rank;
+
+    template <index_t Rank>
+    shape_ref(const array<index_t, Rank>& shape) : extents(shape.begin()), rank(Rank) {}
+
+    loop_dims from_last() const {
+        loop_dims result;
+        clear_axes(result);
+        for (int k = 0; k < rank; ++k) result[k] = extents[rank - 1 - k];
+        return result;
+    }
+};
+
 /// An element type. Back ends derive from it.
 struct element_info {
     index_t size;
@@ -118,6 +134,19 @@ struct operand {
         return d != nullptr;
     }
 };
+
+inline void reset(operand& o, source from, const element_info* element,
+                  const void* data = nullptr) {
+    o.from = from;
+    o.stage = none;
+    o.part = 0;
+    o.element = element;
+    o.data = data;
+    o.through = nullptr;
+    o.range = nullptr;
+    o.offset = 0;
+    clear_axes(o.stride);
+}
 
 /// What a stage is. describe.hpp sets it.
 struct stage {

@@ -1,7 +1,7 @@
 // A stage that sums the products of two operands, seen as a batch of matrix products.
 #pragma once
 
-#include <tenfold/plan/explain.hpp>
+#include <tenfold/plan/passes.hpp>
 #include <tenfold/plan/program.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -167,12 +167,6 @@ struct product_layout {
         }
     }
 };
-
-inline std::string products_text(const stage& s, const loop_dims& box) {
-    const product_layout all(s, box);
-    return concatenate(counted(all.batch.size, "matrix product"), " of ", all.rows.size, " x ",
-                       all.depth.size, " by ", all.depth.size, " x ", all.columns.size);
-}
 
 /// The type in memory of a factor, which may be converted as it is read.
 template <class Formula> struct factor_element : std::type_identity<typename Formula::type> {};

@@ -223,7 +223,7 @@ struct reduce_stage : stage_base<stage_kind::reduce, typename Reducer::result_ty
 template <class Stage>
 concept product_stage = Stage::reduces && Stage::reducer_type::multiplies;
 
-/// A back end's library for such a stage: whether it `takes` it, and then `run` and `text`. One
+/// A back end's library for such a stage: whether it `takes` it, and then `run`. One
 /// that it does not take is an ordinary reduction.
 template <class Backend, product_stage Stage> struct product_library {
     static_assert(is_true<!product_stage<Stage>>,

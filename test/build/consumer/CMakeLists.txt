@@ -17,7 +17,4 @@ endif()
 
 add_executable(digits digits.cpp)
 target_link_libraries(digits PRIVATE tenfold::tenfold)
-if(PRECOMPILED)
-  target_link_libraries(digits PRIVATE tenfold::precompiled)
-endif()
 target_compile_definitions(digits PRIVATE DIGITS_DIR="data")

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/reduce_along.hpp>
-#include <tenfold/cpu/runtime/siblings.hpp>
+#include <tenfold/cpu/runtime.hpp>
 #include <tenfold/plan/lower.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -45,7 +45,7 @@ struct joint_kernel<type_list<sibling<First, Operand>, sibling<Stages, Operands>
     using type = joint_kernel;
     static constexpr int operands[]{Operand, Operands...};
     static constexpr sibling_kernel value{reduce_siblings_kernel<First, Stages...>, operands,
-                                          plan_siblings<>};
+                                          plan_siblings};
 };
 
 /// Lowers to a formula that names the stages that it reads.

@@ -5,7 +5,7 @@
 #include <tenfold/cpu/kernels/reduce_across.hpp>
 #include <tenfold/cpu/kernels/scan.hpp>
 #include <tenfold/cpu/kernels/siblings.hpp>
-#include <tenfold/cpu/runtime/peel.hpp>
+#include <tenfold/cpu/runtime.hpp>
 #include <tenfold/plan/describe.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -22,13 +22,14 @@ inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
     if constexpr (Stage::kind == stage_kind::join) {
-        result.run_boxes = run_join<movable_t<typename Stage::type>>;
-        result.find_columns = find_columns<std::void_t<Stage>>;
+        result.run_boxes = run_join;
+        result.find_columns = find_columns;
     } else if constexpr (runs_as_product<Stage, backend>) {
         result.lanes = narrow_width_t<Stage>::lanes;
-        result.run_boxes = product_library<backend, Stage>::run;
-        result.products_text = product_library<backend, Stage>::text;
-        result.tile_products = product_library<backend, Stage>::tile;
+        result.run_boxes = run_products;
+        result.multiply = product_library<backend, Stage>::run;
+        result.products_text = products_text;
+        result.tile_products = tile_products;
     } else {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
@@ -36,12 +37,12 @@ inline constexpr stage_kernels kernels = [] {
         result.widest = decltype(Stage::formula)::types.widest;
         result.copies = Stage::kind == stage_kind::map && is_copy<decltype(Stage::formula)>;
         if constexpr (Indirect) {
-            result.pack_indirect = pack_indirect<std::void_t<Stage>>;
-            result.check_indices = check_indices<std::void_t<Stage>>;
+            result.pack_indirect = pack_indirect;
+            result.check_indices = check_indices;
         }
         if constexpr (Padded && Stage::kind == stage_kind::map) {
-            result.plan_peeling = plan_peeling<std::void_t<Stage>>;
-            result.run_boxes = run_peeled<std::void_t<Stage>>;
+            result.plan_peeling = plan_peeling;
+            result.run_boxes = run_peeled;
         }
         if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
         if constexpr (Stage::kind == stage_kind::reduce) {

@@ -28,6 +28,11 @@ template <class T> using thin_kernel = void (*)(const thin_product<T>&);
 /// The kernel for a right factor of type From, or null.
 template <class T, class From> inline constexpr thin_kernel<T> thin_kernel_for = nullptr;
 
+/// Up to so many rows or columns a product is thin.
+inline constexpr index_t thin_side = 64;
+
+template <class T> inline constexpr bool has_thin_kernel = false;
+
 #ifdef TENFOLD_HAS_SIMD
 
 template <class T, class From> class thin_multiplier : thin_product<T> {
@@ -203,8 +208,13 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
     }
 };
 
+template <class T, class From> void multiply_thin(const thin_product<T>& given) {
+    thin_multiplier<T, From>::run(given);
+}
+
+template <simd::one_of<float, double> T> inline constexpr bool has_thin_kernel<T> = true;
 template <simd::one_of<float, double> T, simd::fills_registers From>
-inline constexpr thin_kernel<T> thin_kernel_for<T, From> = thin_multiplier<T, From>::run;
+inline constexpr thin_kernel<T> thin_kernel_for<T, From> = multiply_thin<T, From>;
 
 #endif
 

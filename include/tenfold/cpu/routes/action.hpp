@@ -2,16 +2,9 @@
 // so a formula's routes are compiled once for both, and for every policy.
 #pragma once
 
-#include <tenfold/cpu/runtime/explain.hpp>
+#include <tenfold/cpu/runtime.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-struct team_size {
-    int most_threads = 1; ///< or 0 for OpenMP's default
-    index_t grain = INT64_MAX;
-
-    constexpr bool is_one(index_t elements) const { return elements / 2 < grain; }
-};
 
 struct action {
     void (*planned)(const action& self, graph& g);

@@ -180,7 +180,7 @@ class line_runner {
     arena& memory_;
     known_parts<const void*> known_{memory_};
 
-    template <class = void> [[gnu::noinline]] const void* values_of(const sealed_body* body) {
+    [[gnu::noinline]] const void* values_of(const sealed_body* body) {
         return known_.of_body(body,
                               [&](const sealed_body& each) { return each.run_as_line(*this); });
     }

@@ -4,8 +4,8 @@
 
 #include <tenfold/cpu/kernels/lanes.hpp>
 #include <tenfold/cpu/tuning.hpp>
+#include <tenfold/plan/byte_range.hpp>
 #include <tenfold/plan/lower.hpp>
-#include <tenfold/plan/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

@@ -115,9 +115,9 @@ class cursor {
                 o.stride[b_.column_loop], b_.is_flat ? now_.columns : b_.tile_pitch};
     }
 
-    void pack(int k, index_t position, const rectangle& area, void* to) const {
+    void pack_operand(int k, index_t position, const rectangle& area, void* to) const {
         const operand& o = s_.first[k];
-        if (o.is_affine()) routines_of(o).pack(to, bindings_[k].address, area);
+        if (o.is_affine()) pack(routines_of(o), to, bindings_[k].address, area);
         else
             kernels_of(s_).pack_indirect(static_cast<std::byte*>(to), o, w_.base_of(o), position,
                                          area, streams_ + k);
@@ -136,7 +136,7 @@ class cursor {
         const int k = s_.input_count - 1;
         rectangle area = area_of(s_.first[k]);
         area.tile_pitch = now_.given.output_pitch;
-        pack(k, bindings_[k].held_position, area, now_.given.output);
+        pack_operand(k, bindings_[k].held_position, area, now_.given.output);
     }
 
     [[gnu::noinline]] void pack_input(int k, index_t position) const {
@@ -150,14 +150,14 @@ class cursor {
         if (area.rows <= p.held_rows && position == p.held_position &&
             area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))
             return;
-        pack(k, position, area, tile_of(k));
+        pack_operand(k, position, area, tile_of(k));
         p.held_position = position;
         p.held_rows = area.rows;
         p.held_columns = area.columns;
     }
 
     [[gnu::noinline]] void repack(int k) const {
-        routines_of(s_.first[k]).pack(tile_of(k), bindings_[k].address, area_of(s_.first[k]));
+        pack(routines_of(s_.first[k]), tile_of(k), bindings_[k].address, area_of(s_.first[k]));
         bindings_[k].held_rows = 0;
     }
 
@@ -167,7 +167,7 @@ class cursor {
             if (!bindings_[k].is_packed) continue;
             if (bindings_[k].is_streamed)
                 unpack_streaming(bindings_[k].address, tile_of(k), area_of(o), o.element->size);
-            else routines_of(o).unpack(bindings_[k].address, tile_of(k), area_of(o));
+            else unpack(routines_of(o), bindings_[k].address, tile_of(k), area_of(o));
         }
     }
 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/runtime/in_turn.hpp>
-#include <tenfold/plan/explain.hpp>
+#include <tenfold/plan/passes/explain.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -63,8 +63,7 @@ inline std::string block_text(index_t rows, index_t columns, int lanes) {
                        columns, "; ", lanes_text(lanes));
 }
 
-/// Plans a graph as running it would.
-template <class = void> explanation explain_graph(graph& g, int threads = 1) {
+inline explanation explain_graph(graph& g, int threads) {
     explanation result;
     result.threads = threads;
     result.vectorized = true;
@@ -118,8 +117,8 @@ template <class = void> explanation explain_graph(graph& g, int threads = 1) {
     return result;
 }
 
-template <class = void>
-void add_unplanned_stage(explanation& to, const char* route, const std::string& work, int lanes) {
+inline void add_unplanned_stage(explanation& to, const char* route, const std::string& work,
+                                int lanes) {
     to.vectorized = (to.stages == 0 || to.vectorized) && lanes > 1;
     const std::string earlier = to.text.substr(to.text.find('\n') + 1);
     ++to.stages;
@@ -127,13 +126,6 @@ void add_unplanned_stage(explanation& to, const char* route, const std::string& 
         concatenate(counted(to.stages, "stage"), ", ", counted(to.scratch_bytes, "byte"),
                     " of scratch, ", route, "\n", earlier, "stage ", to.stages, ": ", work, "\n");
 }
-
-/// What is said of a kernel's call on the direct route.
-struct call_note {
-    const char* reduction; ///< its name, or null
-    int lanes;
-    index_t scratch_bytes = 0;
-};
 
 inline void note_call(explanation& to, index_t length, call_note note) {
     to.scratch_bytes += note.scratch_bytes;

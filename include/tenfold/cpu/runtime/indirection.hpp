@@ -36,8 +36,8 @@ inline const index_t* indices_at(const stream& indices, index_t row, index_t col
     return static_cast<const index_t*>(indices.data) + row * indices.pitch + column * indices.step;
 }
 
-template <class = void>
-void check_indices(const index_range& range, const stream& indices, index_t rows, index_t columns) {
+inline void check_indices(const index_range& range, const stream& indices, index_t rows,
+                          index_t columns) {
     copy_loop outer{indices.pitch == 0 ? 1 : rows, 0, indices.pitch},
         inner{indices.step == 0 ? 1 : columns, 0, indices.step};
     if (inner.count == 1) std::swap(outer, inner);
@@ -85,16 +85,16 @@ inline index_t pack_turns(void* to, const operand& o, const std::byte* data, con
     const position_run rows = unravel_run(d, {run.first, length, run.count / length});
     const std::byte* const row = data + (rows.first - d.around(0, 0).position * d.stride[0]) * size;
     if (d.ends == boundary::periodic && length == d.length[0]) {
-        routines_of(o).pack(to, row,
-                            {rows.count, length, rows.step, d.stride[0], length, d.start[0]});
+        pack(routines_of(o), to, row,
+             {rows.count, length, rows.step, d.stride[0], length, d.start[0]});
         return rows.count * length;
     }
     const index_t count = rows.step == 0 ? 1 : rows.count; // or whole rows would be repeated
     for (index_t column = 0; column < length;) {
         const stretch part = d.around(0, column);
-        routines_of(o).pack(static_cast<std::byte*>(to) + column * size,
-                            row + part.position * d.stride[0] * size,
-                            {count, part.above + 1, rows.step, part.slope * d.stride[0], length});
+        pack(routines_of(o), static_cast<std::byte*>(to) + column * size,
+             row + part.position * d.stride[0] * size,
+             {count, part.above + 1, rows.step, part.slope * d.stride[0], length});
         column += part.above + 1;
     }
     return count * length;
@@ -176,16 +176,15 @@ inline index_t pack_run(void* to, const operand& o, const std::byte* data, posit
         run.first += *indices_at(indices, r, c) * d->stride[0];
     }
     if (o.from != source::index)
-        routines_of(o).pack(to, data + run.first * size, {1, run.count, 0, run.step, run.count});
+        pack(routines_of(o), to, data + run.first * size, {1, run.count, 0, run.step, run.count});
     else write_positions(static_cast<index_t*>(to), run);
     return run.count;
 }
 
 /// Packs a rectangle of `o` that starts at `position`. `data` is its element 0. The streams of the
 /// inputs before it, which end at `own`, are ready.
-template <class = void>
-void pack_indirect(std::byte* tile, const operand& o, const std::byte* data, index_t position,
-                   rectangle area, const stream* own) {
+inline void pack_indirect(std::byte* tile, const operand& o, const std::byte* data,
+                          index_t position, rectangle area, const stream* own) {
     const index_t size = o.element->size;
     if (!o.is_looked_up()) {
         if (area.tile_pitch == area.columns && area.pitch == area.columns * area.step)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/runtime/run.hpp>
-#include <tenfold/plan/pieces.hpp>
+#include <tenfold/plan/passes/pieces.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -15,7 +15,7 @@ inline bool is_dense_from(const stage& s, const operand& o, int axis, index_t st
 }
 
 /// Whether a join interleaves contiguous columns in memory, which then need no tile.
-template <class = void> bool find_columns(const graph& g, const stage& s, column_list& starts) {
+inline bool find_columns(const graph& g, const stage& s, column_list& starts) {
     bool fits = interleaves(s) && s.shape[0] > 1 && is_dense_from(s, s.output(), 0, 1);
     if (!fits) return false;
     for_each_piece(g, s, [&](const stage& piece, index_t begin) {
@@ -29,8 +29,7 @@ template <class = void> bool find_columns(const graph& g, const stage& s, column
 
 /// Runs a box of a piece. Other pieces may be written by now, so a failed allocation must not end
 /// the join: the box goes in halves then, until those need no more than the stack.
-template <class = void>
-void run_piece(const workplace& p, const stage& piece, box& b, operand& output) {
+inline void run_piece(const workplace& p, const stage& piece, box& b, operand& output) {
     const auto axis = static_cast<int>(
         std::max_element(b.shape.begin(), b.shape.begin() + piece.rank) - b.shape.begin());
     bool has_run = true;
@@ -52,7 +51,7 @@ void run_piece(const workplace& p, const stage& piece, box& b, operand& output) 
 }
 
 /// Without tiles, a portion is of the joined axis.
-template <class T> void run_join(const workplace& p, int id, const index_t* tile, portion range) {
+inline void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     const planned_stage& s = p.g[id];
     const int axis = s.joined;
     box part = box_of_tile(p.g, s, tile);
@@ -69,8 +68,8 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
         const index_t columns = s.shape[0], share = s.elements() / columns,
                       size = output.element->size, top = share * from / columns;
         for (index_t c = 0; c < columns; ++c) starts[c] = advanced(starts[c], top * size);
-        return interleave<T>(base + top * columns * size, starts, share * to / columns - top,
-                             columns);
+        return interleave(routines_of(output), base + top * columns * size, starts,
+                          share * to / columns - top, columns);
     }
 
     // Where the box is rows of whole slices, a small contiguous piece is a few plain copies.
@@ -102,7 +101,7 @@ template <class T> void run_join(const workplace& p, int id, const index_t* tile
         part.origin[axis] = first - begin;
         part.shape[axis] = least(to, begin + piece.shape[axis]) - first;
         output.data = base + (first - start) * output.stride[axis] * output.element->size;
-        run_piece<std::void_t<T>>(p, piece, part, output);
+        run_piece(p, piece, part, output);
     });
 }
 

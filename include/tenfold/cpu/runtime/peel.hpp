@@ -56,7 +56,7 @@ inline box inner_box(const stage& s, const box& whole) {
 }
 
 /// Straightens the operands that can be as a whole, and decides whether to peel for the others.
-template <class = void> void plan_peeling(const graph& g, int id) {
+inline void plan_peeling(const graph& g, int id) {
     planned_stage& s = g[id];
     if (s.group == none || (!g.is_isolated && s.elements() < peeled_elements)) return;
     const box whole{{}, s.shape};
@@ -77,7 +77,7 @@ template <class = void> void plan_peeling(const graph& g, int id) {
 }
 
 /// Runs the inner box, and then what lies before and after it along each axis.
-template <class = void> void run_peeled(const workplace& w, int id, const index_t*, portion range) {
+inline void run_peeled(const workplace& w, int id, const index_t*, portion range) {
     const planned_stage& s = w.g[id];
     box rest{{}, s.shape};
     if (range.loop != none) {

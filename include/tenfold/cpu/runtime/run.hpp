@@ -105,7 +105,7 @@ inline void finish_stores(const schedule& p) {
             return simd::finish_streaming();
 }
 
-template <class = void> [[gnu::noinline]] void run(const schedule& p) {
+[[gnu::noinline]] inline void run(const schedule& p) {
     const workplace w(p, make_pool(p.g, pool::shared, p.g.memory), p.g.memory);
     for_each_task(p.g, [&](int task) {
         if (p.blockings[task].part_loop == none) return run_task(w, task);
@@ -117,7 +117,7 @@ template <class = void> [[gnu::noinline]] void run(const schedule& p) {
     finish_stores(p);
 }
 
-template <class = void> [[gnu::noinline]] void run_in_turn(const graph& g, const turn* turns) {
+[[gnu::noinline]] inline void run_in_turn(const graph& g, const turn* turns) {
     const auto call = [&](int id) {
         if (const turn& t = turns[id]; t.descends) run_descending(g[id], *t.given, g.memory);
         else if (t.runs_with == none) t.own_kernel(g[id])(*t.given);
@@ -127,7 +127,7 @@ template <class = void> [[gnu::noinline]] void run_in_turn(const graph& g, const
     for_each_in_turn(g, turns, call, [](int, graph& alone) { run(plan(alone)); });
 }
 
-template <class = void> [[gnu::noinline]] void plan_and_run(graph& g) {
+[[gnu::noinline]] inline void plan_and_run(graph& g) {
     if (const turn* const turns = find_turns(g)) run_in_turn(g, turns);
     else run(plan(g));
 }

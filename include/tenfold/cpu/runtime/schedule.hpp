@@ -2,8 +2,9 @@
 #pragma once
 
 #include <tenfold/cpu/runtime/block_cutter.hpp>
-#include <tenfold/plan/nest.hpp>
-#include <tenfold/plan/overlap.hpp>
+#include <tenfold/plan/passes/fuse.hpp>
+#include <tenfold/plan/passes/nest.hpp>
+#include <tenfold/plan/passes/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -84,7 +85,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     b.totals_at = p.g.reserve(state, 1, p.g.period_of(s.group), pool::shared);
 }
 
-template <class = void> [[gnu::noinline]] schedule plan(graph& g) {
+[[gnu::noinline]] inline schedule plan(graph& g) {
     column_list unused;
     if (const stage& last = g[g.last()]; last.is_result && interleaves(last) &&
                                          last.output().stride[0] == 1 &&

@@ -1,6 +1,7 @@
 // Packs the layouts that shuffles in registers can. They depend on the element's size alone.
 #pragma once
 
+#include <tenfold/cpu/elements.hpp>
 #include <tenfold/cpu/tuning.hpp>
 #include <tenfold/simd/simd.hpp>
 
@@ -8,23 +9,6 @@
 #include <cstring>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-/// A rectangle of elements: in memory at `pitch` between rows and `step` along them, in the tile at
-/// `tile_pitch` and 1.
-struct rectangle {
-    index_t rows, columns;
-    index_t pitch, step;
-    index_t tile_pitch;
-    index_t rotation = 0; ///< the column in memory that a row of the tile begins with
-};
-
-/// Where the part of a rectangle begins that is still to be packed.
-struct corner {
-    index_t top = 0, left = 0;
-};
-
-/// The starts of up to 4 contiguous columns.
-using column_list = array<const void*, 4>;
 
 #ifdef TENFOLD_HAS_SIMD
 
@@ -73,11 +57,12 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
     return least(c, columns);
 }
 
-/// The reverse for 2 to 4 columns that end up side by side. Returns the number of rows done.
-template <simd::lane_type Bits>
-[[gnu::noinline]] index_t pack_interleaved(Bits* to, column_list from, index_t rows,
-                                           index_t columns) {
-    using mover = crossing_mover<Bits>;
+template <std::size_t Size>
+[[gnu::noinline]] index_t interleave_shuffled(void* tile, const column_list& starts, index_t rows,
+                                              index_t columns) {
+    auto* const to = static_cast<simd::bits_of_size<Size>*>(tile);
+    const column_list from = starts; // which no store can change
+    using mover = crossing_mover<simd::bits_of_size<Size>>;
     const auto interleave = [&]<int Count>() TENFOLD_ALWAYS_INLINE {
         index_t r = 0;
         if (rows >= aligned_columns) { // a first step, which the aligned ones overlap
@@ -203,7 +188,7 @@ corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
         area.columns <= 4) {
         column_list starts{};
         for (index_t c = 0; c < area.columns; ++c) starts[c] = from + c * area.step;
-        return {.top = pack_interleaved(to, starts, area.rows, area.columns)};
+        return {.top = interleave_shuffled<sizeof(Bits)>(to, starts, area.rows, area.columns)};
     }
     if (area.step == 0) return {.top = pack_repeated(to, from, area)};
     if (area.step != 1 && area.pitch == 1 && area.rows > 1 &&
@@ -306,6 +291,14 @@ inline corner pack_with_patterns(void* tile, const void* memory, const rectangle
     for (index_t r = 0; r < area.rows; ++r)
         columns.run(to + r * area.tile_pitch * size, from + r * area.pitch * size);
     return {.left = columns.rows()};
+}
+
+template <std::size_t Size>
+corner pack_shuffled(void* tile, const void* memory, const rectangle& area) {
+    using bits = simd::bits_of_size<Size>;
+    const corner rest =
+        pack_with_shuffles(static_cast<bits*>(tile), static_cast<const bits*>(memory), area);
+    return rest.top + rest.left > 0 ? rest : pack_with_patterns(tile, memory, area, Size);
 }
 
 #endif

@@ -32,8 +32,7 @@ bool join_siblings(const graph& g, int id, Choice* choices, Alike alike) {
     return true;
 }
 
-template <class = void>
-void plan_siblings(const graph& g, blocking* blockings, const binding* bindings, int id) {
+inline void plan_siblings(const graph& g, blocking* blockings, const binding* bindings, int id) {
     const auto alike = [&](int member, int first) {
         const planned_stage &s = g[member], &model = g[first];
         const blocking& b = blockings[member];

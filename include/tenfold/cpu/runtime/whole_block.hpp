@@ -3,7 +3,7 @@
 
 #include <tenfold/cpu/runtime/blocking.hpp>
 #include <tenfold/cpu/runtime/copy.hpp>
-#include <tenfold/plan/overlap.hpp>
+#include <tenfold/plan/passes/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

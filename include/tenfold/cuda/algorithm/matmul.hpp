@@ -149,7 +149,7 @@ template <class T, device_runtime Runtime> class device_product {
 template <gpu::device_runtime Runtime> struct matrix_products<gpu::policy<Runtime>> {
     template <class T> static constexpr bool takes = simd::one_of<T, float, double>;
 
-    template <class T>
+    template <index_t, class T>
     static void multiply(const gpu::policy<Runtime>& on, const product_layout& layout, const T* a,
                          const T* b, T* out) {
         gpu::device_product<T, Runtime>(on.runtime, layout).run(a, b, out);
@@ -160,7 +160,6 @@ template <gpu::device_runtime Runtime, product_stage Stage>
 struct product_library<gpu::backend<Runtime>, Stage> {
     using T = typename Stage::type;
     static constexpr bool takes = matrix_products<gpu::policy<Runtime>>::template takes<T>;
-    static constexpr auto text = products_text;
 
     static void run(const gpu::schedule& p, int id, std::byte* scratch, const void* runtime) {
         const stage& s = p.g[id];

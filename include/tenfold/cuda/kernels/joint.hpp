@@ -76,18 +76,4 @@ template <node First, node... Rest> auto reduced_together(const First& first, co
         first.axes());
 }
 
-/// Has the last stage, a joint one, write these destinations of one shape.
-inline void set_destinations(graph& g, std::span<const operand> destinations, shape_ref shape) {
-    stage& s = g[g.last()];
-    const operand position = s.position(), model = s.output();
-    s.output_count = static_cast<int>(destinations.size());
-    s.position() = position;
-    for (int part = 0; const operand& destination : destinations) {
-        operand& output = s.first[s.input_count + part] = model;
-        output.element = destination.element;
-        output.part = part++;
-        write_to(s, output, destination, shape);
-    }
-}
-
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cuda/kernels/general_lanes.hpp>
-#include <tenfold/cuda/planner/translate.hpp>
+#include <tenfold/cuda/planner.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tenfold/cuda/kernels/lanes.hpp>
-#include <tenfold/cuda/planner/plan.hpp>
+#include <tenfold/cuda/schedule.hpp>
 #include <tenfold/plan/program.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {

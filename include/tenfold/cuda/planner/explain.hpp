@@ -1,9 +1,9 @@
 // A GPU's schedule in words.
 #pragma once
 
-#include <tenfold/cuda/planner/plan.hpp>
-#include <tenfold/plan/explain.hpp>
-#include <tenfold/plan/pieces.hpp>
+#include <tenfold/cuda/planner.hpp>
+#include <tenfold/plan/passes/explain.hpp>
+#include <tenfold/plan/passes/pieces.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 

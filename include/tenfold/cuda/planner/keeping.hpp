@@ -2,8 +2,9 @@
 // value is still in registers. For a later stage it is kept in shared memory.
 #pragma once
 
-#include <tenfold/cuda/planner/plan.hpp>
-#include <tenfold/plan/share.hpp>
+#include <tenfold/cuda/planner.hpp>
+#include <tenfold/plan/passes/group.hpp>
+#include <tenfold/plan/passes/share.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 

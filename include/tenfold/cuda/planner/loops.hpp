@@ -1,7 +1,8 @@
 // Sorts a group's loops as a kernel takes them: within a line, over lines, over rows.
 #pragma once
 
-#include <tenfold/cuda/planner/plan.hpp>
+#include <tenfold/cuda/planner.hpp>
+#include <tenfold/plan/passes/group.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 

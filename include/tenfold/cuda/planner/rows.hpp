@@ -1,9 +1,9 @@
 // Cuts a stage into independent rows, and decides which reductions run in its launch.
 #pragma once
 
-#include <tenfold/cuda/planner/plan.hpp>
-#include <tenfold/plan/group.hpp>
-#include <tenfold/plan/order.hpp>
+#include <tenfold/cuda/planner.hpp>
+#include <tenfold/plan/passes/group.hpp>
+#include <tenfold/plan/passes/order.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 

@@ -4,8 +4,8 @@
 #include <tenfold/cuda/planner/loops.hpp>
 #include <tenfold/cuda/planner/rows.hpp>
 #include <tenfold/cuda/planner/shared_memory.hpp>
-#include <tenfold/plan/nest.hpp>
-#include <tenfold/plan/overlap.hpp>
+#include <tenfold/plan/passes/nest.hpp>
+#include <tenfold/plan/passes/overlap.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
@@ -92,20 +92,6 @@ inline void split_rows(const planned_stage& s, const planned_nest& nest, launch_
     }
 }
 
-/// The launch that merges the parts of a reduction.
-struct merging {
-    int team;
-    grid size;
-
-    merging(const launch_shape& shape, index_t state_size)
-        : team(power_of_two_for(shape.parts / 4, block_threads)) {
-        const int threads =
-            most(most(team, warp_size), power_of_two_for(shape.rows * team, block_threads));
-        size = {divide_up(shape.rows, threads / team), threads,
-                team > warp_size ? threads / warp_size * static_cast<int>(state_size) : 0};
-    }
-};
-
 inline void shape_launch(const schedule& p, int root, geometry simplest = geometry::vector) {
     graph& g = p.g;
     sort_loops(p, root);
@@ -153,7 +139,6 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
                  memory.place(shape.batch)};
 }
 
-/// From a described graph to one whose stages are in groups, so that overlap can be judged.
 inline schedule find_groups(graph& g, int shared_limit) {
     const schedule p{g, shared_limit};
     p.add_plans();
@@ -163,7 +148,6 @@ inline schedule find_groups(graph& g, int shared_limit) {
     return p;
 }
 
-/// From there to a schedule in which each group has its launch.
 inline void shape_launches(const schedule& p) {
     graph& g = p.g;
     const int count = g.stage_count;

@@ -7,33 +7,15 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-/// Where an operand that is not in shared memory has position 0.
-inline std::byte* base_of(const graph& g, const operand& o, std::byte* scratch) {
-    return o.from == source::stage ? scratch + g[o.stage].result_at[o.part]
-                                   : static_cast<std::byte*>(const_cast<void*>(o.data));
+/// Adds a chain, and returns the number of its first link.
+inline int add_chain(indirection_list& to, const indirection* d) {
+    if (d == nullptr) return none;
+    const int next = add_chain(to, d->next);
+    to.first[to.count] = {
+        d->rank,  next,      d->indices_before, d->offset, radices_of<max_loops>(d->shape, d->rank),
+        d->start, d->length, d->stride,         d->ends};
+    return to.count++;
 }
-
-/// The indirections of one launch.
-struct indirection_list {
-    device_indirection* first;
-    int count = 0;
-
-    /// Adds a chain, and returns the number of its first link.
-    int add(const indirection* d) {
-        if (d == nullptr) return none;
-        const int next = add(d->next);
-        first[count] = {d->rank,
-                        next,
-                        d->indices_before,
-                        d->offset,
-                        radices_of<max_loops>(d->shape, d->rank),
-                        d->start,
-                        d->length,
-                        d->stride,
-                        d->ends};
-        return count++;
-    }
-};
 
 inline access access_for(const planned_nest& nest, const operand& o, const device_operand<>& at,
                          int run) {
@@ -47,7 +29,6 @@ inline access access_for(const planned_nest& nest, const operand& o, const devic
     return is_aligned ? access::vector : access::strided;
 }
 
-/// An operand of stage `id`.
 inline device_operand<> translated(const schedule& p, int id, const operand& o, std::byte* scratch,
                                    indirection_list& indirections) {
     const graph& g = p.g;
@@ -55,7 +36,7 @@ inline device_operand<> translated(const schedule& p, int id, const operand& o, 
     const stage_plan& launch = p[g[id].group];
     const int row_loop = nest.loops_in_row();
     device_operand<> result{};
-    result.through = indirections.add(o.through);
+    result.through = add_chain(indirections, o.through);
     result.range = o.range == nullptr ? index_range{} : *o.range;
     std::copy_n(o.stride.begin(), device_loops, result.stride.begin());
 
@@ -85,7 +66,6 @@ inline device_operand<> translated(const schedule& p, int id, const operand& o, 
     return result;
 }
 
-/// Each stage has `calls` places, and those of the root begin at `of_root`.
 inline void translate_calls(const schedule& p, int root, repeat* of_root, int calls) {
     const std::vector<planned_call>& planned = p[root].calls;
     const int run = run_of(p[root].shape.stepping);
@@ -97,7 +77,6 @@ inline void translate_calls(const schedule& p, int root, repeat* of_root, int ca
     }
 }
 
-/// Fills in the stages that end with `root`, their operands and the windows.
 inline void translate(const schedule& p, int root, std::byte* scratch, launch_shape& shape,
                       device_stage* root_stage, device_operand<>* operands,
                       indirection_list indirections) {

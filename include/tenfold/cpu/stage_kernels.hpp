@@ -1,0 +1,61 @@
+// What the run time needs to know of a type of stage. kernels/table.hpp fills it in.
+#pragma once
+
+#include <tenfold/cpu/block.hpp>
+#include <tenfold/cpu/elements.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+struct blocking;
+struct binding;
+struct portion;
+struct workplace;
+
+/// Some of the work: the parts from `begin` to `end`, if it is cut into `count` equal ones.
+struct share {
+    index_t begin, end, count;
+};
+
+/// The products in a box of a stage, with the first elements of its factors and of its result.
+struct product_call {
+    const stage& of;
+    const loop_dims& box;
+    const void *left, *right;
+    void* result;
+    share part;
+};
+
+/// See runtime/siblings.hpp.
+struct sibling_kernel {
+    void (*run)(const block* const* blocks);
+    std::span<const int> operands; ///< by which their reader reads them
+    void (*plan)(const graph& g, blocking* blockings, const binding* bindings, int reader);
+};
+
+struct stage_kernels : stage_info {
+    int lanes;
+    bool is_busy;       ///< it computes for longer than its loads take
+    int widest;         ///< the bytes of the largest type in its formula
+    bool copies;        ///< its formula is its last operand, perhaps looked up
+    kernel along;       ///< the elementwise kernel, or the one that accumulates along its rows
+    kernel across;      ///< null if the stage is elementwise or keeps no axis
+    kernel finish_scan; ///< null unless it scans long lines in parts
+    const element_info* along_state;
+    const element_info* across_state; ///< of `lanes` results
+    void (*merge_along)(const merger&);
+    void (*merge_across)(const merger&);
+    bool (*is_decided)(const void* code, const void* along_state); ///< or null
+    void (*run_boxes)(const workplace& w, int id, const index_t* tile, portion range);
+    bool (*find_columns)(const graph& g, const stage& join, column_list& starts);
+    void (*multiply)(const product_call& call);
+    const sibling_kernel* siblings; ///< for the reductions that it reads, or null
+
+    // Null unless its formula can have such operands, so that other programs do not compile them.
+    void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,
+                          index_t position, rectangle area, const stream* own);
+    void (*plan_peeling)(const graph& g, int id);
+    void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
+                          index_t columns);
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

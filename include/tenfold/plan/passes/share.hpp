@@ -1,0 +1,84 @@
+// Makes one stage of those that compute the same thing, and finds those that nobody reads.
+#pragma once
+
+#include <tenfold/plan/passes/build.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI {
+
+inline bool same_indirections(const indirection* a, const indirection* b) {
+    for (; a != nullptr && b != nullptr; a = a->next, b = b->next)
+        if (a->offset != b->offset || a->indices_before != b->indices_before ||
+            a->ends != b->ends || std::memcmp(&a->shape, &b->shape, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->stride, &b->stride, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->start, &b->start, sizeof(loop_dims)) != 0 ||
+            std::memcmp(&a->length, &b->length, sizeof(loop_dims)) != 0)
+            return false;
+    return a == b;
+}
+
+/// Whether two inputs read the same elements along their first `rank` strides.
+inline bool same_elements(const operand& x, const operand& y, int rank) {
+    if (x.data != y.data || x.stage != y.stage || x.from != y.from || x.offset != y.offset ||
+        x.part != y.part || !same_indirections(x.through, y.through))
+        return false;
+    if (x.range != nullptr && x.range->extent != y.range->extent) return false;
+    for (int k = 0; k < rank; ++k)
+        if (x.stride[k] != y.stride[k]) return false;
+    return true;
+}
+
+inline bool same_result(const stage& a, const stage& b) {
+    if (a.info != b.info || a.rank != b.rank || a.reduced != b.reduced || a.joined != b.joined ||
+        a.is_piece != b.is_piece || a.listed.data() != b.listed.data())
+        return false;
+    for (int k = 0; k < a.rank; ++k)
+        if (a.shape[k] != b.shape[k]) return false;
+    for (int i = 0; i < a.input_count; ++i)
+        if (!same_elements(a.first[i], b.first[i], a.rank)) return false;
+    return a.info->same(a.code, b.code);
+}
+
+[[gnu::noinline]] inline stage_result close_stage(graph& g, stage& s, const element_info* element,
+                                                  shape_ref shape, axis_set reduced, int part) {
+    axis_set from_last = 0;
+    for (int k = 0; k < shape.rank; ++k)
+        if (contains(reduced, k)) from_last |= axis_bit(shape.rank - 1 - k);
+    const int id = add_stage(g, s, element, shape.rank, shape.from_last(), from_last);
+    s.output().part = part;
+
+    int equal = 0; // which comes after all that this one reads
+    for (const operand& o : s.inputs()) equal = most(equal, o.stage + 1);
+    while (equal < id && !same_result(g[equal], s)) ++equal;
+    if (stage& first = g[equal]; first.output_count == 1 && first.output().part != part) {
+        const operand position = first.position();
+        first.output_count = 2;
+        first.position() = position;
+        (first.outputs()[1] = s.output()).stage = equal;
+    }
+    return {equal, part};
+}
+
+[[gnu::noinline]] inline void count_readers(const graph& g) {
+    for (int s = 0; s < g.stage_count; ++s) {
+        g[s].readers = g[s].is_result ? 1 : 0;
+        g[s].last_reader = s;
+    }
+    for (int s = g.last(); s > 0; --s) {
+        if (g[s].readers == 0) continue;
+        for (const operand& o : g[s].inputs()) {
+            if (o.from != source::stage) continue;
+            ++g[o.stage].readers;
+            g[o.stage].last_reader = most(g[o.stage].last_reader, s);
+        }
+    }
+}
+
+/// Calls f(reader, input) for each read of a stage's result.
+template <std::invocable<planned_stage&, operand&> F>
+void for_each_read(const graph& g, int id, F f) {
+    for (int s = id + 1; s <= g[id].last_reader; ++s)
+        for (operand& o : g[s].inputs())
+            if (o.from == source::stage && o.stage == id && g[s].readers > 0) f(g[s], o);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI

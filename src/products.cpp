@@ -1,0 +1,7 @@
+// The part of tenfold::precompiled for matmul and einsum.
+#if __has_include(<Eigen/Core>)
+#include <tenfold/interop/product_panels.hpp>
+
+#define TENFOLD_INSTANTIATE template
+#include <tenfold/once/products.hpp>
+#endif

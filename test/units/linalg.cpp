@@ -1,0 +1,3 @@
+// The decompositions.
+#include "interop/linalg_accuracy_test.cpp"
+#include "interop/linalg_test.cpp"

@@ -1,0 +1,3 @@
+// Its reductions and scans, for MPI.
+#include "opdb/rows/reductions.cpp"
+#include "opdb/rows/scans.cpp"
