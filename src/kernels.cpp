@@ -1,5 +1,5 @@
 // The part of tenfold::precompiled with the kernels that most programs share.
-#include <tenfold/cpu/kernels/table.hpp>
+#include <tenfold/cpu/light/launch.hpp>
 #include <tenfold/ops/division.hpp>
 #include <tenfold/ops/reductions.hpp>
 

@@ -11,6 +11,7 @@ target_compile_options(mpi_main PUBLIC -O0)
 target_link_libraries(mpi_main PUBLIC tenfold::tenfold test_support MPI::MPI_CXX)
 
 write_snippets(snippets.cpp docs/mpi.md)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp PROPERTIES COMPILE_OPTIONS "-include;mpi.h")
 add_executable(mpi_test ../units/mpi.cpp ${CMAKE_CURRENT_BINARY_DIR}/snippets.cpp)
 target_link_libraries(mpi_test PRIVATE tenfold_simd mpi_main test_support $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 

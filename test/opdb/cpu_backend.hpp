@@ -2,6 +2,7 @@
 #pragma once
 
 #include "op.hpp"
+#include "support/ways.hpp"
 
 #include <tenfold/tenfold.hpp>
 
@@ -14,16 +15,17 @@ struct backend {
     std::string_view name;
 
 #ifndef TENFOLD_NO_SIMD
-    static constexpr std::array names{"simd"};
-    tenfold::sequenced_policy policy = tenfold::seq;
+    static constexpr std::array names{"simd", "simd_planned"};
+    either_way<> policy{{}, name != "simd"};
 #elif defined(_OPENMP)
     // One type of policy serves both, so that the rows compile once. The samples are small.
     static constexpr std::array names{"plain", "threads"};
-    tenfold::parallel_policy policy =
-        name == "plain" ? tenfold::par.threads(1) : tenfold::par.threads(3).grain(1);
+    int threads = name == "plain" ? 1 : 3;
+    either_way<tenfold::parallel_policy> policy{
+        tenfold::par.threads(threads).grain(1), threads > 1, {threads, 1}};
 #else
-    static constexpr std::array names{"plain"};
-    tenfold::sequenced_policy policy = tenfold::seq;
+    static constexpr std::array names{"plain", "plain_planned"};
+    either_way<> policy{{}, name != "plain"};
 #endif
 
     /// Where this back end reads an operand's element 0.
@@ -38,9 +40,10 @@ struct backend {
     /// Whether an expression that is not empty runs here in earnest.
     template <tenfold::expression X> bool supports(const X& x) const {
         const tenfold::explanation plan = tenfold::explain(policy, x);
-        if (plan.text.find("inline") != std::string::npos) return true; // a short vector's loop
+        if (plan.text.find("light") != std::string::npos)
+            return true; // a few elements need no lanes
         if (name == "threads") return plan.threads == 3 || x.size() < 100;
-        return plan.vectorized == (name == "simd");
+        return plan.vectorized == name.starts_with("simd");
     }
 };
 

@@ -3,6 +3,7 @@
 
 #include "formulas.hpp"
 #include "layouts.hpp"
+#include "ways.hpp"
 
 template <class T> inline constexpr double tolerance_of = std::same_as<T, float> ? 2e-5 : 1e-12;
 
@@ -35,8 +36,12 @@ template <class Formula, std::floating_point T = float> void check_values() {
     for (unsigned seed = 0; seed < trials; ++seed) {
         trial<T> t(seed);
         const auto x = t.template expression<Formula>();
-        BOOST_TEST_INFO("seed " << seed);
-        BOOST_TEST_REQUIRE(compare(to_naive(x), t.template expected<Formula>(), tolerance_of<T>));
+        const naive::array expected = t.template expected<Formula>();
+        for (const bool plans : {false, true}) {
+            BOOST_TEST_INFO("seed " << seed << (plans ? ", planned" : ""));
+            BOOST_TEST_REQUIRE(
+                compare(to_naive(eval(either_way<>{{}, plans}, x)), expected, tolerance_of<T>));
+        }
     }
 }
 
@@ -58,10 +63,11 @@ template <class Formula, std::floating_point T> struct overlap_trial : trial<T> 
 };
 
 template <class Formula, std::floating_point T = float> void check_overlap() {
-    for (unsigned seed = 0; seed < trials; ++seed) {
-        overlap_trial<Formula, T> t(seed);
-        view_of(t.a_buffer, t.to) = t.template expression<Formula>();
-        BOOST_TEST_INFO("seed " << seed);
+    for (unsigned run = 0; run < 2 * trials; ++run) {
+        const either_way<> way{{}, run % 2 == 1};
+        overlap_trial<Formula, T> t(run / 2);
+        assign(way, view_of(t.a_buffer, t.to), t.template expression<Formula>());
+        BOOST_TEST_INFO("seed " << run / 2 << (way.plans ? ", planned" : ""));
         BOOST_TEST_REQUIRE(compare(to_naive(t.a_buffer), to_naive(t.wanted), tolerance_of<T>));
     }
 }

@@ -123,6 +123,13 @@ inline constexpr bool is_fused_product =
     (rank_v<A> + rank_v<B> == 2 || (rank_v<A> == 1 && !is_ready<T, B>) ||
      (rank_v<B> == 1 && !is_ready<T, A>));
 
+/// Two small static matrices need no panels.
+template <class Policy, class T, class A, class B>
+inline constexpr bool is_small_product =
+    host_policy<Policy> && std::floating_point<T> && most(rank_v<A>, rank_v<B>) == 2 &&
+    extents_t<A>::is_static && extents_t<B>::is_static &&
+    most(extents_t<A>::static_size, extents_t<B>::static_size) <= 144 && !extents_t<A>::is_empty;
+
 template <int Batch, execution_policy Policy, expression A, expression B, stored Result>
 void multiply_stored(const Policy& policy, const dims<Batch>& batch, const A& a, const B& b,
                      Result& result) {
@@ -169,6 +176,10 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
         }
         if constexpr (is_fused_product<Policy, T, A, B>)
             multiply_as_sum(policy, a, b, data_of(result));
+        else if constexpr (is_small_product<Policy, T, A, B>)
+            matrix_products<Policy>::multiply_static(as_matrices<0>(in_memory<T>(policy, a)),
+                                                     as_matrices<1>(in_memory<T>(policy, b)),
+                                                     data_of(result));
         else multiply_stored<rank>(policy, batch, a, b, result);
     }
     return result_type(std::move(result));

@@ -3,6 +3,7 @@
 
 #include <tenfold/algorithm/scatter.hpp>
 #include <tenfold/ops/index_tensors.hpp>
+#include <tenfold/plan/byte_range.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
 namespace tenfold {

@@ -71,20 +71,23 @@ template <int Rank, index_t... Ranks>
 }
 
 template <index_t Rank, index_t Other>
-TENFOLD_INLINE constexpr bool is_same_or_none([[maybe_unused]] const array<index_t, Rank>& shape,
-                                              [[maybe_unused]] const array<index_t, Other>& other) {
-    if constexpr (Other == 0) return true;
-    else return shape == other;
+TENFOLD_INLINE constexpr bool covers([[maybe_unused]] const array<index_t, Rank>& shape,
+                                     [[maybe_unused]] const array<index_t, Other>& other) {
+    bool fits = true;
+    TENFOLD_UNROLL
+    for (int k = 0; k < Other; ++k)
+        fits = fits && (other[k] == shape[k + Rank - Other] || other[k] == 1);
+    return fits;
 }
 
-/// The shape that `shapes` broadcast to. Only the usual case, that those with axes are equal, is
+/// The shape that `shapes` broadcast to. Only the usual case, that it is the first, is
 /// compiled at each use.
 template <int Rank, index_t First, index_t... Ranks>
 TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
                                                      const array<index_t, First>& first,
                                                      const array<index_t, Ranks>&... rest) {
-    if constexpr (First == Rank && ((Ranks == Rank || Ranks == 0) && ...)) {
-        if ((is_same_or_none(first, rest) && ...)) [[likely]]
+    if constexpr (First == Rank) {
+        if ((covers(first, rest) && ...)) [[likely]]
             return first;
     } else if constexpr (First == 0 && sizeof...(Ranks) == 1) {
         return (rest, ...);

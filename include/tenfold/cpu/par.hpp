@@ -12,7 +12,7 @@ namespace detail::inline TENFOLD_ABI::cpu {
 
 inline void run_in_team(const action& how, graph& g) { plan_and_run(g, how.team); }
 inline void explain_in_team(const action& how, graph& g) {
-    *how.into = explain_graph(g, threads_for(how.team, g));
+    explain_graph(*how.into, g, threads_for(how.team, g));
 }
 
 } // namespace detail::inline TENFOLD_ABI::cpu
@@ -52,7 +52,8 @@ class parallel_policy {
     explanation explain(const detail::assignment<Targets, Xs>&... all) const {
         explanation result;
         detail::cpu::dispatch<true>(
-            {detail::cpu::explain_in_team, team_, &result, detail::cpu::note_call}, all...);
+            {detail::cpu::explain_in_team, team_, nullptr, &result, detail::cpu::note_stage},
+            all...);
         return result;
     }
 

@@ -14,21 +14,10 @@ struct team_size {
     constexpr bool is_one(index_t elements) const { return elements / 2 < grain; }
 };
 
-/// What is said of a kernel's call on the direct route.
-struct call_note {
-    const char* reduction; ///< its name, or null
-    int lanes;
-    index_t scratch_bytes = 0;
-};
-
 TENFOLD_ONCE void plan_and_run(graph& g);
 
 /// Plans a graph as running it would.
-TENFOLD_ONCE explanation explain_graph(graph& g, int threads = 1);
-TENFOLD_ONCE std::string block_text(index_t rows, index_t columns, int lanes);
-TENFOLD_ONCE void add_unplanned_stage(explanation& to, const char* route, const std::string& work,
-                                      int lanes);
-TENFOLD_ONCE void note_call(explanation& to, index_t length, call_note note);
+TENFOLD_ONCE void explain_graph(explanation& to, graph& g, int threads = 1);
 
 #ifdef _OPENMP
 TENFOLD_ONCE int threads_for(team_size team, const graph& g);
@@ -42,8 +31,6 @@ TENFOLD_ONCE void run_peeled(const workplace& w, int id, const index_t* tile, po
 TENFOLD_ONCE void run_products(const workplace& w, int id, const index_t* tile, portion range);
 TENFOLD_ONCE bool find_columns(const graph& g, const stage& s, column_list& starts);
 TENFOLD_ONCE void plan_peeling(const graph& g, int id);
-TENFOLD_ONCE void plan_siblings(const graph& g, blocking* blockings, const binding* bindings,
-                                int id);
 TENFOLD_ONCE void pack_indirect(std::byte* tile, const operand& o, const std::byte* data,
                                 index_t position, rectangle area, const stream* own);
 TENFOLD_ONCE void check_indices(const index_range& range, const stream& indices, index_t rows,

@@ -1,13 +1,13 @@
 // The policy `seq`.
 #pragma once
 
-#include <tenfold/cpu/routes/dispatch.hpp>
+#include <tenfold/cpu/dispatch.hpp>
 
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI::cpu {
 
 inline void run_alone(const action&, graph& g) { plan_and_run(g); }
-inline void explain_alone(const action& how, graph& g) { *how.into = explain_graph(g); }
+inline void explain_alone(const action& how, graph& g) { explain_graph(*how.into, g); }
 inline constexpr action running_alone{run_alone};
 
 } // namespace detail::inline TENFOLD_ABI::cpu
@@ -26,7 +26,7 @@ struct sequenced_policy {
     explanation explain(const detail::assignment<Targets, Xs>&... all) const {
         explanation result;
         detail::cpu::dispatch<true>(
-            {detail::cpu::explain_alone, {}, &result, detail::cpu::note_call}, all...);
+            {detail::cpu::explain_alone, {}, nullptr, &result, detail::cpu::note_stage}, all...);
         return result;
     }
     template <detail::node X>

@@ -6,8 +6,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-struct blocking;
-struct binding;
 struct portion;
 struct workplace;
 
@@ -25,21 +23,16 @@ struct product_call {
     share part;
 };
 
-/// See runtime/siblings.hpp.
-struct sibling_kernel {
-    void (*run)(const block* const* blocks);
-    std::span<const int> operands; ///< by which their reader reads them
-    void (*plan)(const graph& g, blocking* blockings, const binding* bindings, int reader);
-};
-
 struct stage_kernels : stage_info {
     int lanes;
-    bool is_busy;       ///< it computes for longer than its loads take
-    int widest;         ///< the bytes of the largest type in its formula
-    bool copies;        ///< its formula is its last operand, perhaps looked up
-    kernel along;       ///< the elementwise kernel, or the one that accumulates along its rows
-    kernel across;      ///< null if the stage is elementwise or keeps no axis
-    kernel finish_scan; ///< null unless it scans long lines in parts
+    bool is_busy;           ///< it computes for longer than its loads take
+    int widest;             ///< the bytes of the largest type in its formula
+    bool copies;            ///< its formula is its last operand, perhaps looked up
+    kernel along;           ///< the elementwise kernel, or the one that accumulates along its rows
+    kernel across;          ///< null if the stage is elementwise or keeps no axis
+    kernel finish_scan;     ///< null unless it scans long lines in parts
+    kernel short_rows;      ///< null unless the types give the rows 2 to 4 elements
+    index_t static_columns; ///< that number, or 0
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
     void (*merge_along)(const merger&);
@@ -48,7 +41,6 @@ struct stage_kernels : stage_info {
     void (*run_boxes)(const workplace& w, int id, const index_t* tile, portion range);
     bool (*find_columns)(const graph& g, const stage& join, column_list& starts);
     void (*multiply)(const product_call& call);
-    const sibling_kernel* siblings; ///< for the reductions that it reads, or null
 
     // Null unless its formula can have such operands, so that other programs do not compile them.
     void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,
@@ -56,6 +48,14 @@ struct stage_kernels : stage_info {
     void (*plan_peeling)(const graph& g, int id);
     void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
                           index_t columns);
+
+    /// Whether `short_rows` takes an operand with these strides. An input may also be one row or
+    /// one column.
+    bool is_short_row(index_t pitch, index_t step, bool is_output) const {
+        if (is_output && kind == stage_kind::reduce) return pitch == 1;
+        return (pitch == static_columns && step == 1) ||
+               (!is_output && (pitch == 0 || (pitch == 1 && step == 0)));
+    }
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

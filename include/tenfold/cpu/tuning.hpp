@@ -42,8 +42,6 @@ inline constexpr index_t steps_between_stops = 32;
 
 /// With no more of 64 flags set than this, a write through a mask goes one by one, not in lanes.
 inline constexpr int sparse_flags = 16;
-/// More reductions than this in one loop would not fit the registers.
-inline constexpr int most_siblings = 4;
 /// With more operands than this, a call for each block costs little beside the block.
 inline constexpr int most_batched_operands = 8;
 /// A row of this length, and of as many bytes as in floats, repays the steps that align its stores.
@@ -64,23 +62,19 @@ inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
 /// linear.
 inline constexpr index_t prefetching_bytes = 2 << 20;
-/// The stack that an evaluation takes for its plan and its scratch, that a line takes, and a stage
-/// that is planned alone.
-inline constexpr index_t stack_bytes = 72 << 10, line_stack_bytes = 40 << 10,
-                         piece_stack_bytes = 22 << 10;
-
+/// The stack for a plan and its scratch: of a graph, of one stage, and of a part of one. The light
+/// way has its own.
+inline constexpr index_t stack_bytes = 72 << 10, lone_stack_bytes = 40 << 10,
+                         piece_stack_bytes = 22 << 10, light_stack_bytes = 40 << 10;
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
 /// The part of a long scan, whose states a thread holds in its cache.
 inline constexpr index_t scan_part_elements = 32 << 10;
-/// From this size on, planning costs nothing beside the work.
-inline constexpr index_t direct_elements = 2 * part_elements;
+inline constexpr index_t light_elements = 2 * part_elements - 1;
 /// A thread is started only for this many cheap steps.
 inline constexpr index_t elements_per_thread = 64 << 10;
 /// So many terms of a matrix product count as one step. Threads take shares of its panels.
 inline constexpr index_t products_per_element = 8, product_shares = 1 << 12;
-/// Stages up to this size run in turn, unfused, while their results together have at most so many.
-inline constexpr index_t direct_line = 1024, unfused_elements = 64 << 10;
 /// Up to so many short rows cost less one by one than it takes to plan how to join them.
 inline constexpr index_t most_short_rows = 48;
 /// A contiguous piece of a join is simply copied up to this size; a larger one may be streamed.
@@ -88,11 +82,8 @@ inline constexpr index_t small_piece_bytes = 4 << 10;
 /// A padded stage of this size repays planning its borders apart. A roll does if its rows are long
 /// too, as short ones are packed with shuffles.
 inline constexpr index_t peeled_elements = 32 << 10, peeled_row = 64;
-/// Inline, the most nodes of a formula; the elements that go one by one in any layout, by rank; and
-/// the most that do where a kernel would need them packed.
-inline constexpr index_t inline_nodes = 20, few_in_a_vector = 7, few_in_a_matrix = 64,
-                         inline_strided = 256;
-/// The same for the terms of a reduction, which need no buffer.
-inline constexpr index_t inline_terms = 768;
+inline constexpr index_t scalar_elements = 384, packed_elements = 4096, small_elements = 4096,
+                         few_elements = 64, shortest_row = 5, shortest_reduced_row = 12,
+                         fewest_across = 4, stored_bytes = 32 << 10;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

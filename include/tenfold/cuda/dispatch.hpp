@@ -47,7 +47,7 @@ template <device_runtime Runtime> struct backend {
         require_device_type<T>();
         return &element_of<T>;
     }
-    template <class Stage, class, class N> static const stage_info* stage() {
+    template <class Stage, class N> static const stage_info* stage() {
         return &launcher<Stage, indirections_of<N>, Runtime>;
     }
 };

@@ -58,7 +58,12 @@ template <class Result> class known_parts {
         entry* earlier;
     };
 
+    static constexpr std::size_t first_entries = 8;
+
     arena& memory_;
+    union {
+        array<entry, first_entries> entries_;
+    };
     array<entry*, 4> first_buckets_{};
     std::span<entry*> buckets_{first_buckets_.begin(), first_buckets_.end()};
     std::size_t count_ = 0;
@@ -69,17 +74,25 @@ template <class Result> class known_parts {
     }
     void link(entry& e) const { e.earlier = std::exchange(bucket_of(e.key), &e); }
 
+    void grow() {
+        const std::size_t size = 16 * buckets_.size();
+        const auto old =
+            std::exchange(buckets_, {memory_.take<entry*>(static_cast<index_t>(size)), size});
+        std::fill(buckets_.begin(), buckets_.end(), nullptr);
+        for (entry* e : old)
+            while (e != nullptr) link(*std::exchange(e, e->earlier));
+    }
+
+    [[gnu::noinline]] entry* take_entry() {
+        if (count_ > 2 * buckets_.size()) grow();
+        return memory_.take<entry>();
+    }
+
     [[gnu::noinline]] Result remember(index_t key, const void* type, const void* part,
                                       Result result) {
-        if (++count_ > 2 * buckets_.size()) [[unlikely]] {
-            const std::size_t size = 16 * buckets_.size();
-            const auto old =
-                std::exchange(buckets_, {memory_.take<entry*>(static_cast<index_t>(size)), size});
-            std::fill(buckets_.begin(), buckets_.end(), nullptr);
-            for (entry* e : old)
-                while (e != nullptr) link(*std::exchange(e, e->earlier));
-        }
-        link(*memory_.make<entry>(key, type, part, result, nullptr));
+        entry* const room =
+            count_++ < first_entries ? &entries_[static_cast<index_t>(count_) - 1] : take_entry();
+        link(*new (room) entry{key, type, part, result, nullptr});
         return result;
     }
 

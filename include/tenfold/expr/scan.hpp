@@ -48,6 +48,8 @@ struct [[nodiscard]] basic_scan_node
     constexpr basic_scan_node(const char* op, scanner_type s, Child&& operand, axis_set axis)
         : basic_scan_node::lazy(extents_of(operand)), name(op), scanner(std::move(s)),
           child(std::move(operand)), along(axis) {}
+
+    constexpr axis_set axes() const { return along; }
 };
 
 } // namespace abi_types

@@ -13,14 +13,15 @@ struct description;
 struct stage_result;
 class sealed_pointer;
 namespace cpu {
-class line_runner;
-}
+struct light_context;
+struct light_result;
+} // namespace cpu
 
 /// A subtree on the heap, which never changes.
 struct sealed_body {
     const void *type = nullptr, *tree = nullptr;
     std::span<sealed_pointer*> inputs; ///< those of the sealed nodes in it
-    index_t line_length = 0;           ///< see cpu/routes/direct.hpp
+    index_t weight = unbounded;        ///< see cpu/light/limits.hpp
     int depth = 1;                     ///< of the longest chain of bodies that ends here
     int owners = 1;
     sealed_body* next_unowned = nullptr;
@@ -32,8 +33,8 @@ struct sealed_body {
 
     /// Adds its stages to a graph that has those of its inputs.
     virtual stage_result describe(description& into) const = 0;
-    /// Computes it, if it has a line length and its inputs are there, and returns its values.
-    virtual const void* run_as_line(cpu::line_runner& runner) const = 0;
+    /// Computes it on the light way, once its inputs are there, and returns its values.
+    virtual cpu::light_result run_light(const cpu::light_context& context) const = 0;
 
     constexpr void add_owner() {
         if (std::is_constant_evaluated()) ++owners;

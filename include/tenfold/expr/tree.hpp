@@ -37,11 +37,11 @@ inline constexpr index_t unbounded = INT64_MAX;
 struct census {
     int nodes = 0; ///< the marks of steps aside
     int sealed = 0;
+    int stages = 0; ///< the nodes that always are one
     unsigned kinds = 0;
     int rank = 0;         ///< the highest
     index_t largest = 0;  ///< the most elements of any node, or `unbounded`
-    bool is_plain = true; ///< every element type is trivially copyable
-    bool is_total = true; ///< no reduction keeps an axis
+    bool is_plain = true; ///< every element type and op is trivially copyable
     bool is_slow = false; ///< some op is: see `contents`
     bool is_costly = false;
     index_t widest = 0; ///< the bytes of the largest element type
@@ -51,9 +51,9 @@ struct census {
         return (kinds & ~((1U << static_cast<int>(allowed)) | ...)) == 0;
     }
     friend constexpr census operator+(census a, census b) {
-        return {a.nodes + b.nodes,        a.sealed + b.sealed,        a.kinds | b.kinds,
-                most(a.rank, b.rank),     most(a.largest, b.largest), a.is_plain && b.is_plain,
-                a.is_total && b.is_total, a.is_slow || b.is_slow,     a.is_costly || b.is_costly,
+        return {a.nodes + b.nodes,        a.sealed + b.sealed,    a.stages + b.stages,
+                a.kinds | b.kinds,        most(a.rank, b.rank),   most(a.largest, b.largest),
+                a.is_plain && b.is_plain, a.is_slow || b.is_slow, a.is_costly || b.is_costly,
                 most(a.widest, b.widest)};
     }
 };
@@ -85,14 +85,23 @@ template <class N, class... Cs> constexpr contents find_contents(type_list<Cs...
                 ... | contents_of<Cs>);
 }
 
+template <class N> constexpr bool has_plain_op() {
+    if constexpr (N::tag == node_kind::reduce)
+        return std::is_trivially_copyable_v<typename N::reducer_type>;
+    else if constexpr (N::tag == node_kind::scan)
+        return std::is_trivially_copyable_v<typename N::scanner_type>;
+    else if constexpr (N::tag == node_kind::map)
+        return std::is_trivially_copyable_v<decltype(N::function)>;
+    else return true;
+}
+
 template <class N, class... Cs> constexpr census find_census(type_list<Cs...>) {
     using shape = extents_t<N>;
     return (census{N::tag == node_kind::step ? 0 : 1, N::tag == node_kind::sealed ? 1 : 0,
-                   1U << static_cast<int>(N::tag), shape::rank,
+                   is_stage(N::tag) ? 1 : 0, 1U << static_cast<int>(N::tag), shape::rank,
                    shape::is_static ? shape::static_size : unbounded,
-                   std::is_trivially_copyable_v<value_t<N>>,
-                   N::tag != node_kind::reduce || shape::static_size == 1, contents_of<N>.slow,
-                   contents_of<N>.costly, sizeof(value_t<N>)} +
+                   std::is_trivially_copyable_v<value_t<N>> && has_plain_op<N>(),
+                   contents_of<N>.slow, contents_of<N>.costly, sizeof(value_t<N>)} +
             ... + census_of<Cs>);
 }
 

@@ -13,6 +13,22 @@ template <class T, index_t Side = dyn> constexpr eigen_kernels<T> eigen_kernels_
     else return {multiply_by_eigen<T>, square_by_eigen<T>};
 }
 
+template <class T, int Rows, int Columns>
+using static_matrix =
+    Eigen::Matrix<T, Rows, Columns, Columns == 1 && Rows != 1 ? Eigen::ColMajor : Eigen::RowMajor>;
+
+/// A copy, which the compiler leaves out where it sees contiguous rows.
+template <stored X> TENFOLD_INLINE auto to_static_matrix(const X& x) {
+    constexpr int rows = extents_t<X>::statics[0], columns = extents_t<X>::statics[1];
+    static_matrix<value_t<X>, rows, columns> result;
+    const auto [pitch, step] = strides_of(x).items;
+    if ((rows == 1 || pitch == columns) && (columns == 1 || step == 1))
+        return result = result.Map(data_of(x));
+    for (int r = 0; r < rows; ++r)
+        for (int c = 0; c < columns; ++c) result(r, c) = data_of(x)[r * pitch + c * step];
+    return result;
+}
+
 template <host_policy Policy> struct matrix_products<Policy> {
     template <class T> static constexpr bool takes = has_matrix_products<T>;
 
@@ -27,6 +43,13 @@ template <host_policy Policy> struct matrix_products<Policy> {
                       shares = policy.threads_for(work);
         policy.for_each(shares, work,
                         [&](index_t k) { multiply_share(product, {k, k + 1, shares}); });
+    }
+
+    template <stored A, stored B, class T>
+    static TENFOLD_INLINE void multiply_static(const A& a, const B& b, T* out) {
+        constexpr int rows = extents_t<A>::statics[0], columns = extents_t<B>::statics[1];
+        static_matrix<T, rows, columns>::Map(out).noalias() =
+            to_static_matrix(a).lazyProduct(to_static_matrix(b));
     }
 };
 

@@ -9,7 +9,7 @@ inline namespace TENFOLD_ABI {
 /// An open archive. Copies share it, and threads take turns.
 class npz {
   public:
-    TENFOLD_ONCE explicit npz(const std::filesystem::path& path);
+    explicit npz(const std::filesystem::path& path) : open_(open(path)) {}
 
     /// In the order in which they were saved.
     TENFOLD_ONCE std::vector<std::string> names() const;
@@ -27,6 +27,8 @@ class npz {
   private:
     struct state;
     std::shared_ptr<state> open_;
+
+    TENFOLD_ONCE static std::shared_ptr<state> open(const std::filesystem::path& path);
 
     TENFOLD_ONCE void open(std::string_view name, const detail::array_reader& read) const;
 };

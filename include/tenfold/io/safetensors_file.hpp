@@ -12,7 +12,7 @@ inline namespace TENFOLD_ABI {
 /// share them, and threads take turns.
 class safetensors {
   public:
-    TENFOLD_ONCE explicit safetensors(const std::filesystem::path& path);
+    explicit safetensors(const std::filesystem::path& path) : open_(open(path)) {}
 
     /// In ascending order.
     TENFOLD_ONCE std::vector<std::string> names() const;
@@ -33,6 +33,8 @@ class safetensors {
   private:
     struct state;
     std::shared_ptr<state> open_;
+
+    TENFOLD_ONCE static std::shared_ptr<state> open(const std::filesystem::path& path);
 
     TENFOLD_ONCE void open(std::string_view name, const detail::array_reader& read) const;
 };

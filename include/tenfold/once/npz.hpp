@@ -45,7 +45,9 @@ struct npz::state {
     }
 };
 
-inline npz::npz(const std::filesystem::path& path) : open_(std::make_shared<state>(path)) {}
+inline std::shared_ptr<npz::state> npz::open(const std::filesystem::path& path) {
+    return std::make_shared<state>(path);
+}
 
 inline std::vector<std::string> npz::names() const { return open_->names; }
 

@@ -61,8 +61,9 @@ struct safetensors::state {
     }
 };
 
-inline safetensors::safetensors(const std::filesystem::path& path)
-    : open_(std::make_shared<state>(path)) {}
+inline std::shared_ptr<safetensors::state> safetensors::open(const std::filesystem::path& path) {
+    return std::make_shared<state>(path);
+}
 
 inline std::vector<std::string> safetensors::names() const {
     std::vector<std::string> all;

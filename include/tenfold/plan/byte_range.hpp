@@ -15,7 +15,10 @@ struct byte_range {
     }
     /// What `count` copies cover, each `step` bytes after the last.
     TENFOLD_INLINE byte_range extended(index_t step, index_t count) const {
-        return {begin + least(step * (count - 1), 0), end + most(step * (count - 1), 0)};
+        const index_t last = step * (count - 1);
+        if (step < 0) [[unlikely]]
+            return {begin + last, end};
+        return {begin, end + last};
     }
     TENFOLD_INLINE bool meets(byte_range other) const {
         return begin < other.end && other.begin < end;

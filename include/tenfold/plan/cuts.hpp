@@ -66,7 +66,8 @@ template <node Root, node Top = Root, int Copies = 1, bool HasLikes = false> str
     }
     template <node N> static constexpr auto enter() {
         constexpr int copies = most(occurrences<N, true, Root>, 1);
-        if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan)
+        if constexpr (!census_of<N>.is_costly) return cheap_cuts{};
+        else if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan)
             return sharing_cuts<Root, decltype(N::child), copies, (copies > 1)>{};
         else return sharing_cuts<Root, N, copies>{};
     }

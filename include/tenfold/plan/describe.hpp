@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/expr/known_parts.hpp>
-#include <tenfold/plan/lower.hpp>
+#include <tenfold/plan/operands.hpp>
 #include <tenfold/plan/passes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -42,7 +42,7 @@ struct description {
     }
 };
 
-/// Backend has `element<T>()` and `stage<Stage, Cuts, Node>()`, which give its records for those
+/// Backend has `element<T>()` and `stage<Stage, Node>()`, which give its records for those
 /// types. The graph points into the nodes.
 template <class Backend> struct describer {
     description& d;
@@ -70,12 +70,12 @@ template <class Backend> struct describer {
         if constexpr (N::tag == node_kind::join) {
             return add_join<Cuts, typename inner::suspended>(n);
         } else {
-            stage& s = open<inner, N>(Stage{lower_stage<Cuts>(n)});
+            stage& s = open<N>(Stage{lower_stage<Cuts>(n)});
             if constexpr (Stage::kind == stage_kind::map) {
-                fill<inner>(n, s.first);
+                find_operands<inner>(*this, n, s.first);
                 return close<N>(s, shape);
             } else {
-                fill_child<inner>(n, n.child, s.first);
+                find_operands<inner>(*this, n, n.child, s.first);
                 s.name = n.name;
                 if constexpr (Stage::reduces) return close<N>(s, shape_of(n.child), n.axes());
                 else return close<N>(s, shape_of(n), n.along, N::part);
@@ -86,9 +86,9 @@ template <class Backend> struct describer {
     /// Adds a stage that computes a node element by element, whatever kind it is.
     template <class Cuts, bool Rare = false, node N>
     [[gnu::noinline]] stage_result add_map(const N& n, bool is_piece = false) {
-        stage& s = open<Cuts, N>(lower_map_stage<Cuts, Rare>(n));
+        stage& s = open<N>(lower_map_stage<Cuts, Rare>(n));
         s.is_piece = is_piece;
-        fill<Cuts>(n, s.first);
+        find_operands<Cuts>(*this, n, s.first);
         return close<N>(s, shape_of(n));
     }
 
@@ -108,7 +108,7 @@ template <class Backend> struct describer {
         operand output;
         set_elements(output, destination);
         set_destination(d.g, result, own, output, shape_of(destination),
-                        {Backend::template stage<copy, void, void>(), &copy_code});
+                        {Backend::template stage<copy, void>(), &copy_code});
     }
 
     /// Sealed trees come first, so that the stages of any other are numbered as its type has them.
@@ -117,20 +117,52 @@ template <class Backend> struct describer {
                                          [&](const auto& part) { d.result_of(part.body.get()); });
     }
 
+    // For find_operands.
     template <node N> static void set_elements(operand& o, const N& elements) {
         set_operand(o, source::memory, Backend::template element<value_t<N>>(), elements.first,
                     shape_of(elements), elements.strides.begin());
     }
 
+    template <node N> static void set_generator(operand& o, const N& n) {
+        set_operand(o, source::index, Backend::template element<index_t>(), nullptr, shape_of(n),
+                    n.strides.begin());
+    }
+
+    template <class Cuts, node N> TENFOLD_INLINE void set_result(operand& o, const N& n) {
+        set_stage_read(d.g, o, result_of<Cuts>(n), shape_of(n));
+    }
+
+    template <class Cuts, node N> void set_hoisted(operand* first, operand* end, const N& n) {
+        set_stage_read(d.g, *first, add_map<Cuts, true>(n), shape_of(n));
+        for (operand& o : std::span(first + 1, end)) reset(o, source::memory, first->element);
+    }
+
+    template <node N> void push(const N& n, operand* first, operand* end) {
+        d.has_views = d.has_views || N::tag == node_kind::reindex || N::tag == node_kind::reshape;
+        if constexpr (N::tag == node_kind::gather) {
+            first->range = &n.range;
+            if constexpr (constexpr int rank = rank_v<decltype(n.source())>; rank > 0)
+                push_lookup(d.g, first, static_cast<int>(end - first) - 1,
+                            rank - 1 - static_cast<int>(n.axis));
+            ++first;
+        }
+        if constexpr (N::tag == node_kind::pad)
+            push_pad(d.g, {first, end}, shape_of(n.child), shape_of(n), n.start, n.ends);
+        else if constexpr (N::tag == node_kind::reshape)
+            push_reshape(d.g, {first, end}, shape_of(n.child), shape_of(n));
+        else
+            for (operand& o : std::span(first, end)) o.offset += push_map(n.map, o.stride);
+    }
+
   private:
-    template <class Cuts, class N, class Stage> TENFOLD_INLINE stage& open(Stage code) {
+    template <class N, class Stage> TENFOLD_INLINE stage& open(Stage code) {
         int inputs = 0;
         if constexpr (Stage::kind == stage_kind::join) inputs = Stage::piece_count;
         else inputs = decltype(code.formula)::operands;
-        return open_stage(d.g,
-                          {Backend::template stage<Stage, Cuts, N>(),
-                           d.g.memory.template make<Stage>(std::move(code))},
-                          inputs, Stage::outputs);
+        return open_stage(
+            d.g,
+            {Backend::template stage<Stage, N>(), d.g.memory.template make<Stage>(std::move(code))},
+            inputs, Stage::outputs);
     }
 
     template <node N>
@@ -140,14 +172,14 @@ template <class Backend> struct describer {
     }
 
     template <class Cuts, class PieceCuts, node N> stage_result add_join(const N& n) {
-        stage& join = open<Cuts, N>(lower_stage<Cuts>(n));
+        stage& join = open<N>(lower_stage<Cuts>(n));
         operand* to = join.first;
         if constexpr (requires { n.children; }) {
             n.children.unpack([&](const auto&... pieces) {
                 (set_piece(d.g, *to++, add_map<PieceCuts>(pieces, true).stage), ...);
             });
         } else { // one stage stands for all the pieces
-            stage& piece = open<void, void>(map_stage<read<value_t<N>>>{});
+            stage& piece = open<void>(map_stage<read<value_t<N>>>{});
             piece.is_piece = true;
             reset(*piece.first, source::memory, Backend::template element<value_t<N>>());
             set_piece(d.g, *to, close<N>(piece, shape_of(n)).stage);
@@ -156,78 +188,6 @@ template <class Backend> struct describer {
         join.name = n.name;
         join.joined = rank_v<N> - 1 - n.axis;
         return close<N>(join, shape_of(n));
-    }
-
-    template <class Cuts, node N> TENFOLD_INLINE operand* fill_result(const N& n, operand* to) {
-        set_stage_read(d.g, *to, result_of<Cuts>(n), shape_of(n));
-        return to + 1;
-    }
-
-    template <class Cuts, node Parent, node Child>
-    TENFOLD_INLINE operand* fill_child([[maybe_unused]] const Parent& parent, const Child& child,
-                                       operand* to) {
-        if constexpr (Cuts::template cuts<Child, Parent>) {
-            return fill_result<Cuts>(child, to);
-        } else {
-            if constexpr (may_be_hoisted<Cuts, Parent, Child>()) {
-                if (child.size() < parent.size()) [[unlikely]] {
-                    constexpr int count = formula_t<Cuts, Child>::operands;
-                    set_stage_read(d.g, *to, add_map<Cuts, true>(child), shape_of(child));
-                    for (int k = 1; k < count; ++k) reset(to[k], source::memory, to->element);
-                    return to + count;
-                }
-            }
-            return fill<Cuts>(child, to);
-        }
-    }
-
-    /// Sets the operands of a node's formula, with strides over the node's axes. Returns their end.
-    template <class Cuts, node N> TENFOLD_INLINE operand* fill(const N& n, operand* const to) {
-        using suspended = typename Cuts::suspended;
-        operand* end = to;
-        if constexpr (is_stage(N::tag)) {
-            end = fill_result<Cuts>(n, to);
-        } else if constexpr (N::tag == node_kind::operand) {
-            set_elements(*end++, n.elements());
-        } else if constexpr (N::tag == node_kind::index) {
-            set_operand(*end++, source::index, Backend::template element<index_t>(), nullptr,
-                        shape_of(n), n.strides.begin());
-        } else if constexpr (N::tag == node_kind::step) {
-            end = fill<Cuts>(n.child, to);
-        } else if constexpr (N::tag == node_kind::map) {
-            n.children.unpack([&](const auto&... children) TENFOLD_ALWAYS_INLINE {
-                ((end = fill_child<Cuts>(n, children, end)), ...);
-            });
-        } else if constexpr (N::tag == node_kind::gather) {
-            if constexpr (has_stored_indices<Cuts, N>) fill_child<suspended>(n, n.indices(), to);
-            else fill_result<Cuts>(n.indices(), to);
-            to->range = &n.range;
-            end = fill_child<suspended>(n, n.source(), to + 1);
-            constexpr int rank = rank_v<decltype(n.source())>;
-            if constexpr (rank > 0)
-                push_lookup(d.g, to, static_cast<int>(end - to) - 1,
-                            rank - 1 - static_cast<int>(n.axis));
-            push_map(n.map, {to + 1, end});
-        } else if constexpr (N::tag != node_kind::scalar) {
-            end = fill_child<suspended>(n, n.child, to);
-            d.has_views = d.has_views || N::tag != node_kind::pad;
-            if constexpr (N::tag == node_kind::reindex) push_map(n.map, {to, end});
-            else if constexpr (N::tag == node_kind::pad)
-                push_pad(d.g, {to, end}, shape_of(n.child), shape_of(n), n.start, n.ends);
-            else push_reshape(d.g, {to, end}, shape_of(n.child), shape_of(n));
-        }
-        return end;
-    }
-
-    template <int Out, int In>
-    static void push_map(const index_map<Out, In>& map, std::span<operand> operands) {
-        for (operand& o : operands) {
-            dims<In> before{};
-            for (int k = 0; k < In; ++k) before[k] = std::exchange(o.stride[In - 1 - k], 0);
-            const dims<Out> after = map.strides(before);
-            for (int k = 0; k < Out; ++k) o.stride[Out - 1 - k] = map.shape[k] == 1 ? 0 : after[k];
-            o.offset += map.offset(before);
-        }
     }
 };
 

@@ -38,6 +38,7 @@ struct shape_ref {
     const index_t* extents;
     int rank;
 
+    shape_ref(const index_t* first, int count) : extents(first), rank(count) {}
     template <index_t Rank>
     shape_ref(const array<index_t, Rank>& shape) : extents(shape.begin()), rank(Rank) {}
 
@@ -84,6 +85,11 @@ struct stage_code {
     const stage_info* info;
     const void* code;
 };
+
+[[noreturn]] inline void refuse_shared_elements(int axis) {
+    fail<value_error>("assign: positions along axis ", axis,
+                      " of the destination share one element");
+}
 
 /// A step from one position to the next, for what strides cannot express. An unravel splits the
 /// position into digits by `shape`, takes each from `start` on along an axis of some `length`, and
@@ -285,6 +291,7 @@ struct graph {
     int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     bool copies_for_overlap = false;
+    int earlier_stages = 0;   ///< that `explain` has numbered
     bool is_isolated = false; ///< it is a part of another
 
     planned_stage& operator[](int k) const { return *stages[k]; }

@@ -93,19 +93,24 @@ template <class Cuts, bool Rare = false, node N> TENFOLD_INLINE auto lower_map_s
     return map_stage<formula_t<Cuts, N>, Rare>{{}, lower_formula<Cuts>(n)};
 }
 
+/// The stage of a reduction or a scan, under the rules within it.
+template <class Cuts, node N> TENFOLD_INLINE auto lower_accumulation(const N& n) {
+    using formula = child_formula_t<Cuts, N, decltype(n.child)>;
+    if constexpr (N::tag == node_kind::reduce)
+        return reduce_stage<decltype(lower_accumulator<Cuts>(n.reducer)), formula>{
+            {}, lower_accumulator<Cuts>(n.reducer), lower_child<Cuts>(n, n.child)};
+    else
+        return scan_stage<decltype(lower_accumulator<Cuts>(n.scanner)), formula>{
+            {}, lower_accumulator<Cuts>(n.scanner), lower_child<Cuts>(n, n.child)};
+}
+
 /// The stage that computes a node.
 template <class Cuts, node N> TENFOLD_INLINE auto lower_stage(const N& n) {
     using inner = typename Cuts::template inside<N>;
     if constexpr (N::tag == node_kind::step) {
         return lower_stage<Cuts>(n.child);
-    } else if constexpr (N::tag == node_kind::reduce) {
-        return reduce_stage<decltype(lower_accumulator<inner>(n.reducer)),
-                            child_formula_t<inner, N, decltype(n.child)>>{
-            {}, lower_accumulator<inner>(n.reducer), lower_child<inner>(n, n.child)};
-    } else if constexpr (N::tag == node_kind::scan) {
-        return scan_stage<decltype(lower_accumulator<inner>(n.scanner)),
-                          child_formula_t<inner, N, decltype(n.child)>>{
-            {}, lower_accumulator<inner>(n.scanner), lower_child<inner>(n, n.child)};
+    } else if constexpr (N::tag == node_kind::reduce || N::tag == node_kind::scan) {
+        return lower_accumulation<inner>(n);
     } else if constexpr (N::tag != node_kind::join) {
         return lower_map_stage<inner>(n);
     } else if constexpr (requires { n.children; }) {

@@ -83,22 +83,19 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
         return shuffle<even_lane<lanes>>(mixed, mixed);
     }
 
-    /// The first of each of `lanes` groups of 3 or 4 adjacent elements.
-    template <int Count> static TENFOLD_FUSED reg load_firsts(const Bits* from) {
-        reg in[4];
-        TENFOLD_UNROLL
-        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * lanes);
-        return pick_row<Count, 0>(in);
+    /// Element Row of each of `lanes` groups of Count adjacent elements.
+    template <int Count, int Row = 0> static TENFOLD_FUSED reg load_column(const Bits* from) {
+        reg in[]{load(from), load(from + lanes), load(from + least(2, Count - 1) * lanes),
+                 load(from + (Count - 1) * lanes)};
+        return pick_row<Count, Row>(in);
     }
 
     /// Splits `lanes` groups of Count adjacent elements into Count registers, `pitch` apart.
     template <int Count>
     static TENFOLD_FUSED void deinterleave(Bits* to, index_t pitch, const Bits* from) {
-        reg in[4];
-        TENFOLD_UNROLL
-        for (int k = 0; k < 4; ++k) in[k] = load(from + least(k, Count - 1) * lanes);
         [&]<int... Row>(std::integer_sequence<int, Row...>) TENFOLD_FUSED_LAMBDA {
-            (store(to + Row * pitch, pick_row<Count, Row>(in)), ...);
+            reg rows[]{load_column<Count, Row>(from)...};
+            (store(to + Row * pitch, rows[Row]), ...);
         }(std::make_integer_sequence<int, Count>{});
     }
 
@@ -128,14 +125,7 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
             if (k < rows) store(to + k * to_pitch, square[k]);
     }
 
-  private:
-    /// Shuffles within 16 bytes are the cheap ones.
-    static constexpr int group = 16 / sizeof(Bits);
-
-    template <auto Pick> static TENFOLD_FUSED reg shuffle(reg a, reg b) {
-        return shuffled<Pick>(a, b, std::make_integer_sequence<int, lanes>{});
-    }
-
+    /// Element Row of each group of Count, from that many registers.
     template <int Count, int Row> static TENFOLD_FUSED reg pick_row(const reg* in) {
         if constexpr (Count == 2) {
             return shuffle<half_lane<Row>>(in[0], in[1]);
@@ -151,6 +141,7 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
         }
     }
 
+    /// The reverse: register Part of the groups.
     template <int Count, int Part> static TENFOLD_FUSED reg pick_part(const reg* in) {
         if constexpr (Count == 2) {
             return shuffle<zipped_lane<lanes, lanes, Part>>(in[0], in[1]);
@@ -165,6 +156,14 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
                 shuffle<zipped_lane<lanes, lanes, Part / 2>>(in[0], in[2]),
                 shuffle<zipped_lane<lanes, lanes, Part / 2>>(in[1], in[3]));
         }
+    }
+
+  private:
+    /// Shuffles within 16 bytes are the cheap ones.
+    static constexpr int group = 16 / sizeof(Bits);
+
+    template <auto Pick> static TENFOLD_FUSED reg shuffle(reg a, reg b) {
+        return shuffled<Pick>(a, b, std::make_integer_sequence<int, lanes>{});
     }
 
     /// Swaps the off-diagonal blocks of each size in turn, down to the groups.
@@ -196,6 +195,40 @@ template <lane_type Bits, int Bytes = register_bytes> struct mover {
     }
 };
 
+/// Column K of N rows of Count elements.
+template <int Count, int K, class T, int N, int... R>
+TENFOLD_FUSED void load_column(pack_of<T, N, R...>& to, const T* from) {
+    using bits = bits_of_size<sizeof(T)>;
+    ((to.part[R] =
+          xsimd::bitwise_cast<T>(from_builtin<bits>(mover<bits>::template load_column<Count, K>(
+              reinterpret_cast<const bits*>(from) + R * Count * register_lanes<T>)))),
+     ...);
+}
+
+/// Part K of the N rows that these columns make, as they lie in memory.
+template <int K, index_t Count, class T, int N, int... R>
+TENFOLD_FUSED pack<T, N> part_of_rows(const array<pack_of<T, N, R...>, Count>& columns) {
+    using bits = bits_of_size<sizeof(T)>;
+    const auto part = [&]<int Register>() TENFOLD_FUSED_LAMBDA {
+        const auto column = [&](index_t c) TENFOLD_FUSED_LAMBDA {
+            return to_builtin(
+                xsimd::bitwise_cast<bits>(columns[least(c, Count - 1)].part[Register / Count]));
+        };
+        typename mover<bits>::reg in[]{column(0), column(1), column(2), column(3)};
+        return xsimd::bitwise_cast<T>(
+            from_builtin<bits>(mover<bits>::template pick_part<Count, Register % Count>(in)));
+    };
+    pack<T, N> result;
+    ((result.part[R] = part.template operator()<K* int{sizeof...(R)} + R>()), ...);
+    return result;
+}
+
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
 
+#else
+namespace tenfold::detail::inline TENFOLD_ABI::simd {
+// These only let a kernel name the functions.
+template <int Count, int K> void load_column() = delete;
+template <int K> void part_of_rows() = delete;
+} // namespace tenfold::detail::inline TENFOLD_ABI::simd
 #endif

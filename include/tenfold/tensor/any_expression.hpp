@@ -7,7 +7,7 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 template <class Memory, node X> class sealed_tree final : public sealed_values<value_t<X>> {
-    static constexpr bool may_be_line = std::same_as<Memory, host_memory> && cpu::may_be_line<X>;
+    static constexpr bool may_be_light = std::same_as<Memory, host_memory> && cpu::may_be_light<X>;
 
   public:
     template <node From>
@@ -18,10 +18,11 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
         for_each_node<node_kind::sealed>(
             tree_, [&](const auto& input) { *next++ = const_cast<sealed_pointer*>(&input.body); });
         if constexpr (census_of<X>.sealed > 0) adopt_inputs(*this, {inputs_.begin(), next});
-        if constexpr (may_be_line)
-            if (const index_t length = cpu::line_length(tree_, nullptr);
-                length <= cpu::direct_line && length * this->depth <= cpu::unfused_elements)
-                this->line_length = length;
+        if constexpr (may_be_light)
+            if (const index_t own =
+                    most(cpu::weight_under(tree_), cpu::stored_weight<value_t<X>>(tree_.size()));
+                own / 8 <= cpu::budget.small_elements / this->depth && !tree_.empty())
+                this->weight = own;
     }
     constexpr ~sealed_tree() override {} // NOLINT(modernize-use-equals-default): for g++ 12
 
@@ -33,9 +34,9 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
         return default_policy<Memory>.describe_sealed(into, tree_);
     }
 
-    const void* run_as_line([[maybe_unused]] cpu::line_runner& runner) const override {
-        if constexpr (may_be_line) return runner.values_of<step_cuts<>>(tree_);
-        else return nullptr;
+    cpu::light_result run_light([[maybe_unused]] const cpu::light_context& context) const override {
+        if constexpr (may_be_light) return cpu::result_of<true, step_cuts<>>(context, tree_);
+        else return {};
     }
 
     constexpr void compute([[maybe_unused]] value_t<X>* to) const override {

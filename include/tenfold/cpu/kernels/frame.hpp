@@ -19,11 +19,11 @@ template <class Spread> struct row_opener {
     const stream* streams;
     open_stream* opened;
     Spread& spread;
-    index_t row;
+    index_t row, plane;
 
     template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED int load() const {
-        const T* first =
-            static_cast<const T*>(streams[Operand].data) + row * streams[Operand].pitch;
+        const T* first = static_cast<const T*>(streams[Operand].data) +
+                         row * streams[Operand].pitch + plane * streams[Operand].plane_pitch;
         if constexpr (Spread::lanes > 1 && !UsuallyConstant)
             if (streams[Operand].step == 0) [[unlikely]]
                 first = simd::repeat<Spread::lanes>(spread.of[Operand].begin(), first);
@@ -78,9 +78,10 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
 
     /// Prepares a loop along a row. An operand that is constant there is read from copies of its
     /// value, so that the loop has no branch for it.
-    TENFOLD_FUSED void open_row(index_t row, spread_values<Stage, Widths>& spread) {
+    TENFOLD_FUSED void open_row(index_t row, spread_values<Stage, Widths>& spread,
+                                index_t plane = 0) {
         stage.formula.template run<0>(row_opener<spread_values<Stage, Widths>>{
-            streams_.begin(), opened_.begin(), spread, row});
+            streams_.begin(), opened_.begin(), spread, row, plane});
     }
     template <class Width, bool Partial>
     TENFOLD_FUSED auto in_row(index_t row, index_t column) const {

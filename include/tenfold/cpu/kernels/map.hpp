@@ -66,13 +66,6 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void small_map_kernel(cons
     }
 }
 
-/// The same for one element, to be inlined. Only a slow op has other bits on packs.
-template <class Stage> TENFOLD_FLAT inline void single_kernel(const block& b) {
-    *static_cast<typename Stage::type*>(b.output) =
-        static_cast<const Stage*>(b.code)->formula.template run<0>(
-            lanes_at<simd::one_lane, false>{b.inputs, 0, 0});
-}
-
 template <class... Formulas> using tie_stage = map_stage<call<bool, tuple_fn, Formulas...>>;
 
 /// outputs[k][r, c] = formula k [r, c]. The streams of the outputs follow those of the inputs.

@@ -3,8 +3,9 @@
 
 #include <tenfold/cpu/kernels/map.hpp>
 #include <tenfold/cpu/kernels/reduce_across.hpp>
+#include <tenfold/cpu/kernels/reduce_along.hpp>
 #include <tenfold/cpu/kernels/scan.hpp>
-#include <tenfold/cpu/kernels/siblings.hpp>
+#include <tenfold/cpu/kernels/short_rows.hpp>
 #include <tenfold/cpu/runtime.hpp>
 #include <tenfold/plan/describe.hpp>
 
@@ -16,8 +17,17 @@ template <class Indices, class T> inline constexpr bool is_copy<looked_up<Indice
 
 struct backend;
 
+/// The length of a stage's rows if it has a kernel for that, else 0.
+template <class Stage, class Extents> constexpr int short_row_of() {
+    if constexpr (Extents::rank >= 2 && Stage::kind != stage_kind::join)
+        if constexpr (constexpr index_t columns = Extents::statics[Extents::rank - 1];
+                      has_short_rows<Stage, columns>)
+            return columns;
+    return 0;
+}
+
 /// With Total, the stage keeps no axis for lanes to run across.
-template <class Stage, bool Total, bool Indirect, bool Padded, class Joint>
+template <class Stage, bool Total, int ShortRow = 0, bool Indirect = false, bool Padded = false>
 inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
@@ -36,6 +46,10 @@ inline constexpr stage_kernels kernels = [] {
         result.is_busy = decltype(Stage::formula)::holds.costly;
         result.widest = decltype(Stage::formula)::types.widest;
         result.copies = Stage::kind == stage_kind::map && is_copy<decltype(Stage::formula)>;
+        if constexpr (ShortRow > 0 && !Total) {
+            result.short_rows = short_rows_kernel<Stage, ShortRow>;
+            result.static_columns = ShortRow;
+        }
         if constexpr (Indirect) {
             result.pack_indirect = pack_indirect;
             result.check_indices = check_indices;
@@ -44,7 +58,6 @@ inline constexpr stage_kernels kernels = [] {
             result.plan_peeling = plan_peeling;
             result.run_boxes = run_peeled;
         }
-        if constexpr (!std::is_void_v<Joint>) result.siblings = &Joint::value;
         if constexpr (Stage::kind == stage_kind::reduce) {
             result.is_busy = result.is_busy || Stage::reducer_type::is_busy;
             result.along = reduce_along_kernel<Stage>;
@@ -87,15 +100,14 @@ template <class N> inline constexpr bool may_be_padded = false;
 template <node N> inline constexpr bool may_be_padded<N> = census_of<N>.has(node_kind::pad);
 
 struct backend {
-    template <class T> static const element_info* element() { return &routines<movable_t<T>>; }
-    template <class Stage, class Cuts, class N> static const stage_info* stage() {
+    template <class T> static const element_routines* element() { return &routines<movable_t<T>>; }
+    template <class Stage, class N> static constexpr const stage_kernels* stage() {
         constexpr bool is_total = [] {
             if constexpr (Stage::reduces) return N::is_total;
             else if constexpr (Stage::kind == stage_kind::scan) return rank_v<N> <= 1;
             else return false;
         }();
-        return &kernels<Stage, is_total, may_be_indirect<N>, may_be_padded<N>,
-                        typename joint_kernel<decltype(siblings_of<Stage, Cuts, N>())>::type>;
+        return &kernels<Stage, is_total, 0, may_be_indirect<N>, may_be_padded<N>>;
     }
 };
 

@@ -8,19 +8,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// The states of the results of one block.
-struct block_states {
-    const element_info* state;
-    index_t count;
-
-    index_t bytes() const { return count * state->size; }
-};
-inline block_states states_of_block(const stage& s, bool is_across, index_t results) {
-    const stage_kernels& kernels = kernels_of(s);
-    if (is_across) return {kernels.across_state, divide_up(results, kernels.lanes)};
-    return {kernels.along_state, results};
-}
-
 class block_cutter {
   public:
     block_cutter(graph& whole, int id, blocking& into, binding* bindings)
@@ -258,7 +245,7 @@ class block_cutter {
         if (!spans_blocks && !spans_bands) return;
 
         if (!b_.is_across && !b_.is_flat) b_.rows = least(b_.rows, carried_rows);
-        auto [state, count] = states_of_block(s_, b_.is_across, b_.results());
+        auto [state, count] = states_of_block(kernels_of(s_), b_.is_across, b_.results());
         if (spans_tiles()) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)

@@ -12,8 +12,13 @@ class loop_chooser {
 
     void run() {
         b_.is_flat = b_.is_across = false;
+        b_.column_loop = 0;
+        b_.row_loop = 1;
+        b_.run = kernels_of(s_).short_rows;
+        if (has_short_rows()) return;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
+        b_.run = b_.is_across ? kernels_of(s_).across : kernels_of(s_).along;
     }
 
   private:
@@ -23,6 +28,17 @@ class loop_chooser {
 
     bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
     index_t short_row() const { return cpu::short_row(lanes_); }
+
+    bool has_short_rows() const {
+        const stage_kernels& kernels = kernels_of(s_);
+        return s_.extent[0] == kernels.static_columns && s_.extent[1] >= 4 * lanes_ &&
+               s_.split_loop != 0 &&
+               (!s_.reduces() || (is_reduced(0) && !is_reduced(1) && s_.count == s_.extent[0])) &&
+               std::all_of(s_.first, &s_.position(), [&](const operand& o) {
+                   return o.is_affine() &&
+                          kernels.is_short_row(o.stride[1], o.stride[0], &o == &s_.output());
+               });
+    }
 
     /// The innermost loop that is long enough to run lanes along, or else the longest.
     template <class F> int first_long_loop(F is_long) const {
@@ -34,16 +50,25 @@ class loop_chooser {
         return longest;
     }
 
+    /// Whether many rows of middling length are better joined too, because that packs nothing more
+    /// than one repeated row.
+    bool joins_freely() const {
+        if (s_.extent[1] <= most_short_rows || s_.extent[0] >= middling_row) return false;
+        return std::all_of(s_.first, &s_.position(), [&](const operand& o) {
+            const index_t pitch = o.stride[1], step = o.stride[0];
+            return o.is_affine() &&
+                   (pitch == 0 || pitch == step * s_.extent[0] || step == -1 || step == 2);
+        });
+    }
+
     void choose_map_loops() {
         const operand& output = s_.output();
         const index_t plane = s_.extent[0] * s_.extent[1];
         const auto is_one_run = [&](const operand& o) {
             return o.stride[1] == o.stride[0] * s_.extent[0];
         };
-        b_.column_loop = 0;
-        b_.row_loop = 1;
-        b_.is_flat = s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() &&
-                     joins_freely(s_, s_.extent[1], s_.extent[0], 1, 0);
+        b_.is_flat =
+            s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() && joins_freely();
         if (b_.is_flat) return;
         if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
             (plane >= short_row() || s_.loops == 2)) {

@@ -10,16 +10,16 @@ inline const stage_kernels& kernels_of(const stage& s) {
     return *static_cast<const stage_kernels*>(s.info);
 }
 
-/// Whether many rows of middling length are better joined too, because that packs nothing more
-/// than one repeated row. The strides of the rows and the columns have the given numbers.
-inline bool joins_freely(const stage& s, index_t rows, index_t columns, int down, int along) {
-    if (rows <= most_short_rows || columns >= middling_row) return false;
-    for (const operand* o = s.first; o != &s.position(); ++o) {
-        const index_t pitch = o->stride[down], step = o->stride[along];
-        if (!o->is_affine() || (pitch != 0 && pitch != step * columns && step != -1 && step != 2))
-            return false;
-    }
-    return true;
+/// The states of the results of one block.
+struct block_states {
+    const element_info* state;
+    index_t count;
+
+    index_t bytes() const { return count * state->size; }
+};
+inline block_states states_of_block(const stage_kernels& kernels, bool is_across, index_t results) {
+    if (is_across) return {kernels.across_state, divide_up(results, kernels.lanes)};
+    return {kernels.along_state, results};
 }
 
 /// How a kernel reaches one operand.
@@ -49,18 +49,9 @@ struct cursor_state {
     scan_part part;        ///< if it is a scan in parts
 };
 
-/// Which kernel runs a stage.
-struct kernel_choice {
+struct blocking {
+    kernel run;
     bool is_across;
-    int runs_with;   ///< the first of the siblings that run in one loop, or none
-    int siblings_of; ///< for that first one, their reader
-
-    kernel own_kernel(const stage& s) const {
-        return is_across ? kernels_of(s).across : kernels_of(s).along;
-    }
-};
-
-struct blocking : kernel_choice {
     int column_loop, row_loop;
     index_t columns, rows; ///< of a full block
     index_t tile_pitch;    ///< between the rows of a packed operand

@@ -73,7 +73,7 @@ class cursor {
     void launch() const {
         if (b_.is_packing_only) return pack_into_output();
         if (b_.part_loop != none && s_.scans()) return launch_in_part();
-        b_.own_kernel(s_)(now_.given);
+        b_.run(now_.given);
         if (b_.has_packed_output && (now_.given.is_last || s_.scans())) unpack_outputs();
     }
 

@@ -1,7 +1,8 @@
 // A CPU schedule in words.
 #pragma once
 
-#include <tenfold/cpu/runtime/in_turn.hpp>
+#include <tenfold/cpu/runtime/light_stage.hpp>
+#include <tenfold/cpu/runtime/schedule.hpp>
 #include <tenfold/plan/passes/explain.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -11,19 +12,18 @@ inline std::string lanes_text(int lanes) {
                      : "plain scalar code";
 }
 
-inline std::string choice_text(const graph& g, int id, const kernel_choice& choice) {
-    std::string text;
-    if (g[id].reduces())
-        text = choice.is_across ? " across the results" : " along the reduced axis";
-    if (g[id].scans()) text = choice.is_across ? " across the scans" : " along the scanned axis";
-    if (choice.runs_with == none || choice.runs_with == id) return text;
-    return concatenate(text, ", in the loop of stage ", stage_number(g, choice.runs_with));
+inline const char* direction_text(const stage& s, bool is_across) {
+    if (s.reduces()) return is_across ? " across the results" : " along the reduced axis";
+    if (s.scans()) return is_across ? " across the scans" : " along the scanned axis";
+    return "";
 }
 
 inline std::string kernel_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     const blocking& b = p.blockings[id];
-    std::string text = lanes_text(kernels_of(s).lanes) + choice_text(p.g, id, b);
+    std::string text = lanes_text(kernels_of(s).lanes) + direction_text(s, b.is_across);
+    if (b.run == kernels_of(s).short_rows)
+        return lanes_text(kernels_of(s).lanes) + " down the columns of short rows";
     if (b.is_flat) text += " over joined rows";
     int packed = 0;
     for (int k = 0; k < s.inputs_and_outputs(); ++k)
@@ -58,82 +58,64 @@ inline std::string work_text(const schedule& p, int id) {
     return concatenate(counted(pieces, "piece"), ", each an elementwise loop of its own");
 }
 
-inline std::string block_text(index_t rows, index_t columns, int lanes) {
-    return concatenate(rows == 1 ? "one contiguous loop" : counted(rows, "contiguous row"), " of ",
-                       columns, "; ", lanes_text(lanes));
-}
-
-inline explanation explain_graph(graph& g, int threads) {
-    explanation result;
-    result.threads = threads;
-    result.vectorized = true;
-    std::string lines;
-    const auto add_stage = [&](const graph& within, int id, const std::string& heading,
-                               const std::string& placement, const std::string& work) {
-        ++result.stages;
-        result.vectorized = result.vectorized && is_vectorized(within, within[id]);
-        lines += concatenate(heading, "\n  ", placement, "\n  ", work, "\n");
-    };
-    const auto add_costs = [&](const graph& planned) {
-        result.scratch_bytes += planned.shared_bytes + threads * planned.scratch_bytes;
-        result.copies_for_overlap = planned.copies_for_overlap;
-    };
-    if (const turn* const turns = find_turns(g, threads == 1)) {
-        const auto add_whole = [&](int id, const std::string& work) {
-            add_stage(g, id, stage_heading(g, id), destination_text(g[id]), work);
-            if (!g[id].is_result)
-                result.scratch_bytes += static_cast<index_t>(g[id].result_bytes(g[id].shape));
-        };
-        for_each_in_turn(
-            g, turns,
-            [&](int id) {
-                const turn& t = turns[id];
-                add_whole(id, block_text(t.rows, t.columns, kernels_of(g[id]).lanes) +
-                                  choice_text(g, id, t) + (t.descends ? ", from the end" : ""));
-                if (t.is_across)
-                    result.scratch_bytes += states_of_block(g[id], true, t.columns).bytes();
-            },
-            [&](int id, graph& alone) {
-                const schedule p = plan(alone);
-                add_whole(id, work_text(p, 0));
-                add_costs(alone);
-                if (alone.copies_for_overlap)
-                    add_stage(alone, 1,
-                              concatenate("stage ", result.stages + 1, ": copy, forced by overlap"),
-                              "writes the result", work_text(p, 1));
-            });
-    } else {
-        const schedule p = plan(g);
-        add_costs(g);
-        for (int id = 0; id < g.stage_count; ++id) {
-            if (g[id].group == none) continue;
-            result.fused_stages += g[id].lives_in_tile ? 1 : 0;
-            add_stage(g, id, stage_heading(g, id), stage_placement(g, id), work_text(p, id));
-        }
-    }
-    result.text = concatenate(
-        counted(result.stages, "stage"), ", ", counted(result.scratch_bytes, "byte"), " of scratch",
-        threads > 1 ? concatenate(", ", threads, " threads") : "", "\n", lines);
-    return result;
-}
-
-inline void add_unplanned_stage(explanation& to, const char* route, const std::string& work,
-                                int lanes) {
-    to.vectorized = (to.stages == 0 || to.vectorized) && lanes > 1;
-    const std::string earlier = to.text.substr(to.text.find('\n') + 1);
+/// Adds a stage, and renews the first line.
+inline void add_stage_text(explanation& to, const std::string& heading,
+                           const std::string& placement, const std::string& work,
+                           bool is_vectorized) {
+    to.vectorized = (to.stages == 0 || to.vectorized) && is_vectorized;
     ++to.stages;
+    const std::string earlier = to.text.substr(to.text.find('\n') + 1);
     to.text =
         concatenate(counted(to.stages, "stage"), ", ", counted(to.scratch_bytes, "byte"),
-                    " of scratch, ", route, "\n", earlier, "stage ", to.stages, ": ", work, "\n");
+                    " of scratch", to.threads > 1 ? concatenate(", ", to.threads, " threads") : "",
+                    "\n", earlier, heading, "\n  ", placement, "\n  ", work, "\n");
 }
 
-inline void note_call(explanation& to, index_t length, call_note note) {
-    to.scratch_bytes += note.scratch_bytes;
-    add_unplanned_stage(
-        to, "direct",
-        concatenate(note.reduction != nullptr ? note.reduction : "elementwise",
-                    length == 1 ? ", of one number" : ", in " + block_text(1, length, note.lanes)),
-        note.lanes);
+inline void explain_graph(explanation& to, graph& g, int threads) {
+    const schedule p = plan(g);
+    g.earlier_stages = to.stages;
+    to.threads = most(to.threads, threads);
+    to.scratch_bytes += g.shared_bytes + threads * g.scratch_bytes;
+    to.copies_for_overlap = to.copies_for_overlap || g.copies_for_overlap;
+    for (int id = 0; id < g.stage_count; ++id) {
+        if (g[id].group == none) continue;
+        to.fused_stages += g[id].lives_in_tile ? 1 : 0;
+        add_stage_text(to, stage_heading(g, id), stage_placement(g, id), work_text(p, id),
+                       is_vectorized(g, g[id]));
+    }
+}
+
+inline void note_stage(explanation& to, const light_stage& s, const light_loops& loops,
+                       index_t scratch_bytes) {
+    arena memory;
+    graph g{memory};
+    g.earlier_stages = to.stages;
+    stage& described = g[add_to_graph(g, s, s.code, {s.shape, s.info.rank}).stage];
+    described.readers = 1;
+    described.is_result = s.info.copier != nullptr || s.info.code_bytes == 0;
+    to.scratch_bytes +=
+        scratch_bytes +
+        (described.is_result ? 0 : static_cast<index_t>(described.result_bytes(described.shape)));
+    to.copies_for_overlap = to.copies_for_overlap || loops.may_overlap;
+    const bool is_scalar =
+        loops.is_small && s.info.small_elements[static_cast<int>(loops.way)] != small_elements;
+    const int lanes = is_scalar ? 1 : s.info.kernels->lanes;
+    std::string counts = concatenate(loops.count[0]);
+    for (const index_t count :
+         {loops.count[1], loops.count[2], loops.elements / product(loops.count)})
+        if (count > 1) counts = concatenate(count, " x ", counts);
+    add_stage_text(
+        to, stage_heading(g, 0),
+        destination_text(described) +
+            (loops.may_overlap ? ", through a copy that overlap forces" : ""),
+        concatenate("light loops ", counts, "; ", lanes_text(lanes),
+                    is_scalar ? "" : direction_text(described, loops.way == direction::across)),
+        lanes > 1);
+}
+
+inline void note_unrolled(explanation& to) {
+    add_stage_text(to, "stage 1: small and static", "writes the result",
+                   "light; unrolled, for the compiler to vectorise", false);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -2,6 +2,7 @@
 // its own.
 #pragma once
 
+#include <tenfold/cpu/runtime/light_stage.hpp>
 #include <tenfold/cpu/runtime/run.hpp>
 #include <tenfold/plan/passes/pieces.hpp>
 
@@ -27,21 +28,25 @@ inline bool find_columns(const graph& g, const stage& s, column_list& starts) {
     return fits;
 }
 
+/// Runs a box of a piece, unless it gets no scratch and need not run.
+[[gnu::noinline]] inline bool try_piece(const workplace& p, const stage& piece, const box& b,
+                                        const operand& output, bool must_run) {
+    stack_arena<piece_stack_bytes> memory;
+    graph part{memory};
+    isolate(part, piece, b.origin, b.shape, output, [&](const operand& o) { return p.base_of(o); });
+    if (try_in_place(part[0], memory)) return true;
+    const schedule planned = plan(part);
+    if (!must_run && !memory.secure(workplace::bytes_for(part))) return false;
+    run(planned);
+    return true;
+}
+
 /// Runs a box of a piece. Other pieces may be written by now, so a failed allocation must not end
 /// the join: the box goes in halves then, until those need no more than the stack.
 inline void run_piece(const workplace& p, const stage& piece, box& b, operand& output) {
     const auto axis = static_cast<int>(
         std::max_element(b.shape.begin(), b.shape.begin() + piece.rank) - b.shape.begin());
-    bool has_run = true;
-    with_own_graph([&](graph& part) {
-        isolate(part, piece, b.origin, b.shape, output,
-                [&](const operand& o) { return p.base_of(o); });
-        if (const turn* const turns = find_turns(part)) return run_in_turn(part, turns);
-        const schedule planned = plan(part);
-        has_run = b.shape[axis] == 1 || part.memory.secure(workplace::bytes_for(part));
-        if (has_run) run(planned);
-    });
-    if (has_run) return;
+    if (try_piece(p, piece, b, output, b.shape[axis] == 1)) return;
     const index_t whole = b.shape[axis], half = whole / 2, step = output.stride[axis];
     b.shape[axis] = half;
     run_piece(p, piece, b, output);

@@ -1,7 +1,6 @@
 // Runs the tasks of a schedule, or portions of them, on the calling thread.
 #pragma once
 
-#include <tenfold/cpu/runtime/in_turn.hpp>
 #include <tenfold/cpu/runtime/tile_runner.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -14,18 +13,9 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
     const blocking& b = w.blockings[id];
     if (s.runs_in_boxes()) return kernels_of(s).run_boxes(w, id, tile, range);
     if (!b.is_one_block) return tile_runner(w, id, tile, range).run();
-    const auto go_to_tile = [&](int member) {
-        if (follows && w.blockings[member].stepped_loop != none) cursor(w, member).step();
-        else tile_runner(w, member, tile, range).aim();
-    };
-    if (b.runs_with == none) {
-        go_to_tile(id);
-        cursor(w, id).launch();
-    } else if (b.runs_with == id) {
-        for (int member = id; member < b.siblings_of; ++member)
-            if (w.blockings[member].runs_with == id) go_to_tile(member);
-        run_siblings(w.g[b.siblings_of], [&](int member) { return &w.blocks[member].given; });
-    }
+    if (follows && b.stepped_loop != none) cursor(w, id).step();
+    else tile_runner(w, id, tile, range).aim();
+    cursor(w, id).launch();
 }
 
 /// Runs a task, or a portion of it. The portion's loop is numbered as in the task's last stage.
@@ -117,19 +107,6 @@ inline void finish_stores(const schedule& p) {
     finish_stores(p);
 }
 
-[[gnu::noinline]] inline void run_in_turn(const graph& g, const turn* turns) {
-    const auto call = [&](int id) {
-        if (const turn& t = turns[id]; t.descends) run_descending(g[id], *t.given, g.memory);
-        else if (t.runs_with == none) t.own_kernel(g[id])(*t.given);
-        else if (t.runs_with == id)
-            run_siblings(g[t.siblings_of], [&](int member) { return turns[member].given; });
-    };
-    for_each_in_turn(g, turns, call, [](int, graph& alone) { run(plan(alone)); });
-}
-
-[[gnu::noinline]] inline void plan_and_run(graph& g) {
-    if (const turn* const turns = find_turns(g)) run_in_turn(g, turns);
-    else run(plan(g));
-}
+[[gnu::noinline]] inline void plan_and_run(graph& g) { run(plan(g)); }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -67,7 +67,8 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     for (int member = s.first_member; member <= task; ++member) {
         if (!reduces_in_task(g, member, task)) continue;
         blocking& own = p.blockings[member];
-        const auto [state, count] = states_of_block(g[member], own.is_across, own.results());
+        const auto [state, count] =
+            states_of_block(kernels_of(g[member]), own.is_across, own.results());
         if (own.states_at == none) own.states_at = g.reserve(state, count, g.period_of(s.group));
         own.totals_at = g.reserve(state, count, g.period_of(s.group), pool::shared);
     }
@@ -102,7 +103,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
         if (const auto peel = kernels_of(g[s]).plan_peeling) peel(g, s);
     build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
-        p.blockings[s].part_loop = p.blockings[s].runs_with = none;
+        p.blockings[s].part_loop = none;
         p.blockings[s].may_stop = false;
         if (g[s].group == none || g[s].runs_in_boxes()) continue;
         block_cutter(g, s, p.blockings[s], p.bindings_of(g[s])).run();
@@ -114,8 +115,6 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
         if (kernels_of(g[s]).finish_scan != nullptr && g[s].count >= 2 * part_elements &&
             g[s].tile_loops == 0)
             choose_scan_parts(p, s);
-        if (const sibling_kernel* const joint = kernels_of(g[s]).siblings)
-            joint->plan(g, p.blockings, p.bindings, s);
     }
     return p;
 }

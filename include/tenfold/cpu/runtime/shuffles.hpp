@@ -138,8 +138,8 @@ template <simd::lane_type Bits> index_t pack_firsts(Bits* to, const Bits* from, 
     for (index_t r = 0; r < area.rows; ++r, to += area.tile_pitch, from += area.pitch)
         for (index_t c = 0; c < last + mover::lanes; c += mover::lanes) {
             const index_t at = least(c, last); // steps back to fit
-            mover::store(to + at, area.step == 3 ? mover::template load_firsts<3>(from + 3 * at)
-                                                 : mover::template load_firsts<4>(from + 4 * at));
+            mover::store(to + at, area.step == 3 ? mover::template load_column<3>(from + 3 * at)
+                                                 : mover::template load_column<4>(from + 4 * at));
         }
     return last + mover::lanes;
 }

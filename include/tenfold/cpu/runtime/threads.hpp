@@ -121,9 +121,6 @@ inline int threads_for(team_size team, const graph& g) {
 inline void plan_and_run(graph& g, team_size team) {
     const int threads = threads_for(team, g);
     if (threads == 1) plan_and_run(g);
-    else if (const turn* const turns = find_turns(g, false))
-        for_each_in_turn(
-            g, turns, [](int) {}, [&](int, graph& alone) { run_on_threads(plan(alone), threads); });
     else run_on_threads(plan(g), threads);
 }
 

@@ -22,7 +22,7 @@ inline std::string box_text(const stage& s, const loop_dims& box) {
 
 /// Stages are numbered from 1, leaving out those that do not run.
 inline int stage_number(const graph& g, int id) {
-    int number = 0;
+    int number = g.earlier_stages;
     for (int s = 0; s <= id; ++s) number += g[s].runs() ? 1 : 0;
     return number;
 }

@@ -49,9 +49,7 @@ inline void write_to(stage& s, operand& output, const operand& destination, shap
     for (int k = 0, next = 0; k < s.rank; ++k) {
         if (contains(s.dropped(), k) || s.shape[k] == 1) continue;
         while (shape.extents[shape.rank - 1 - next] == 1) ++next;
-        if (destination.stride[next] == 0)
-            fail<value_error>("assign: positions along axis ", shape.rank - 1 - next,
-                              " of the destination share one element");
+        if (destination.stride[next] == 0) refuse_shared_elements(shape.rank - 1 - next);
         output.stride[k] = destination.stride[next++];
     }
 }

@@ -1,0 +1,135 @@
+// Starts one stage of the light way: in the caller if it is a vector or is static, else by a call.
+#pragma once
+
+#include <tenfold/cpu/kernels/small.hpp>
+#include <tenfold/cpu/kernels/table.hpp>
+#include <tenfold/cpu/light/loops.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+template <int Rank> TENFOLD_INLINE void copy_operand(light_operand& to, const light_operand& from) {
+    to.data = from.data, to.element = from.element, to.stage = from.stage;
+    for_each_index(constant<Rank>{},
+                   [&](int k) TENFOLD_ALWAYS_INLINE { to.stride[k] = from.stride[k]; });
+}
+
+/// What the types around a stage say of it.
+struct stage_form {
+    int rank;
+    bool is_result;
+    bool is_total;  ///< it reduces or scans, and keeps no axis
+    bool is_static; ///< it is all of a formula, and its shape is static
+    int short_row;
+};
+
+/// A stage while the compiler still sees its scalars, and which of its operands are the same.
+template <class Stage, stage_form Form> class typed_stage {
+    static constexpr bool is_map = Stage::kind == stage_kind::map;
+    static constexpr int rank = Form.rank, inputs = decltype(Stage::formula)::operands;
+    /// A slow op has other bits on single values, and is not worth compiling again.
+    static constexpr bool has_small_kernel = !decltype(Stage::formula)::holds.slow;
+    static constexpr bool is_vector =
+        has_small_kernel && rank <= 1 && Stage::kind != stage_kind::scan;
+
+    static constexpr light_info info = [] {
+        light_info result{&kernels<Stage, Form.is_total, Form.short_row>,
+                          nullptr,
+                          nullptr,
+                          {},
+                          rank,
+                          inputs,
+                          sizeof(Stage)};
+        if constexpr (Form.is_result)
+            result.copier = backend::stage<map_stage<read<typename Stage::type>>, void>();
+        // Beside an inline loop over a vector, it serves only for overlap.
+        if constexpr (has_small_kernel && (!is_vector || (is_map && Form.is_result && rank > 0))) {
+            result.small_kernel = small_kernel<Stage, !is_vector, Form.is_total>;
+            for (const direction way : {direction::scalar, direction::along, direction::across})
+                result.small_elements[static_cast<int>(way)] =
+                    narrow_width_t<Stage>::lanes == 1           ? small_elements
+                    : way == direction::scalar                  ? scalar_elements
+                    : !is_vector && has_small_lanes<Stage>(way) ? small_elements
+                                                                : few_elements;
+        }
+        return result;
+    }();
+
+  public:
+    static constexpr bool runs_inline = is_vector || (has_small_kernel && Form.is_static);
+
+    Stage code;
+    array<light_operand, inputs + 1> operands;
+    dims<rank> shape;
+    axis_set reduced = 0;
+    const char* name = nullptr;
+
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing would outlast a short stage
+    TENFOLD_INLINE typed_stage(const Stage& lowered, const dims<rank>& loops)
+        : code(lowered), shape(loops) {}
+
+    /// Copies only what is set, which the original then need not keep in memory.
+    TENFOLD_INLINE typed_stage(const typed_stage& s) : typed_stage(s.code, s.shape) {
+        reduced = s.reduced, name = s.name;
+        for_each_index(constant<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
+            copy_operand<most(rank, 1)>(operands[j], s.operands[j]);
+        });
+    }
+    typed_stage& operator=(const typed_stage&) = delete;
+    ~typed_stage() = default;
+
+    TENFOLD_INLINE light_stage erased() {
+        return {info, &code, operands.begin(), shape.begin(), reduced, name};
+    }
+
+    /// Returns whether it has run.
+    TENFOLD_INLINE bool try_inline(const action& how) {
+        if (!how.runs() || (is_map && !how.team.is_one(product(shape)))) return false;
+        if constexpr (is_vector) {
+            return try_vector(product(shape), std::make_integer_sequence<int, inputs>{});
+        } else {
+            light_loops loops;
+            loop_picker<!is_map, constant<rank>, constant<inputs>>(erased(), {}, {}, loops).run();
+            if (!loops.is_small || loops.may_overlap || loops.outer != 0) return false;
+            // Else g++ warns of the lanes that a small tensor would overrun on paths that it never
+            // takes.
+            for_each_index(constant<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
+                __asm__("" : "+r"(operands[j].data));
+            });
+            run_inline(loops);
+            return true;
+        }
+    }
+
+  private:
+    TENFOLD_INLINE void run_inline(const kernel_loops& loops) const {
+        run_small<Stage, rank != 0, Form.is_total>(code, operands.begin(), loops);
+    }
+
+    /// The large kernel takes a long vector, but for a map that is aligned already.
+    template <int... Js>
+    TENFOLD_INLINE bool try_vector(index_t size, std::integer_sequence<int, Js...>) const {
+        const light_operand& output = operands[inputs];
+        const bool is_contiguous =
+            static_cast<std::uint64_t>((operands[Js].stride[0] | ... | 0)) <= 1 &&
+            (!is_map || output.stride[0] == 1);
+        const bool has_lanes = has_small_lanes<Stage>(direction::along) && is_contiguous &&
+                               size >= (is_map ? shortest_row : shortest_reduced_row);
+        index_t longest = has_lanes       ? aligned_columns
+                          : is_contiguous ? few_elements
+                                          : scalar_elements;
+        if (is_map && size > longest && has_lanes &&
+            address_of(output.data) % simd::cache_line == 0)
+            longest = light_elements;
+        if (size == 0 || size > longest) return false;
+        if constexpr (Form.is_result && is_map && rank > 0) {
+            [[maybe_unused]] const byte_range written = reach(output, constant<1>{}, &size);
+            if (output.stride[0] == 0 && size > 1) return false;
+            if ((reads_too_late(operands[Js], output, written, constant<1>{}, &size, true) || ...))
+                return false;
+        }
+        run_inline({{size, 1, 1}, {}, has_lanes ? direction::along : direction::scalar});
+        return true;
+    }
+};
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

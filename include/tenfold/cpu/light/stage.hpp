@@ -1,0 +1,107 @@
+// A stage on the light way: its kernels, where its operands lie, and the loops that are chosen for
+// it.
+#pragma once
+
+#include <tenfold/cpu/runtime.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Elements in memory. Only the strides of the stage's axes are set. As in a graph, those are
+/// numbered from the last, and one of extent 1 has stride 0.
+struct light_operand {
+    const void* data;
+    const element_routines* element;
+    int stage; ///< none, or the stage of a graph whose result it is. Then `data` counts from 0
+    dims<max_rank> stride;
+};
+
+/// Where the lanes go: nowhere, along the innermost loop, or across the results of a reduction or a
+/// scan; or down the columns of short rows.
+enum class direction : std::uint8_t { scalar, along, across, down };
+
+/// The loops of a kernel: the innermost, which reduces or scans if any does; a second of its kind;
+/// and one over the results of those. Each has the strides of an axis.
+struct kernel_loops {
+    dims<3> count;
+    array<int, 3> axis;
+    direction way;
+};
+
+/// What the type of a stage says.
+struct light_info {
+    const stage_kernels* kernels;
+    const stage_info* copier; ///< of its result, if that is a destination
+    /// See kernels/small.hpp. A slow op has none.
+    void (*small_kernel)(const void* code, const light_operand* operands,
+                         const kernel_loops& loops);
+    array<index_t, 4> small_elements; ///< the most that are left to that, by direction
+    int rank, inputs;
+    std::size_t code_bytes;
+};
+
+struct light_stage {
+    const light_info& info;
+    const void* code;
+    light_operand* operands; ///< the inputs, then the output
+    const index_t* shape;    ///< this and `reduced` are in the user's order
+    axis_set reduced;        ///< or scanned
+    const char* name;        ///< as in a `stage`
+
+    light_operand& output() const { return operands[info.inputs]; }
+};
+
+/// All the loops of a stage.
+struct light_loops : kernel_loops {
+    dims<max_rank> extent; ///< by axis, once those that go on from each other are merged
+    index_t elements;
+    axis_set reduced;
+    axis_set outer; ///< the loops around the kernel
+    bool is_small;  ///< the small kernel is the quickest
+    bool may_overlap;
+};
+
+/// What is done with assignments: running them, or explaining them. It is a value, so a formula is
+/// compiled once for both, and for every policy.
+struct action {
+    void (*planned)(const action& self, graph& g);
+    team_size team{};
+    graph* adds_to = nullptr; ///< if set, the stages go there to be planned
+    // To explain.
+    explanation* into = nullptr;
+    void (*note)(explanation& to, const light_stage& s, const light_loops& loops,
+                 index_t scratch_bytes) = nullptr;
+
+    TENFOLD_INLINE bool runs() const { return adds_to == nullptr && into == nullptr; }
+};
+
+/// Runs a stage that needs more than one call of its small kernel.
+TENFOLD_ONCE void run_light(const action& how, const light_stage& s, light_loops& loops);
+
+/// Runs a stage with several outputs if it is one call of its kernel.
+TENFOLD_ONCE bool try_one_loop(const action& how, const light_stage& s, int outputs);
+
+/// Has the planner run the last stage, and repeat its result, of shape `own`, to fill a
+/// destination.
+TENFOLD_ONCE void plan_repeated(const action& how, const light_stage& s, shape_ref own,
+                                shape_ref shape, const index_t* strides);
+
+TENFOLD_ONCE void note_stage(explanation& to, const light_stage& s, const light_loops& loops,
+                             index_t scratch_bytes);
+TENFOLD_ONCE void note_unrolled(explanation& to);
+
+// What strides cannot express is copied to scratch. `stride` lists the operand's own from the last
+// axis, and is set to those of the copy, which is returned. With `reads`, it is filled too.
+struct copy_request {
+    arena& memory;
+    const element_routines& element;
+    const void* data;
+    index_t* stride;
+    shape_ref shape;
+    bool reads;
+};
+TENFOLD_ONCE const void* copy_positions(const copy_request& of);
+TENFOLD_ONCE const void* copy_reshaped(const copy_request& of, shape_ref from);
+TENFOLD_ONCE const void* copy_padded(const copy_request& of, shape_ref from, shape_ref start,
+                                     boundary ends);
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,277 @@
+// The light way runs the stages of a tree as it meets them, each as a whole. What the planner would
+// work out, the types have said: the rank, the stages and how they nest.
+#pragma once
+
+#include <tenfold/cpu/light/gather.hpp>
+#include <tenfold/cpu/light/launch.hpp>
+#include <tenfold/cpu/light/limits.hpp>
+
+#include <optional>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Where the result of a stage is: see `light_operand`.
+struct light_result {
+    const void* data;
+    int stage;
+};
+
+/// Sets an operand's strides, and zeros after them for the axes that it is broadcast along.
+template <class T, int Room, index_t Rank>
+TENFOLD_INLINE void set_strided(light_operand& o, light_result at,
+                                const array<index_t, Rank>& shape,
+                                const array<index_t, Rank>& strides) {
+    o.data = at.data;
+    o.element = backend::element<T>();
+    o.stage = at.stage;
+    for_each_index(constant<Room>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        o.stride[k] = k < Rank && shape[Rank - 1 - k] != 1 ? strides[Rank - 1 - k] : 0;
+    });
+}
+
+/// Spreads the strides of a reduction's result over the axes of its stage.
+template <int Rank> TENFOLD_INLINE void keep_axes(light_operand& output, axis_set reduced) {
+    for_each_index(constant<Rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        if (!contains(reduced, Rank - 1 - k)) return;
+        for_each_index(constant<Rank>{}, [&](int back) TENFOLD_ALWAYS_INLINE {
+            if (const int j = Rank - 1 - back; j >= k)
+                output.stride[j] = j > k ? output.stride[j - 1] : 0;
+        });
+    });
+}
+
+/// What the stages of one evaluation share. One stage needs neither `memory` nor `known`.
+struct light_context {
+    const action& how;
+    arena* memory = nullptr;
+    known_parts<light_result>* known = nullptr;
+};
+
+/// Walks the tree of one stage, in which no node has more than Room axes. With Shares, a stage that
+/// occurs again is not run again.
+template <bool Shares, int Room> struct light_walk : light_context {
+    // For find_operands.
+    template <node N> static TENFOLD_INLINE void set_elements(light_operand& o, const N& n) {
+        set_strided<value_t<N>, Room>(o, {n.first, none}, shape_of(n), n.strides);
+    }
+
+    template <node N> void set_generator(light_operand& o, const N& n) const {
+        set_strided<index_t, Room>(o, {nullptr, none}, shape_of(n), n.strides);
+        o.data = copy_positions(request(o, shape_of(n)));
+    }
+
+    template <class Cuts, node N>
+    TENFOLD_INLINE void set_result(light_operand& o, const N& n) const;
+
+    template <class Cuts, node N>
+    [[gnu::cold]] void set_hoisted(light_operand* first, light_operand* end, const N& n) const;
+
+    template <node N>
+    TENFOLD_INLINE void push(const N& n, light_operand* first, light_operand* end) const {
+        if constexpr (N::tag == node_kind::gather) {
+            gather_operands(n, first, end, *memory, how.runs());
+        } else {
+            for (light_operand* o = first; o != end; ++o) {
+                if constexpr (N::tag == node_kind::reindex)
+                    o->data = advanced(o->data, push_map(n.map, o->stride) * o->element->size);
+                else if constexpr (N::tag == node_kind::reshape)
+                    o->data = copy_reshaped(request(*o, shape_of(n)), shape_of(n.child));
+                else
+                    o->data =
+                        copy_padded(request(*o, shape_of(n)), shape_of(n.child), n.start, n.ends);
+            }
+        }
+    }
+
+  private:
+    copy_request request(light_operand& o, shape_ref shape) const {
+        return {*memory, *o.element, o.data, o.stride.begin(), shape, how.runs()};
+    }
+};
+
+/// What a stage writes.
+enum class role_of_stage { scratch, result, only_stage, hoisted };
+
+/// Whether a result has an element for each of its destination's, which are distinct.
+template <node X, node Target> TENFOLD_INLINE bool fills(const X& x, const Target& destination) {
+    bool does = x.size() == destination.size();
+    for_each_index(constant<rank_v<Target>>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        does = does && (destination.strides[k] != 0 || shape_of(destination)[k] == 1);
+    });
+    return does;
+}
+
+/// Runs a stage by a call. Returns its number, if it goes into a graph. A result that is MustFill
+/// does not repeat itself to fill its destination, but has the planner copy it.
+template <bool MustFill, class Stage, stage_form Form, node N, node Target>
+TENFOLD_INLINE int call_stage(const action& how, typed_stage<Stage, Form>& typed,
+                              [[maybe_unused]] const N& n, [[maybe_unused]] const Target& to) {
+    const light_stage s = typed.erased();
+    if constexpr (MustFill) {
+        if (!fills(n, to)) [[unlikely]] {
+            const auto strides = to.strides;
+            plan_repeated(how, s, shape_of(n), shape_of(to), strides.begin());
+            return none;
+        }
+    }
+    launch<Stage::kind != stage_kind::map, Form.rank>(how, s);
+    return s.output().stage;
+}
+
+/// The node whose shape a stage loops over.
+template <bool IsMap, node N, node Target>
+TENFOLD_INLINE const auto& looped(const N& n, const Target& to) {
+    if constexpr (IsMap)
+        return to; // NOLINT(bugprone-return-const-ref-from-parameter): used while it lives
+    else return n.child;
+}
+
+/// Runs the stage of a node, under the rules within it. With AsMap it is elementwise, whatever kind
+/// the node is.
+template <bool Shares, class Cuts, role_of_stage Role, bool AsMap = false, node N, node Target>
+TENFOLD_INLINE int run_stage(const light_context& c, const N& n, const Target& to) {
+    constexpr bool is_map = AsMap || (N::tag != node_kind::reduce && N::tag != node_kind::scan);
+    constexpr bool is_result = Role == role_of_stage::result || Role == role_of_stage::only_stage;
+    constexpr bool must_fill = is_result && (!is_map || contents_of<N>.costly);
+    using loops = extents_t<decltype(looped<is_map>(n, to))>;
+    auto code = [&]() TENFOLD_ALWAYS_INLINE {
+        if constexpr (is_map) return lower_map_stage < Cuts, Role == role_of_stage::hoisted > (n);
+        else return lower_accumulation<Cuts>(n);
+    }();
+    constexpr stage_form form{loops::rank, is_result,
+                              !is_map && (loops::rank <= 1 || extents_t<N>::static_size == 1),
+                              Role == role_of_stage::only_stage && loops::is_static,
+                              short_row_of<decltype(code), loops>()};
+    typed_stage<decltype(code), form> s(code, shape_of(looped<is_map>(n, to)));
+
+    light_walk<Shares, most(most(census_of<N>.rank, rank_v<Target>), 1)> walk{c};
+    if constexpr (is_map) {
+        walk.set_elements(*find_operands<Cuts>(walk, n, s.operands.begin()), to);
+    } else {
+        light_operand& output = *find_operands<Cuts>(walk, n, n.child, s.operands.begin());
+        walk.set_elements(output, to);
+        s.reduced = n.axes(), s.name = n.name;
+        if constexpr (rank_v<N> < loops::rank) keep_axes<loops::rank>(output, s.reduced);
+    }
+
+    if constexpr (decltype(s)::runs_inline) {
+        if ((!must_fill || fills(n, to)) && s.try_inline(c.how)) [[likely]]
+            return none;
+        auto copy = s;
+        return call_stage<must_fill>(c.how, copy, n, to);
+    } else {
+        return call_stage<must_fill>(c.how, s, n, to);
+    }
+}
+
+template <node N> TENFOLD_INLINE auto scratch_for(const light_context& c, const N& n) {
+    using T = value_t<N>;
+    return operand_node<T, extents_t<N>, host_memory>(
+        c.how.adds_to != nullptr
+            ? nullptr
+            : reinterpret_cast<T*>(c.memory->allocate(n.size() * index_t{sizeof(T)})),
+        extents_of(n), row_major_strides(shape_of(n)));
+}
+
+/// Writes the pieces of a join one after the other.
+template <bool Shares, class Cuts, node N, node Target>
+void run_pieces(const light_context& c, const N& n, const Target& to) {
+    value_t<N>* next = to.first;
+    const auto write = [&]<class Piece>(const Piece& piece) {
+        if (piece.empty()) return;
+        run_stage<Shares, typename Cuts::suspended, role_of_stage::scratch, true>(
+            c, piece,
+            operand_node<value_t<N>, extents_t<Piece>, host_memory>(next, extents_of(piece),
+                                                                    to.strides));
+        next += shape_of(piece)[n.axis] * to.strides[n.axis];
+    };
+    n.children.unpack([&](const auto&... pieces) { (write(pieces), ...); });
+}
+
+template <bool Shares, class Cuts, node N>
+TENFOLD_INLINE light_result compute(const light_context& c, const N& n) {
+    const auto to = scratch_for(c, n);
+    if constexpr (N::tag == node_kind::join)
+        return run_pieces<Shares, Cuts>(c, n, to), light_result{to.first, none};
+    else return {to.first, run_stage<Shares, Cuts, role_of_stage::scratch>(c, n, to)};
+}
+
+template <class Cuts, node N>
+[[gnu::noinline]] light_result compute_once(const light_context& c, const N& n) {
+    return c.known->of(n, [&]() TENFOLD_ALWAYS_INLINE { return compute<true, Cuts>(c, n); });
+}
+
+[[gnu::noinline]] inline light_result compute_once(const light_context& c,
+                                                   const sealed_body* body) {
+    return c.known->of_body(body, [&](const sealed_body& each) { return each.run_light(c); });
+}
+
+/// Runs the stage of a node into scratch, unless that is done.
+template <bool Shares, class Cuts, node N>
+TENFOLD_INLINE light_result result_of(const light_context& c, const N& n) {
+    if constexpr (N::tag == node_kind::sealed) return compute_once(c, n.body.get());
+    else if constexpr (N::tag == node_kind::step) return result_of<Shares, Cuts>(c, n.child);
+    else if constexpr (Shares) return compute_once<typename Cuts::template inside<N>>(c, n);
+    else return compute<false, typename Cuts::template inside<N>>(c, n);
+}
+
+template <bool Shares, int Room>
+template <class Cuts, node N>
+TENFOLD_INLINE void light_walk<Shares, Room>::set_result(light_operand& o, const N& n) const {
+    set_strided<value_t<N>, Room>(o, result_of<Shares, Cuts>(*this, n), shape_of(n),
+                                  row_major_strides(shape_of(n)));
+}
+
+template <bool Shares, int Room>
+template <class Cuts, node N>
+void light_walk<Shares, Room>::set_hoisted(light_operand* first, light_operand* end,
+                                           const N& n) const {
+    const auto to = scratch_for(*this, n);
+    const int stage = run_stage<Shares, Cuts, role_of_stage::hoisted, true>(*this, n, to);
+    set_strided<value_t<N>, Room>(*first, {to.first, stage}, shape_of(to), to.strides);
+    for (light_operand* o = first + 1; o != end; ++o)
+        set_strided<value_t<N>, Room>(*o, {nullptr, none}, dims<0>{}, dims<0>{});
+}
+
+/// Whether no piece of a join can fail, or read what another has written.
+template <node Target, node X> bool may_join_in_place(const Target& destination, const X& x) {
+    if constexpr (census_of<X>.stages > 1 || copies_operands(census_of<X>) ||
+                  census_of<X>.is_slow) {
+        return false;
+    } else {
+        const auto range_of = []<class N>(const N& n) {
+            constexpr index_t size = sizeof(value_t<N>);
+            auto range = byte_range::of(n.first, size);
+            for (int k = 0; k < rank_v<N>; ++k)
+                range = range.extended(n.strides[k] * size, shape_of(n)[k]);
+            return range;
+        };
+        bool may = fills(x, destination);
+        for_each_node<node_kind::operand>(
+            x, [&, written = range_of(destination)](const auto& leaf) {
+                may = may && !written.meets(range_of(leaf.elements()));
+            });
+        return may;
+    }
+}
+
+/// Runs all the stages of an assignment.
+template <node Target, node X>
+void run_stages(const action& how, arena& memory, const void* erased) {
+    const auto& [destination, x] = *static_cast<const assignment<Target, X>*>(erased);
+    constexpr census tree = census_of<X>;
+    constexpr bool shares = tree.stages > 1 || tree.sealed > 0 || tree.is_slow;
+    using cuts = typename cuts_for<X>::template inside<X>;
+    std::optional<known_parts<light_result>> known;
+    const light_context c{how, &memory, shares ? &known.emplace(memory) : nullptr};
+    if constexpr (X::tag == node_kind::join && rank_v<X> == rank_v<Target>)
+        if (may_join_in_place(destination, x))
+            return run_pieces<shares, cuts>(
+                c, x,
+                operand_node<value_t<X>, extents_t<X>, host_memory>(
+                    destination.first, extents_of(x), destination.strides));
+    run_stage<shares, std::conditional_t<X::tag == node_kind::join, cuts_for<X>, cuts>,
+              role_of_stage::result>(c, x, destination);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu
