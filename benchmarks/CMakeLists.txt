@@ -30,7 +30,7 @@ target_link_libraries(cpu_benchmark
 
 # g++ 12 sees false overruns in xtensor's headers, and uninitialised values in its own intrinsics.
 set_source_files_properties(
-  cpu/eigen.cpp cpu/eigen_rows.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp
+  cpu/eigen.cpp cpu/eigen_rows.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp ladder.cpp
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
@@ -42,7 +42,7 @@ endforeach()
 add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
 target_link_libraries(everyday_ops PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 
-foreach(name linalg products product_tiles)
+foreach(name ladder linalg products product_tiles)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
 endforeach()

@@ -87,6 +87,7 @@ def main() -> None:
     text = report.tables(cases, {} if args.only else time_compiler(folder))
     if not args.only:
         titles = {
+            "ladder": "From 2 x 2 to 333 x 333",
             "overheads": "Small statements and deep formulas",
             "sweep": "Layouts",
             "float16": "16-bit floats",

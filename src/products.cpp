@@ -1,6 +1,6 @@
 // The part of tenfold::precompiled for matmul and einsum.
 #if __has_include(<Eigen/Core>)
-#include <tenfold/interop/product_panels.hpp>
+#include <tenfold/products/panels.hpp>
 
 #define TENFOLD_INSTANTIATE template
 #include <tenfold/once/products.hpp>

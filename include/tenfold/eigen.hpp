@@ -5,8 +5,8 @@
 
 #include <tenfold/tenfold.hpp>
 
-#include <tenfold/interop/eigen_products.hpp>
 #include <tenfold/interop/eigen_views.hpp>
+#include <tenfold/products/host.hpp>
 
 #if defined(TENFOLD_PRECOMPILED) && !defined(TENFOLD_HEADER_ONLY_PRODUCTS)
 #define TENFOLD_INSTANTIATE extern template

@@ -39,9 +39,10 @@ struct backend {
 
     /// Whether an expression that is not empty runs here in earnest.
     template <tenfold::expression X> bool supports(const X& x) const {
-        const tenfold::explanation plan = tenfold::explain(policy, x);
-        if (plan.text.find("light") != std::string::npos)
-            return true; // a few elements need no lanes
+        auto planning = policy; // the light way gives few elements no lanes
+        planning.plans = true;
+        const tenfold::explanation plan = tenfold::explain(planning, x);
+        if (plan.text.find("unrolled") != std::string::npos) return true;
         if (name == "threads") return plan.threads == 3 || x.size() < 100;
         return plan.vectorized == name.starts_with("simd");
     }

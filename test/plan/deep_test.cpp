@@ -35,7 +35,7 @@ ten::dynamic_expression<float, 2> chain(const mat<>& x, int steps) {
     return y;
 }
 
-/// One for each route, and one of many tiles.
+/// From the light way to many tiles.
 constexpr std::array shapes{std::pair{1, 5}, std::pair{9, 37}, std::pair{40, 70},
                             std::pair{301, 1003}};
 

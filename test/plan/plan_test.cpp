@@ -8,7 +8,7 @@ BOOST_AUTO_TEST_SUITE(plans)
 
 namespace {
 
-bool mentions(const ten::explanation& plan, const char* words) {
+bool mentions(const ten::explanation& plan, const std::string& words) {
     return plan.text.find(words) != std::string::npos;
 }
 
@@ -30,8 +30,8 @@ BOOST_AUTO_TEST_CASE(elementwise_is_one_vectorised_stage_in_any_layout) {
     check(transpose(b), true);
     check(flip(a, 1), true);
     check(wide(_, slice(_, _, 2)), true);
-    BOOST_TEST(mentions(explain(a + a), "one contiguous loop"));
-    BOOST_TEST(mentions(explain(sum(a * a)), "one contiguous loop"));
+    BOOST_TEST(mentions(explain(a + a), "light loops " + std::to_string(a.size()) + ";"));
+    BOOST_TEST(mentions(explain(sum(a * a)), "light loops " + std::to_string(a.size()) + ";"));
 }
 
 BOOST_AUTO_TEST_CASE(mixed_types_stay_vectorised) {
@@ -149,7 +149,7 @@ BOOST_AUTO_TEST_CASE(a_repeated_reduction_may_overlap_its_destination) {
 
 BOOST_AUTO_TEST_CASE(shortcuts_are_explained_too) {
     const ten::tensor<float, 2, 2> m{{1, 2}, {3, 4}};
-    BOOST_TEST(mentions(explain(sum(m * m)), "inline"));
+    BOOST_TEST(mentions(explain(sum(m * m)), "unrolled"));
     BOOST_TEST(explain(softmax(ten::zeros<float>(0, 5), 1)).stages == 0);
 }
 

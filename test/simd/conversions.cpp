@@ -1,5 +1,5 @@
 // Every conversion between two real types of lanes, against that of single values. It has neither
-// the planner nor Boost.Test, so that .ci/platforms can afford it for other processors.
+// the planner nor Boost.Test, so that CI can afford it for other processors.
 #include <tenfold/simd/simd.hpp>
 #include <tenfold/simd/width.hpp>
 

@@ -2,6 +2,6 @@
 #include "ops/large_test.cpp"
 #include "plan/blocks_test.cpp"
 #include "plan/deep_test.cpp"
+#include "plan/light_test.cpp"
 #include "plan/plan_test.cpp"
-#include "plan/routes_test.cpp"
 #include "tensor/tie_test.cpp"

@@ -1,4 +1,6 @@
-// The sort of entries on one thread, which serves every type of key.
+// The sort of entries on one thread, which serves every type of key. An entry packs a key's
+// leading bits and its position, which makes the sort stable. Keys that agree in those bits are
+// sorted again by the rest.
 #pragma once
 
 #include <tenfold/algorithm/radix.hpp>

@@ -53,9 +53,9 @@ struct block {
     index_t full_columns = 0;
     /// A reduction across few rows takes in so many such rectangles at once.
     index_t planes = 1;
-    /// It goes on to so many more blocks, by the bytes in `leaps`.
+    /// It goes on to so many more blocks, by the bytes in `batch_strides`.
     index_t more_blocks = 0;
-    const index_t* leaps = nullptr;
+    const index_t* batch_strides = nullptr;
 
     /// g++ would clear an aggregate with a string instruction, which outlasts a short kernel.
     block(const void* stage, const stream* from, index_t height, index_t width, void* to = nullptr,

@@ -25,12 +25,12 @@ struct product_call {
 
 struct stage_kernels : stage_info {
     int lanes;
-    bool is_busy;           ///< it computes for longer than its loads take
+    bool is_compute_bound;  ///< it computes for longer than its loads take
     int widest;             ///< the bytes of the largest type in its formula
     bool copies;            ///< its formula is its last operand, perhaps looked up
     kernel along;           ///< the elementwise kernel, or the one that accumulates along its rows
     kernel across;          ///< null if the stage is elementwise or keeps no axis
-    kernel finish_scan;     ///< null unless it scans long lines in parts
+    kernel finish_scan;     ///< null unless it scans long rows in parts
     kernel short_rows;      ///< null unless the types give the rows 2 to 4 elements
     index_t static_columns; ///< that number, or 0
     const element_info* along_state;

@@ -26,12 +26,12 @@ inline constexpr index_t distant_rows = 64, distant_bytes = 128 << 10;
 inline constexpr index_t carried_columns = 1024, carried_rows = 128;
 /// The rows that a reduction across rows reads side by side. More defeat the prefetcher.
 inline constexpr index_t rows_in_flight = 8;
-/// The same for a busy reducer.
-inline constexpr index_t busy_rows_in_flight = 32;
+/// The same for a compute-bound reducer.
+inline constexpr index_t compute_bound_rows = 32;
 /// The rows of all planes of a block, which make one chain.
 inline constexpr index_t rows_in_planes = 16;
 /// The blocks of a batch that such a reduction takes through each step of its columns.
-inline constexpr index_t blocks_abreast = 16;
+inline constexpr index_t batched_blocks = 16;
 /// The rows whose sum stays in float: a few bands, each added up apart.
 inline constexpr index_t rows_between_widenings = 64;
 /// The rows in flight for a scan, which writes as many. They may all fall into one set of the
@@ -48,9 +48,9 @@ inline constexpr int most_batched_operands = 8;
 inline constexpr index_t aligned_columns = 512;
 /// The hardware does not prefetch across pages.
 inline constexpr index_t page_bytes = 4096;
-/// Rows shorter than this are joined into one run, or reduced across rows.
+/// Rows shorter than this are merged into one run, or reduced across rows.
 constexpr index_t short_row(index_t lanes) { return least(6 * most(lanes, 2), 64); }
-/// Up to this length, the ends of a row cost more than to join it to the next, if that copies
+/// Up to this length, the ends of a row cost more than to merge it with the next, if that copies
 /// nothing.
 inline constexpr index_t middling_row = 128;
 /// The fewest results that are worth running lanes across.
@@ -62,28 +62,37 @@ inline constexpr index_t streaming_bytes = 16 << 20, shortest_streamed_run = 512
 /// An operand of this size is taken to be out of cache, and is prefetched where its order is not
 /// linear.
 inline constexpr index_t prefetching_bytes = 2 << 20;
-/// The stack for a plan and its scratch: of a graph, of one stage, and of a part of one. The light
-/// way has its own.
-inline constexpr index_t stack_bytes = 72 << 10, lone_stack_bytes = 40 << 10,
-                         piece_stack_bytes = 22 << 10, light_stack_bytes = 40 << 10;
+/// The stack for scratch and a plan: of a formula, of the light way and of each stage that it hands
+/// on, and of a part of a stage.
+inline constexpr index_t stack_bytes = 72 << 10, light_stack_bytes = 40 << 10,
+                         piece_stack_bytes = 22 << 10;
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 128 << 10, elements_per_merge = 256;
 /// The part of a long scan, whose states a thread holds in its cache.
 inline constexpr index_t scan_part_elements = 32 << 10;
-inline constexpr index_t light_elements = 2 * part_elements - 1;
 /// A thread is started only for this many cheap steps.
 inline constexpr index_t elements_per_thread = 64 << 10;
 /// So many terms of a matrix product count as one step. Threads take shares of its panels.
 inline constexpr index_t products_per_element = 8, product_shares = 1 << 12;
-/// Up to so many short rows cost less one by one than it takes to plan how to join them.
+/// Up to so many short rows cost less one by one than it takes to plan how to merge them.
 inline constexpr index_t most_short_rows = 48;
 /// A contiguous piece of a join is simply copied up to this size; a larger one may be streamed.
 inline constexpr index_t small_piece_bytes = 4 << 10;
 /// A padded stage of this size repays planning its borders apart. A roll does if its rows are long
 /// too, as short ones are packed with shuffles.
 inline constexpr index_t peeled_elements = 32 << 10, peeled_row = 64;
-inline constexpr index_t scalar_elements = 384, packed_elements = 4096, small_elements = 4096,
-                         few_elements = 64, shortest_row = 5, shortest_reduced_row = 12,
-                         fewest_across = 4, stored_bytes = 32 << 10;
+
+// The light way.
+
+/// The most elements of a stage that is one call of a large kernel. From there on it has parts.
+inline constexpr index_t light_elements = 2 * part_elements - 1;
+/// The most that a stage may store for another, which then finds it in the first cache.
+inline constexpr index_t stored_bytes = 32 << 10;
+/// Up to so many elements, the small kernel beats a large one, and packing beats a plan.
+inline constexpr index_t small_elements = 4096;
+/// Up to so many, single values beat packing; and up to so few, a large kernel that needs none.
+inline constexpr index_t scalar_elements = 384, few_elements = 64;
+/// The fewest elements that repay lanes: in a row or side by side, and in a row that is reduced.
+inline constexpr index_t shortest_row = 5, shortest_reduced_row = 12;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

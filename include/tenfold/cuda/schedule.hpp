@@ -106,7 +106,7 @@ inline bool is_fused_result(const graph& g, const operand& o) {
     return o.from == source::stage && g[o.stage].group != o.stage;
 }
 
-/// A scan of one long line is CUB's, which reads it only once.
+/// A scan of one long row is CUB's, which reads it only once.
 inline bool is_whole_scan(const schedule& p, int root) {
     return p.g[root].scans() && p[root].shape.rows == 1 && p[root].shape.parts > 1;
 }

@@ -39,7 +39,7 @@ template <class Input, class Result> struct reducer_base {
     /// Whether `start` must be given one of the elements. Otherwise only the sample's type counts.
     static constexpr bool needs_sample = false;
     /// Whether it takes several operations for each element, and has a costly merge to spread.
-    static constexpr bool is_busy = false;
+    static constexpr bool is_compute_bound = false;
     /// Whether the result depends on positions.
     static constexpr bool indexed = false;
     /// Whether a partial result that covers everything is already the result.

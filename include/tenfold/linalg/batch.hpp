@@ -1,8 +1,8 @@
 // What the decompositions share: they take the matrices of a batch to Eigen one by one.
 #pragma once
 
-#include <tenfold/interop/eigen_products.hpp>
 #include <tenfold/linalg/scaling.hpp>
+#include <tenfold/products/host.hpp>
 
 #include <algorithm>
 

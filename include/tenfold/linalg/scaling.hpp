@@ -2,6 +2,7 @@
 // matrix is brought into range first, and its results are scaled back.
 #pragma once
 
+#include <tenfold/core/aggregates.hpp>
 #include <tenfold/simd/scalar.hpp>
 
 #include <Eigen/Core>

@@ -3,7 +3,7 @@
 
 #include <tenfold/algorithm/sort_entries.hpp>
 #include <tenfold/cpu/runtime/explain.hpp>
-#include <tenfold/cpu/runtime/light_copies.hpp>
+#include <tenfold/cpu/runtime/light/indirection.hpp>
 #include <tenfold/cpu/runtime/peel.hpp>
 #include <tenfold/cpu/runtime/products.hpp>
 #include <tenfold/io/alignment.hpp>

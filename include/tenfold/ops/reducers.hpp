@@ -103,7 +103,7 @@ template <class V, class I> struct ranked {
 template <class T, bool Largest> struct arg_reducer : reducer_base<T, index_t> {
     /// Positions within a chain are as wide as the values, so that one mask selects both.
     using working_type = signed_of_size<most(sizeof(T), 4)>;
-    static constexpr bool indexed = true, is_busy = true;
+    static constexpr bool indexed = true, is_compute_bound = true;
     /// A type that does not know its limits starts from an element instead.
     static constexpr bool needs_sample = !std::is_arithmetic_v<T>;
 

@@ -168,7 +168,7 @@ template <class P> struct moments {
 template <class T, bool Root, class Result = T> struct variance_reducer : reducer_base<T, Result> {
     using working_type = accumulator_t<T>;
     static constexpr index_t chain = 64;
-    static constexpr bool needs_sample = true, is_busy = true;
+    static constexpr bool needs_sample = true, is_compute_bound = true;
 
     double correction;
 

@@ -68,12 +68,12 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     }
 
     /// Moves so many blocks through the batch.
-    TENFOLD_FUSED void leap(index_t blocks) {
+    TENFOLD_FUSED void move_in_batch(index_t blocks) {
         TENFOLD_UNROLL
         for (int k = 0; k < operands; ++k)
-            streams_[k].data = advanced(streams_[k].data, blocks * leaps[k]);
-        output = static_cast<std::byte*>(output) + blocks * leaps[operands];
-        states = static_cast<std::byte*>(states) + blocks * leaps[operands + 1];
+            streams_[k].data = advanced(streams_[k].data, blocks * batch_strides[k]);
+        output = static_cast<std::byte*>(output) + blocks * batch_strides[operands];
+        states = static_cast<std::byte*>(states) + blocks * batch_strides[operands + 1];
     }
 
     /// Prepares a loop along a row. An operand that is constant there is read from copies of its

@@ -20,11 +20,12 @@ template <class Stage>
     const reducer_type& reducer = b.stage.reducer;
     static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
     // Narrow rows make a single stream, however many they are.
-    constexpr index_t in_flight = reducer_type::is_busy ? busy_rows_in_flight : rows_in_flight;
+    constexpr index_t in_flight =
+        reducer_type::is_compute_bound ? compute_bound_rows : rows_in_flight;
     const bool is_narrow = b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes;
     const index_t band = least(reducer_type::chain, is_narrow ? b.rows : in_flight);
     // Widening costs about as much as a band, so sums first combine those of several.
-    constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_busy &&
+    constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_compute_bound &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
     using narrow_partial = decltype(reducer.start(input_lanes_t<Stage, narrow>(input{})));
     alignas(64)
@@ -49,7 +50,7 @@ template <class Stage>
                         partial = reducer.start(x);
                     partial = reducer.add(partial, x, row - top);
                 }
-            } while (!reducer_type::is_busy && ++plane < b.planes);
+            } while (!reducer_type::is_compute_bound && ++plane < b.planes);
             return partial;
         };
         const auto step = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
@@ -83,9 +84,9 @@ template <class Stage>
         };
         // Narrow blocks of one band go side by side, so that what a column needs is found once.
         const index_t others =
-            is_narrow && b.rows <= band ? least(b.more_blocks, blocks_abreast - 1) : 0;
+            is_narrow && b.rows <= band ? least(b.more_blocks, batched_blocks - 1) : 0;
         const auto steps = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
-            for (index_t left = others;; b.leap(1)) {
+            for (index_t left = others;; b.move_in_batch(1)) {
                 if constexpr (std::same_as<Width, middle> && middle::lanes > narrow::lanes)
                     b.template at<Width, false>(0, column).store(
                         static_cast<typename Stage::type*>(b.output),
@@ -93,7 +94,7 @@ template <class Stage>
                 else step.template operator()<Width, Partial>(column);
                 if (left-- == 0) break;
             }
-            if (others > 0) b.leap(-others);
+            if (others > 0) b.move_in_batch(-others);
         };
         b.template across_row<middle>(steps, b.rows <= band && covered.count == b.positions.count);
         top = bottom;
@@ -101,7 +102,7 @@ template <class Stage>
         if (top < b.rows) continue;
         b.more_blocks -= others + 1;
         if (b.more_blocks < 0) return;
-        b.leap(others + 1);
+        b.move_in_batch(others + 1);
         top = first = 0;
     }
 }

@@ -25,15 +25,15 @@ TENFOLD_FUSED void store_scanned(const kernel_frame<Stage>& b, const Lanes& lane
                         b.stage.scanner.position(state), b.stores);
 }
 
-/// Whether a long line is scanned in parts.
+/// Whether a long row is scanned in parts.
 template <class Stage>
 concept scans_in_parts =
     Stage::scanner_type::regroups && std::is_arithmetic_v<scan_state_t<Stage, simd::one_lane>>;
 
-/// The same along a line, which may be such a part.
+/// The same along a row, which may be such a part.
 template <class Stage, class Width, bool Partial, bool InRow, class State>
-TENFOLD_FUSED void store_in_line(const kernel_frame<Stage>& b,
-                                 const lanes_at<Width, Partial, InRow>& lanes, const State& state) {
+TENFOLD_FUSED void store_in_row(const kernel_frame<Stage>& b,
+                                const lanes_at<Width, Partial, InRow>& lanes, const State& state) {
     if constexpr (scans_in_parts<Stage>) {
         using single = scan_state_t<Stage, simd::one_lane>;
         if (b.unfinished != nullptr) return lanes.store(static_cast<single*>(b.unfinished), state);
@@ -64,7 +64,7 @@ TENFOLD_FUSED State scan_regrouped(kernel_frame<Stage>& b, index_t row, const St
         auto lanes = b.template in_row<width, Partial>(row, column);
         auto own = scan_lanes(scanner, scanner.start(b.values(lanes), 0));
         auto result = has_carry ? scanner.combine(carry, own) : own;
-        store_in_line(b, lanes, result);
+        store_in_row(b, lanes, result);
         // The next step waits for one combination, not for a shuffle too.
         carry = has_carry ? scanner.combine(carry, simd::last_lane(own)) : simd::last_lane(own);
         return result;
@@ -94,7 +94,7 @@ TENFOLD_FUSED State scan_in_order(kernel_frame<Stage>& b, index_t row, State sta
         for (int k = 0; k < count; ++k, has_state = true) {
             auto own = scanner.start(values[k], b.positions.first + column + k);
             state = has_state ? scanner.combine(state, own) : own;
-            store_in_line(b, b.template at<simd::one_lane, false>(row, column + k), state);
+            store_in_row(b, b.template at<simd::one_lane, false>(row, column + k), state);
         }
     };
     index_t column = 0;
@@ -144,7 +144,7 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void finish_scan_kernel(co
         std::exchange(b.unfinished, nullptr));
     for (index_t column = 0; column < b.columns; column += width::lanes) {
         auto lanes = b.template at<width, (width::lanes > 1)>(0, column);
-        store_in_line(b, lanes, width::load(states + column, lanes.live));
+        store_in_row(b, lanes, width::load(states + column, lanes.live));
     }
 }
 

@@ -16,13 +16,13 @@ TENFOLD_INLINE void step_singly(index_t& k) {
     __asm__ volatile("" :);
 }
 
-/// Whether a stage is worth compiling with lanes again, in a direction. A reducer that is busy, or
-/// a scan along rows, does better in its own kernel.
+/// Whether a stage is worth compiling with lanes again, in a direction. A reducer that is
+/// compute-bound, or a scan along rows, does better in its own kernel.
 template <class Stage> constexpr bool has_small_lanes(direction way) {
     if constexpr (narrow_width_t<Stage>::lanes == 1) return false;
     else if constexpr (Stage::kind == stage_kind::map) return way == direction::along;
     else if constexpr (Stage::reduces)
-        return !Stage::reducer_type::is_busy &&
+        return !Stage::reducer_type::is_compute_bound &&
                (way == direction::along ? !Stage::reducer_type::may_stop
                                         : !decltype(Stage::formula)::holds.computes);
     else return way == direction::across && !Stage::indexed;

@@ -43,7 +43,7 @@ inline constexpr stage_kernels kernels = [] {
     } else {
         using narrow = narrow_width_t<Stage>;
         result.lanes = narrow::lanes;
-        result.is_busy = decltype(Stage::formula)::holds.costly;
+        result.is_compute_bound = decltype(Stage::formula)::holds.costly;
         result.widest = decltype(Stage::formula)::types.widest;
         result.copies = Stage::kind == stage_kind::map && is_copy<decltype(Stage::formula)>;
         if constexpr (ShortRow > 0 && !Total) {
@@ -59,7 +59,8 @@ inline constexpr stage_kernels kernels = [] {
             result.run_boxes = run_peeled;
         }
         if constexpr (Stage::kind == stage_kind::reduce) {
-            result.is_busy = result.is_busy || Stage::reducer_type::is_busy;
+            result.is_compute_bound =
+                result.is_compute_bound || Stage::reducer_type::is_compute_bound;
             result.along = reduce_along_kernel<Stage>;
             result.merge_along = merge_along<Stage>;
             result.along_state = &lifetime<state_t<Stage, simd::one_lane>>;

@@ -29,7 +29,7 @@ template <class Stage, stage_form Form> class typed_stage {
     /// A slow op has other bits on single values, and is not worth compiling again.
     static constexpr bool has_small_kernel = !decltype(Stage::formula)::holds.slow;
     static constexpr bool is_vector =
-        has_small_kernel && rank <= 1 && Stage::kind != stage_kind::scan;
+        has_small_kernel && rank <= 1 && (is_map || (Stage::reduces && Form.is_total));
 
     static constexpr light_info info = [] {
         light_info result{&kernels<Stage, Form.is_total, Form.short_row>,

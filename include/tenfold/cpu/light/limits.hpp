@@ -101,8 +101,11 @@ template <node N> constexpr index_t weight_under([[maybe_unused]] const N& n) {
     } else if constexpr (requires { n.child; }) {
         const index_t below = weight_of(n.child);
         if (n.child.empty() || n.empty()) return unbounded;
+        constexpr census tree = census_of<N>;
         if constexpr (N::tag == reindex &&
-                      (copies_operands(census_of<N>) || census_of<N>.sealed > 0))
+                      tree.has_only(operand, scalar, index, step, map, reindex) && tree.has(index))
+            return stored_weight<index_t>(n.size());
+        else if constexpr (N::tag == reindex && (copies_operands(tree) || tree.sealed > 0))
             return n.child.size() / 4 > n.size() + few_elements ? unbounded : below;
         else return N::tag == reduce ? most(below, n.child.size()) : below;
     } else {
@@ -117,7 +120,8 @@ template <node X> TENFOLD_INLINE index_t weight_of_result(const X& x) {
     using enum node_kind;
     if constexpr (X::tag == join)
         return most(weight_under(x), shape_of(x)[rank_v<X> - 1] <= 4
-                                         ? x.size() * (budget.small_elements / packed_elements)
+                                         ? least(x.size(), index_t{INT32_MAX}) *
+                                               (budget.small_elements / small_elements)
                                          : 0);
     else if constexpr (X::tag == map || X::tag == reduce || X::tag == scan) return weight_under(x);
     else return weight_of(x);

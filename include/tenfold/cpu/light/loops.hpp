@@ -69,9 +69,9 @@ class loop_picker {
             // Positions count in the order of the axes.
             const bool is_long =
                 pick(0, to_.reduced, info.kernels->indexed ? 2 : shortest_reduced_row) >=
-                (has_small ? shortest_reduced_row : fewest_across);
+                (has_small ? shortest_reduced_row : shortest_row);
             pick(1, to_.reduced);
-            const bool is_wide = pick(2, ~to_.reduced, fewest_across) >= fewest_across;
+            const bool is_wide = pick(2, ~to_.reduced, shortest_row) >= shortest_row;
             to_.way = is_long && takes_lanes(to_.axis[0], info.kernels->kind == stage_kind::scan)
                           ? direction::along
                       : is_wide && takes_lanes(to_.axis[2], true) ? direction::across

@@ -1,4 +1,4 @@
-// The inline route for small trees of static shapes: each node becomes a short array, which the
+// The light way for small trees of static shapes: each node becomes a short array, which the
 // compiler keeps in registers. This is also what runs in constant expressions.
 #pragma once
 
@@ -141,7 +141,7 @@ template <node N> TENFOLD_INLINE constexpr values_t<N> reduce_values(const N& n)
     using reducer = decltype(n.reducer);
     using input_width = typename simd::widths<simd::code_over<value_t<decltype(n.child)>>>::narrow;
     if constexpr (input_width::lanes > 1 && count >= least(input_width::lanes, 8) &&
-                  reducer::takes_packs && !reducer::is_busy &&
+                  reducer::takes_packs && !reducer::is_compute_bound &&
                   !std::same_as<typename reducer::input_type, bool>) {
         if (!std::is_constant_evaluated() &&
             position_in(count - 1, reduced, strides) == count - 1) {

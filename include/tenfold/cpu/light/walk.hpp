@@ -55,9 +55,19 @@ template <bool Shares, int Room> struct light_walk : light_context {
         set_strided<value_t<N>, Room>(o, {n.first, none}, shape_of(n), n.strides);
     }
 
-    template <node N> void set_generator(light_operand& o, const N& n) const {
-        set_strided<index_t, Room>(o, {nullptr, none}, shape_of(n), n.strides);
-        o.data = copy_positions(request(o, shape_of(n)));
+    template <node N> static TENFOLD_INLINE void set_generator(light_operand& o, const N& n) {
+        set_strided<index_t, Room>(o, {nullptr, generated}, shape_of(n), n.strides);
+    }
+
+    /// Stores the values of the generators in a node, whose shape ops are in their strides by now.
+    template <node N>
+    TENFOLD_INLINE void store_generators([[maybe_unused]] const N& n,
+                                         [[maybe_unused]] light_operand* first,
+                                         [[maybe_unused]] light_operand* end) const {
+        if constexpr (census_of<N>.has(node_kind::index))
+            for (light_operand* o = first; o != end; ++o)
+                if (o->stage == generated)
+                    o->data = copy_positions(request(*o, shape_of(n))), o->stage = none;
     }
 
     template <class Cuts, node N>
@@ -69,8 +79,11 @@ template <bool Shares, int Room> struct light_walk : light_context {
     template <node N>
     TENFOLD_INLINE void push(const N& n, light_operand* first, light_operand* end) const {
         if constexpr (N::tag == node_kind::gather) {
+            store_generators(n.indices(), first, first + 1);
+            store_generators(n.source(), first + 1, end);
             gather_operands(n, first, end, *memory, how.runs());
         } else {
+            if constexpr (N::tag != node_kind::reindex) store_generators(n.child, first, end);
             for (light_operand* o = first; o != end; ++o) {
                 if constexpr (N::tag == node_kind::reindex)
                     o->data = advanced(o->data, push_map(n.map, o->stride) * o->element->size);
@@ -84,6 +97,9 @@ template <bool Shares, int Room> struct light_walk : light_context {
     }
 
   private:
+    /// In place of a stage: the position is the value.
+    static constexpr int generated = none - 1;
+
     copy_request request(light_operand& o, shape_ref shape) const {
         return {*memory, *o.element, o.data, o.stride.begin(), shape, how.runs()};
     }
@@ -135,20 +151,24 @@ TENFOLD_INLINE int run_stage(const light_context& c, const N& n, const Target& t
     constexpr bool must_fill = is_result && (!is_map || contents_of<N>.costly);
     using loops = extents_t<decltype(looped<is_map>(n, to))>;
     auto code = [&]() TENFOLD_ALWAYS_INLINE {
-        if constexpr (is_map) return lower_map_stage < Cuts, Role == role_of_stage::hoisted > (n);
+        if constexpr (is_map) return lower_map_stage<Cuts, (Role == role_of_stage::hoisted)>(n);
         else return lower_accumulation<Cuts>(n);
     }();
     constexpr stage_form form{loops::rank, is_result,
-                              !is_map && (loops::rank <= 1 || extents_t<N>::static_size == 1),
+                              !is_map && (extents_t<N>::static_size == 1 ||
+                                          (N::tag == node_kind::scan && loops::rank <= 1)),
                               Role == role_of_stage::only_stage && loops::is_static,
                               short_row_of<decltype(code), loops>()};
     typed_stage<decltype(code), form> s(code, shape_of(looped<is_map>(n, to)));
 
     light_walk<Shares, most(most(census_of<N>.rank, rank_v<Target>), 1)> walk{c};
     if constexpr (is_map) {
-        walk.set_elements(*find_operands<Cuts>(walk, n, s.operands.begin()), to);
+        light_operand& output = *find_operands<Cuts>(walk, n, s.operands.begin());
+        walk.store_generators(n, s.operands.begin(), &output);
+        walk.set_elements(output, to);
     } else {
         light_operand& output = *find_operands<Cuts>(walk, n, n.child, s.operands.begin());
+        walk.store_generators(n.child, s.operands.begin(), &output);
         walk.set_elements(output, to);
         s.reduced = n.axes(), s.name = n.name;
         if constexpr (rank_v<N> < loops::rank) keep_axes<loops::rank>(output, s.reduced);

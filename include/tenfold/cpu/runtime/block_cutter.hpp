@@ -45,9 +45,9 @@ class block_cutter {
 
     bool is_reduced(int loop) const { return contains(s_.reduced_loops, loop); }
 
-    /// Whether a block may be narrower than the stage's rows. If it is flat, it packs them all.
+    /// Whether a block may be narrower than the stage's rows. If it merges them, it packs them all.
     bool may_cut_rows() const {
-        return !b_.is_flat || s_.split_loop == b_.column_loop ||
+        return !b_.merges_rows || s_.split_loop == b_.column_loop ||
                (s_.reduces() && s_.extent[b_.column_loop] > middling_row);
     }
 
@@ -56,8 +56,8 @@ class block_cutter {
         const bool is_output = &o >= &s_.output();
         if (!o.is_affine()) return true;
         if (o.range != nullptr) return false; // no kernel loads indices
-        if (b_.is_flat && may_cut_rows()) return step != 0 || pitch != 0;
-        if (b_.is_flat)
+        if (b_.merges_rows && may_cut_rows()) return step != 0 || pitch != 0;
+        if (b_.merges_rows)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];
         if (s_.extent[b_.column_loop] <= 1) return false;
         return is_output ? step != 0 && step != 1 : lanes_ > 1 && step != 0 && step != 1;
@@ -85,7 +85,7 @@ class block_cutter {
     }
 
     /// Short rows that have become one run are still packed best as whole rows.
-    index_t in_whole_turns(index_t columns) const {
+    index_t in_whole_rows(index_t columns) const {
         if (s_.accumulates() || columns == b_.columns) return columns;
         for (const operand& o : s_.inputs())
             if (o.through != nullptr && !o.is_looked_up() && o.through->shape[0] <= columns / 64)
@@ -150,7 +150,7 @@ class block_cutter {
                              (transposes ? 2 : 1);
         const auto fewest_rows = static_cast<int>(
             transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
-        if (may_cut_rows()) b_.columns = in_whole_turns(columns_near(elements / fewest_rows));
+        if (may_cut_rows()) b_.columns = in_whole_rows(columns_near(elements / fewest_rows));
         // Cut into narrower blocks, many rows would not be read in order.
         if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
@@ -162,7 +162,7 @@ class block_cutter {
     /// A few rows, as in a pooling, do not repay a state. They are taken with the next reduced
     /// loop.
     void choose_planes() {
-        if (!b_.is_across || !s_.reduces() || kernels_of(s_).is_busy) return;
+        if (!b_.is_across || !s_.reduces() || kernels_of(s_).is_compute_bound) return;
         int loop = b_.row_loop + 1;
         while (loop < s_.loops && !is_reduced(loop)) ++loop;
         if (loop == s_.loops || s_.extent[b_.row_loop] > rows_in_flight) return;
@@ -191,12 +191,12 @@ class block_cutter {
             if (!o.is_affine() || o.range != nullptr ||
                 (bindings_[k].is_packed && o.stride[loop] != 0))
                 return;
-            b_.leaps[k] = o.stride[loop] * o.element->size;
+            b_.batch_strides[k] = o.stride[loop] * o.element->size;
         }
         if (loop == none || s_.extent[loop] <= 1) return;
         b_.batch_loop = loop;
         b_.batch = s_.extent[loop];
-        b_.leaps[s_.inputs_and_outputs()] = 0;
+        b_.batch_strides[s_.inputs_and_outputs()] = 0;
     }
 
     /// Small blocks cost as much to aim at as to run, so most are reached by steps.
@@ -220,7 +220,7 @@ class block_cutter {
 
     void reserve_tiles() {
         // Rows a large power of two apart would compete for the same sets of the cache.
-        b_.tile_pitch = b_.columns + (!b_.is_flat && b_.columns % 256 == 0 ? 16 : 0);
+        b_.tile_pitch = b_.columns + (!b_.merges_rows && b_.columns % 256 == 0 ? 16 : 0);
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             if (!bindings_[k].is_packed || b_.is_packing_only) continue;
             const operand& o = s_.first[k];
@@ -244,14 +244,14 @@ class block_cutter {
         const bool spans_bands = b_.is_across && (s_.scans() || s_.count > rows_in_flight);
         if (!spans_blocks && !spans_bands) return;
 
-        if (!b_.is_across && !b_.is_flat) b_.rows = least(b_.rows, carried_rows);
+        if (!b_.is_across && !b_.merges_rows) b_.rows = least(b_.rows, carried_rows);
         auto [state, count] = states_of_block(kernels_of(s_), b_.is_across, b_.results());
         if (spans_tiles()) {
             b_.states_step = count * state->size;
             for (int k = 0; k < s_.loops; ++k)
                 if (!is_reduced(k)) count *= divide_up(s_.extent[k], b_.step_of(k));
         } else if (spans_blocks && b_.batch_loop != none) {
-            b_.leaps[s_.inputs_and_outputs()] = count * state->size;
+            b_.batch_strides[s_.inputs_and_outputs()] = count * state->size;
             b_.batch = least(b_.batch, most(carried_columns / b_.columns, 1));
             count *= b_.batch;
         }

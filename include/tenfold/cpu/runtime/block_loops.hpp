@@ -11,7 +11,7 @@ class loop_chooser {
         : s_(s), b_(into), lanes_(kernels_of(s).lanes) {}
 
     void run() {
-        b_.is_flat = b_.is_across = false;
+        b_.merges_rows = b_.is_across = false;
         b_.column_loop = 0;
         b_.row_loop = 1;
         b_.run = kernels_of(s_).short_rows;
@@ -50,9 +50,9 @@ class loop_chooser {
         return longest;
     }
 
-    /// Whether many rows of middling length are better joined too, because that packs nothing more
+    /// Whether many rows of middling length are better merged too, because that packs nothing more
     /// than one repeated row.
-    bool joins_freely() const {
+    bool merges_freely() const {
         if (s_.extent[1] <= most_short_rows || s_.extent[0] >= middling_row) return false;
         return std::all_of(s_.first, &s_.position(), [&](const operand& o) {
             const index_t pitch = o.stride[1], step = o.stride[0];
@@ -67,16 +67,17 @@ class loop_chooser {
         const auto is_one_run = [&](const operand& o) {
             return o.stride[1] == o.stride[0] * s_.extent[0];
         };
-        b_.is_flat =
-            s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() && joins_freely();
-        if (b_.is_flat) return;
+        b_.merges_rows =
+            s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() && merges_freely();
+        if (b_.merges_rows) return;
         if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
             (plane >= short_row() || s_.loops == 2)) {
-            // Rows that fill the lanes stay apart if joining them would add copies on both sides.
-            b_.is_flat = s_.split_loop != 0 && lanes_ > 1 &&
-                         (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
-                          std::all_of(s_.first, &s_.output(), is_one_run));
-            if (b_.is_flat) return;
+            // Rows that fill the lanes stay apart if merging them would add copies on both sides.
+            b_.merges_rows =
+                s_.split_loop != 0 && lanes_ > 1 &&
+                (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
+                 std::all_of(s_.first, &s_.output(), is_one_run));
+            if (b_.merges_rows) return;
         } else if (s_.extent[0] < lanes_) {
             b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
             if (b_.column_loop != 0) b_.row_loop = 0;
@@ -89,7 +90,7 @@ class loop_chooser {
     }
 
     /// A reduction has no direction, so it need not reverse its inputs to pack them.
-    void turn_inner_loop() {
+    void reverse_inner_loop() {
         if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
         bool descends = false;
         for (const operand& o : s_.inputs()) {
@@ -118,7 +119,7 @@ class loop_chooser {
     }
 
     void choose_reduction_loops() {
-        turn_inner_loop();
+        reverse_inner_loop();
         // Rows with gaps can be packed with shuffles only along themselves.
         const bool has_gaps =
             std::any_of(s_.first, &s_.output(), [](const operand& o) { return o.stride[0] == 2; });
@@ -133,13 +134,13 @@ class loop_chooser {
         b_.is_across = !is_reduced(b_.column_loop);
         b_.row_loop = 0;
         while (is_reduced(b_.row_loop) != b_.is_across) ++b_.row_loop;
-        if (s_.reduces() && !s_.info->indexed && lanes_ > 1) join_reduced_rows();
+        if (s_.reduces() && !s_.info->indexed && lanes_ > 1) merge_reduced_rows();
     }
 
     /// An operand that lies along neither loop of the block would be packed one element at a time.
     /// If it lies along another reduced loop, as in `sum(a * transpose(b))`, the block is a
     /// rectangle of two reduced loops instead, which the kernel takes as one run.
-    void join_reduced_rows() {
+    void merge_reduced_rows() {
         const int own = b_.is_across ? b_.row_loop : b_.column_loop;
         int other = none;
         for (const operand& o : s_.inputs()) {
@@ -150,7 +151,7 @@ class loop_chooser {
         }
         if (other == none || (b_.is_across && s_.extent[own] * s_.extent[other] < middling_row))
             return;
-        b_.is_flat = true;
+        b_.merges_rows = true;
         b_.is_across = false;
         b_.column_loop = static_cast<int>(least(own, other));
         b_.row_loop = static_cast<int>(most(own, other));

@@ -45,7 +45,7 @@ struct scan_part {
 /// Where a stage's cursor is.
 struct cursor_state {
     block given;           ///< to the kernel
-    index_t rows, columns; ///< before they are joined
+    index_t rows, columns; ///< before they are merged
     scan_part part;        ///< if it is a scan in parts
 };
 
@@ -55,7 +55,7 @@ struct blocking {
     int column_loop, row_loop;
     index_t columns, rows; ///< of a full block
     index_t tile_pitch;    ///< between the rows of a packed operand
-    bool is_flat;          ///< the kernel sees the block as a single row
+    bool merges_rows;      ///< the kernel sees the block as a single row
     bool may_stop;         ///< its task may end once its one result is decided
     bool is_one_block;     ///< a block covers a whole tile
     bool has_packed_output;
@@ -74,7 +74,7 @@ struct blocking {
     int batch_loop; ///< or none
     index_t batch;
     array<index_t, most_batched_operands + 1>
-        leaps; ///< in bytes: of each operand, then of the states
+        batch_strides; ///< in bytes: of each operand, then of the states
 
     // For a long reduction or scan: see choose_parts.
     int part_loop; ///< or none
@@ -83,17 +83,17 @@ struct blocking {
 
     /// Whether one packed row of `o` serves the whole block.
     bool repeats_row(const operand& o) const {
-        return !is_flat && o.stride[row_loop] == 0 && !o.is_looked_up();
+        return !merges_rows && o.stride[row_loop] == 0 && !o.is_looked_up();
     }
 
     /// Whether `o` is packed as one element for each row.
     bool repeats_column(const operand& o) const {
-        return !is_flat && o.stride[column_loop] == 0 && !o.is_affine() && !o.is_looked_up() &&
+        return !merges_rows && o.stride[column_loop] == 0 && !o.is_affine() && !o.is_looked_up() &&
                !is_packing_only;
     }
 
-    /// Of a full block of a reduction, or the lines of one of a scan.
-    index_t results() const { return is_across ? columns : is_flat ? 1 : rows; }
+    /// Of a full block of a reduction, or the rows of one of a scan.
+    index_t results() const { return is_across ? columns : merges_rows ? 1 : rows; }
 
     /// How far one block reaches along a loop.
     index_t step_of(int loop) const {

@@ -17,8 +17,8 @@ class cursor {
     [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns) const {
         now_.rows = rows;
         now_.columns = columns;
-        block& b = *new (&now_.given) block{s_.code, streams_, b_.is_flat ? 1 : rows,
-                                            b_.is_flat ? rows * columns : columns};
+        block& b = *new (&now_.given) block{s_.code, streams_, b_.merges_rows ? 1 : rows,
+                                            b_.merges_rows ? rows * columns : columns};
         b.stores = b_.stores;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
@@ -112,7 +112,7 @@ class cursor {
     rectangle area_of(const operand& o) const {
         if (b_.repeats_column(o)) return {1, now_.rows, 0, o.stride[b_.row_loop], 0};
         return {b_.repeats_row(o) ? 1 : now_.rows, now_.columns, o.stride[b_.row_loop],
-                o.stride[b_.column_loop], b_.is_flat ? now_.columns : b_.tile_pitch};
+                o.stride[b_.column_loop], b_.merges_rows ? now_.columns : b_.tile_pitch};
     }
 
     void pack_operand(int k, index_t position, const rectangle& area, void* to) const {

@@ -1,7 +1,7 @@
 // A CPU schedule in words.
 #pragma once
 
-#include <tenfold/cpu/runtime/light_stage.hpp>
+#include <tenfold/cpu/runtime/light/run.hpp>
 #include <tenfold/cpu/runtime/schedule.hpp>
 #include <tenfold/plan/passes/explain.hpp>
 
@@ -12,7 +12,8 @@ inline std::string lanes_text(int lanes) {
                      : "plain scalar code";
 }
 
-inline const char* direction_text(const stage& s, bool is_across) {
+inline const char* direction_text(const stage& s, bool is_across, bool is_down) {
+    if (is_down) return " down the columns of short rows";
     if (s.reduces()) return is_across ? " across the results" : " along the reduced axis";
     if (s.scans()) return is_across ? " across the scans" : " along the scanned axis";
     return "";
@@ -21,10 +22,9 @@ inline const char* direction_text(const stage& s, bool is_across) {
 inline std::string kernel_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     const blocking& b = p.blockings[id];
-    std::string text = lanes_text(kernels_of(s).lanes) + direction_text(s, b.is_across);
-    if (b.run == kernels_of(s).short_rows)
-        return lanes_text(kernels_of(s).lanes) + " down the columns of short rows";
-    if (b.is_flat) text += " over joined rows";
+    std::string text = lanes_text(kernels_of(s).lanes) +
+                       direction_text(s, b.is_across, b.run == kernels_of(s).short_rows);
+    if (b.merges_rows) text += " over merged rows";
     int packed = 0;
     for (int k = 0; k < s.inputs_and_outputs(); ++k)
         packed += p.bindings_of(s)[k].is_packed ? 1 : 0;
@@ -98,19 +98,20 @@ inline void note_stage(explanation& to, const light_stage& s, const light_loops&
         (described.is_result ? 0 : static_cast<index_t>(described.result_bytes(described.shape)));
     to.copies_for_overlap = to.copies_for_overlap || loops.may_overlap;
     const bool is_scalar =
-        loops.is_small && s.info.small_elements[static_cast<int>(loops.way)] != small_elements;
+        loops.is_small && s.info.small_elements[static_cast<int>(loops.way)] < small_elements;
     const int lanes = is_scalar ? 1 : s.info.kernels->lanes;
     std::string counts = concatenate(loops.count[0]);
     for (const index_t count :
          {loops.count[1], loops.count[2], loops.elements / product(loops.count)})
         if (count > 1) counts = concatenate(count, " x ", counts);
-    add_stage_text(
-        to, stage_heading(g, 0),
-        destination_text(described) +
-            (loops.may_overlap ? ", through a copy that overlap forces" : ""),
-        concatenate("light loops ", counts, "; ", lanes_text(lanes),
-                    is_scalar ? "" : direction_text(described, loops.way == direction::across)),
-        lanes > 1);
+    add_stage_text(to, stage_heading(g, 0),
+                   destination_text(described) +
+                       (loops.may_overlap ? ", through a copy that overlap forces" : ""),
+                   concatenate("light loops ", counts, "; ", lanes_text(lanes),
+                               is_scalar ? ""
+                                         : direction_text(described, loops.way == direction::across,
+                                                          loops.way == direction::down)),
+                   lanes > 1);
 }
 
 inline void note_unrolled(explanation& to) {

@@ -48,10 +48,11 @@ inline bool is_in_order(const blocking& b, const operand& o) {
 }
 
 /// How many elements ahead a kernel should prefetch an input, or 0. The hardware follows a linear
-/// read by itself, unless a busy kernel fills the out-of-order window. It cannot follow many short
-/// rows at once, nor know to fetch more while a tile or a packed block is being worked on.
+/// read by itself, unless a compute-bound kernel fills the out-of-order window. It cannot follow
+/// many short rows at once, nor know to fetch more while a tile or a packed block is being worked
+/// on.
 inline index_t prefetch_distance(const graph& g, const planned_stage& s, const blocking& b,
-                                 const operand& o, bool is_packed, bool is_busy) {
+                                 const operand& o, bool is_packed, bool is_compute_bound) {
     const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];
     const bool by_rows = is_in_order(b, o), by_columns = pitch == 1 && step == b.rows;
     if ((!by_rows && !by_columns) || o.through != nullptr || !spans(s, o, prefetching_bytes))
@@ -61,26 +62,28 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
     // Such a root has enough to do with prefetching its output.
     if (is_tiled && simd::streams_slowly() && is_out_of_cache(g, g[s.group], g[s.group].output()))
         return &last_reader_in_tile(g, s.group, o.data) == &s ? o.stride[s.loops] : 0;
-    if (is_tiled && (is_busy || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
+    if (is_tiled && (is_compute_bound || !s.reduces()) && is_read_earlier_in_tile(g, s, o.data))
         return o.stride[s.loops];
     if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
         return b.rows * b.columns * (by_rows ? step : 1);
     if (!by_rows) return 0;
     // Rows on different pages are a stream each, which the hardware fetches side by side.
-    if (b.is_across && s.reduces() && !is_busy && pitch * o.element->size > page_bytes / 2)
+    if (b.is_across && s.reduces() && !is_compute_bound && pitch * o.element->size > page_bytes / 2)
         return 0;
-    if (b.is_across) return (is_busy ? busy_rows_in_flight : rows_in_flight) * pitch;
+    if (b.is_across) return (is_compute_bound ? compute_bound_rows : rows_in_flight) * pitch;
     // A kernel that widens its input has that much more to do for each cache line.
     const bool widens = o.element->size < kernels_of(s).widest;
-    return is_busy || widens || b.stores == storing::prefetched ? page_bytes / o.element->size : 0;
+    return is_compute_bound || widens || b.stores == storing::prefetched
+               ? page_bytes / o.element->size
+               : 0;
 }
 
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
-                            blocking& b, bool is_busy) {
+                            blocking& b, bool is_compute_bound) {
     b.prefetched = none;
     for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
         b.prefetch_distance =
-            prefetch_distance(g, s, b, s.first[k], bindings[k].is_packed, is_busy);
+            prefetch_distance(g, s, b, s.first[k], bindings[k].is_packed, is_compute_bound);
         if (b.prefetch_distance == 0) continue;
         b.prefetched = k;
         b.prefetch_step = is_in_order(b, s.first[k]) ? s.first[k].stride[b.column_loop] : 1;
@@ -120,7 +123,7 @@ inline bool streams_from_tile(const graph& g, const planned_stage& s, const bloc
 inline void choose_cache_hints(const graph& g, const planned_stage& s, const binding* bindings,
                                blocking& b) {
     const operand& output = s.output();
-    const index_t run_bytes = b.columns * (b.is_flat ? b.rows : 1) * output.element->size;
+    const index_t run_bytes = b.columns * (b.merges_rows ? b.rows : 1) * output.element->size;
     b.stores = storing::plain;
     if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
         is_out_of_cache(g, s, output)) {
@@ -135,7 +138,7 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
     // end.
     const bool is_slow_along =
         !b.is_across && (s.scans() || (s.reduces() && b.rows > 1 && s.tile_loops == 0));
-    choose_prefetch(g, s, bindings, b, kernels_of(s).is_busy || is_slow_along);
+    choose_prefetch(g, s, bindings, b, kernels_of(s).is_compute_bound || is_slow_along);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -2,7 +2,7 @@
 // its own.
 #pragma once
 
-#include <tenfold/cpu/runtime/light_stage.hpp>
+#include <tenfold/cpu/runtime/light/run.hpp>
 #include <tenfold/cpu/runtime/run.hpp>
 #include <tenfold/plan/passes/pieces.hpp>
 

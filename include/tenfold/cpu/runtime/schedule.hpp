@@ -74,7 +74,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     }
 }
 
-/// The same for a scan of one line. Each part starts afresh, and its results take in those before.
+/// The same for a scan of one row. Each part starts afresh, and its results take in those before.
 [[gnu::cold]] inline void choose_scan_parts(const schedule& p, int task) {
     const planned_stage& s = p.g[task];
     blocking& b = p.blockings[task];

@@ -53,7 +53,7 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
     const axis_set carried = s.tile_loops > 0 ? s.carried_tile_loops << s.loops : s.reduced_loops;
     int best = none;
     for (int k = s.loops + s.tile_loops - 1; k >= (s.tile_loops > 0 ? s.loops : 0); --k) {
-        if (contains(carried, k) || (b.is_flat && k == b.column_loop)) continue;
+        if (contains(carried, k) || (b.merges_rows && k == b.column_loop)) continue;
         if (best == none || s.extent[k] > s.extent[best]) best = k;
         if (s.extent[best] >= 4 * threads) break;
     }
@@ -67,7 +67,7 @@ inline int threads_for(team_size team, const graph& g) {
         if (g[s].runs() && g[s].multiplies())
             work += least(g[s].elements() / products_per_element, INT32_MAX);
         else if (g[s].runs())
-            work += least(g[s].elements(), INT32_MAX) * (kernels_of(g[s]).is_busy ? 2 : 1);
+            work += least(g[s].elements(), INT32_MAX) * (kernels_of(g[s]).is_compute_bound ? 2 : 1);
     return threads_for(team, work);
 }
 

@@ -34,7 +34,7 @@ class tile_runner {
             b.planes = least(b_.planes, end_of(loop) - at_[loop]);
         if (const int loop = b_.batch_loop; loop != none) {
             b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
-            b.leaps = b_.leaps.begin();
+            b.batch_strides = b_.batch_strides.begin();
         }
         for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
             const int loop = std::countr_zero(rest);

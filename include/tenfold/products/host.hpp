@@ -2,8 +2,8 @@
 #pragma once
 
 #include <tenfold/algorithm/matmul.hpp>
-#include <tenfold/interop/product_panels.hpp>
 #include <tenfold/ops/einsum.hpp>
+#include <tenfold/products/panels.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 

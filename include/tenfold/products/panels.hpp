@@ -2,11 +2,11 @@
 // the same panels, so the bits do not depend on the policy.
 #pragma once
 
-#include <tenfold/cpu/kernels/thin_product.hpp>
 #include <tenfold/cpu/stage_kernels.hpp>
 #include <tenfold/interop/eigen_call.hpp>
-#include <tenfold/interop/eigen_gemm.hpp>
-#include <tenfold/interop/product_copies.hpp>
+#include <tenfold/products/copies.hpp>
+#include <tenfold/products/gemm.hpp>
+#include <tenfold/products/thin.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 

@@ -61,11 +61,11 @@ inline const void* copy_positions(const copy_request& of) {
     constexpr index_t chunk = 8; // which the compiler makes one step
     const operand_copy copy(of, moving_axes(of), chunk);
     auto* const values = reinterpret_cast<index_t*>(copy.first);
-    *values = 0;
+    const index_t first = *values = address_of(of.data) / index_t{sizeof(index_t)};
     for (index_t k = 0, done = 1; k < of.shape.rank; done *= copy.shape[k++]) {
         const index_t stride = copy.source_stride[k];
         for (index_t j = 0; done == 1 && j < copy.shape[k]; j += chunk)
-            for (index_t i = 0; i < chunk; ++i) values[j + i] = j * stride + i * stride;
+            for (index_t i = 0; i < chunk; ++i) values[j + i] = first + (j + i) * stride;
         for (index_t j = 1; done > 1 && j < copy.shape[k]; ++j)
             for (index_t i = 0; i < done; ++i) values[j * done + i] = values[i] + j * stride;
     }

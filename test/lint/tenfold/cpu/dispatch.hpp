@@ -2,9 +2,8 @@
 // no kernel, and only evaluates constant expressions.
 #pragma once
 
-#include <tenfold/cpu/kernels/table.hpp>
-#include <tenfold/cpu/routes/direct.hpp>
-#include <tenfold/cpu/routes/unrolled.hpp>
+#include <tenfold/cpu/light/tie.hpp>
+#include <tenfold/cpu/light/unrolled.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

@@ -1,7 +1,7 @@
 // Products of matrices in memory, by Eigen. Call them under `run_eigen`.
 #pragma once
 
-#include <tenfold/cpu/kernels/thin_product.hpp>
+#include <tenfold/products/thin.hpp>
 
 #include <Eigen/Core>
 

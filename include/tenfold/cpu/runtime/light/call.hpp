@@ -1,0 +1,83 @@
+// Calls the kernel of a light stage, with any loops around it.
+#pragma once
+
+#include <tenfold/cpu/light/loops.hpp>
+#include <tenfold/cpu/runtime/blocking.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Calls f at each step of some loops, with the operands moved there.
+template <std::invocable F>
+void for_each_step(axis_set loops, const index_t* extent, std::span<light_operand> operands, F& f) {
+    if (loops == 0) return f();
+    const int loop = static_cast<int>(std::bit_width(loops)) - 1;
+    const auto move = [&](index_t steps) {
+        for (light_operand& o : operands)
+            o.data = advanced(o.data, steps * o.stride[loop] * o.element->size);
+    };
+    for (index_t k = 0; k < extent[loop]; ++k, move(1))
+        for_each_step(loops & ~axis_bit(loop), extent, operands, f);
+    move(-extent[loop]);
+}
+
+/// The block that a kernel's loops make of some operands. The last is its output.
+inline block block_of(const void* code, std::span<const light_operand> operands,
+                      const kernel_loops& loops, bool accumulates, stream* streams) {
+    const bool is_across = loops.way == direction::across;
+    const int columns = is_across ? 2 : 0,
+              rows = is_across     ? 0
+                     : accumulates ? 2
+                                   : 1,
+              planes = accumulates ? 1 : 2;
+    stream* last = streams - 1;
+    for (const light_operand& o : operands) {
+        const auto stride = [&](int loop) {
+            return loops.count[loop] > 1 ? o.stride[loops.axis[loop]] : 0;
+        };
+        *++last = {o.data, stride(rows), stride(columns), stride(planes)};
+    }
+    block b(code, streams, loops.count[rows], loops.count[columns], const_cast<void*>(last->data),
+            last->pitch);
+    b.planes = loops.count[planes];
+    b.positions.count = loops.count[0] * b.planes;
+    b.full_columns = b.columns;
+    return b;
+}
+
+/// The kernel with wide steps that can take a stage's operands as they lie, or null.
+inline kernel large_kernel(const stage_kernels& kernels, const light_loops& loops) {
+    const auto [terms, planes, results] = loops.count.items;
+    if (loops.way == direction::down) return kernels.short_rows;
+    if (loops.way == direction::scalar || (loops.outer & loops.reduced) != 0 ||
+        (planes > 1 && kernels.indexed))
+        return nullptr;
+    if (loops.way == direction::along) // short rows would each take a whole step
+        return terms < shortest_row && loops.elements > shortest_row * terms ? nullptr
+                                                                             : kernels.along;
+    const bool takes_planes =
+        !kernels.is_compute_bound && terms <= rows_in_flight && terms * planes <= rows_in_planes;
+    return results <= carried_columns && (planes == 1 || takes_planes) ? kernels.across : nullptr;
+}
+
+inline void call_kernel(const light_stage& s, const light_loops& loops, arena& memory,
+                        int outputs = 1) {
+    const stage_kernels& kernels = *s.info.kernels;
+    const std::span operands(s.operands, s.operands + s.info.inputs + outputs);
+    const bool is_across = loops.way == direction::across;
+    auto* const streams = memory.take<stream>(std::ssize(operands));
+    std::byte* const states =
+        is_across && !loops.is_small
+            ? memory.allocate(states_of_block(kernels, true, loops.count[2]).bytes())
+            : nullptr;
+    auto call = [&] {
+        if (loops.is_small) return s.info.small_kernel(s.code, s.operands, loops);
+        block b = block_of(s.code, operands, loops, kernels.kind != stage_kind::map, streams);
+        b.states = states;
+        (is_across                      ? kernels.across
+         : loops.way == direction::down ? kernels.short_rows
+                                        : kernels.along)(b);
+    };
+    for_each_step(loops.outer, loops.extent.begin(), operands, call);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

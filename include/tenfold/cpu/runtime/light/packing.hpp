@@ -1,0 +1,119 @@
+// Runs a light stage on dense copies of its operands, or of its result.
+#pragma once
+
+#include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/cpu/runtime/light/call.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// An operand, and a dense buffer that takes its place.
+class dense_copy {
+  public:
+    /// The buffer has the axes in `order`, but for the `dropped` ones. The operand takes on its
+    /// strides.
+    dense_copy(light_operand& o, std::span<const int> order, const index_t* extent,
+               axis_set dropped) {
+        auto& [memory, buffer] = both_;
+        memory.data = o.data;
+        memory.element = buffer.element = o.element;
+        for (const int axis : order) {
+            if (contains(dropped, axis)) continue;
+            const index_t stride = std::exchange(o.stride[axis], size_);
+            is_dense_ = is_dense_ && stride == size_;
+            if (loops_ > 0 && stride == memory.stride[loops_ - 1] * count_[loops_ - 1])
+                count_[loops_ - 1] *= extent[axis];
+            else
+                memory.stride[loops_] = stride, buffer.stride[loops_] = size_,
+                count_[loops_++] = extent[axis];
+            size_ *= extent[axis];
+        }
+        for (; loops_ < 2; ++loops_)
+            memory.stride[loops_] = buffer.stride[loops_] = 0, count_[loops_] = 1;
+    }
+
+    bool is_dense() const { return is_dense_; }
+    index_t bytes() const { return size_ * both_[0].element->size; }
+
+    void copy(const void* to, bool is_back) {
+        auto& [memory, buffer] = both_;
+        buffer.data = to;
+        const rectangle area{count_[1], count_[0], memory.stride[1], memory.stride[0],
+                             buffer.stride[1]};
+        auto copy = [&] {
+            auto* const first = static_cast<std::byte*>(const_cast<void*>(both_[0].data));
+            auto* const tile = static_cast<std::byte*>(const_cast<void*>(both_[1].data));
+            if (is_back) unpack(*both_[0].element, first, tile, area);
+            else pack(*both_[0].element, tile, first, area);
+        };
+        for_each_step(axis_bit(loops_) - 4, count_.begin(), both_, copy);
+    }
+
+  private:
+    light_operand both_[2];
+    dims<max_rank> count_;
+    int loops_ = 0;
+    index_t size_ = 1;
+    bool is_dense_ = true;
+};
+
+/// Runs a stage whose result goes through a buffer. With `packs`, so does each input that is not
+/// dense.
+[[gnu::cold]] inline void run_with_copies(const action& how, const light_stage& s,
+                                          light_loops& loops, bool packs, arena& memory) {
+    const stage_kernels& kernels = *s.info.kernels;
+    const int rank = s.info.rank;
+    index_t terms = 1;
+    for (int k = 0; k < rank; ++k) terms *= contains(loops.reduced, k) ? loops.extent[k] : 1;
+    const index_t results = loops.elements / terms;
+    if (packs)
+        loops.way = kernels.across != nullptr && terms < least(results, shortest_reduced_row) &&
+                            results <= carried_columns
+                        ? direction::across
+                        : direction::along;
+
+    // The lanes go first. Dense operands then merge into one loop that reduces, and one that does
+    // not.
+    axis_numbers order;
+    int* end = order.begin();
+    const bool is_across = loops.way == direction::across;
+    const axis_set lanes = packs ? 0 : axis_bit(loops.axis[is_across ? 2 : 0]),
+                   inner = is_across ? ~loops.reduced : loops.reduced;
+    for (const axis_set group : {lanes, inner & ~lanes, ~inner & ~lanes})
+        for (int k = 0; k < rank; ++k)
+            if (contains(group, k) && loops.extent[k] > 1) *end++ = k;
+
+    index_t bytes = 0;
+    for (light_operand* o = s.operands; packs && o != &s.output(); ++o) {
+        if (std::all_of(&o->stride[0], &o->stride[rank], [](index_t step) { return step == 0; }))
+            continue;
+        const auto is_alike = [&, given = *o](const light_operand& other) {
+            return other.data == given.data && other.element == given.element &&
+                   std::equal(&given.stride[0], &given.stride[rank], other.stride.begin());
+        };
+        dense_copy input(*o, {order.begin(), end}, loops.extent.begin(), 0);
+        if (input.is_dense()) continue;
+        bytes += input.bytes();
+        o->data = memory.allocate(input.bytes());
+        if (how.runs()) input.copy(o->data, false);
+        std::replace_if(o + 1, &s.output(), is_alike, *o); // or the kernel would not see a repeat
+    }
+    dense_copy output(s.output(), {order.begin(), end}, loops.extent.begin(),
+                      kernels.kind == stage_kind::reduce ? loops.reduced : 0);
+    const bool is_buffered = loops.may_overlap || !output.is_dense();
+    if (is_buffered) s.output().data = memory.allocate(output.bytes());
+
+    if (packs) {
+        const int kept = kernels.kind == stage_kind::map ? 0 : 2;
+        loops.count = {terms, 1, 1};
+        loops.count[kept] = results;
+        while (end != order.begin())
+            --end, loops.axis[contains(loops.reduced, *end) ? 0 : kept] = *end;
+        loops.outer = 0;
+    }
+    if (!how.runs())
+        return how.note(*how.into, s, loops, bytes + (is_buffered ? output.bytes() : 0));
+    call_kernel(s, loops, memory);
+    if (is_buffered) output.copy(s.output().data, true);
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,126 @@
+// Chooses for a light stage between its kernels, copies and a plan.
+#pragma once
+
+#include <tenfold/cpu/runtime/light/packing.hpp>
+#include <tenfold/cpu/runtime/light/planning.hpp>
+#include <tenfold/cpu/runtime/light/shifts.hpp>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// Whether a stage is so large that planning pays. That is sooner if it joins rows, or packs.
+inline bool repays_planning(const light_loops& loops, kernel large) {
+    const bool has_long_rows =
+        large != nullptr &&
+        (loops.way == direction::down ||
+         loops.count[loops.way == direction::across ? 2 : 0] >= middling_row / 4);
+    return !loops.is_small && loops.elements > (has_long_rows ? light_elements : small_elements);
+}
+
+/// The small kernel stays the quickest for longer where the others would end many rows, or where
+/// packing would not be with shuffles.
+inline bool stays_small(const light_stage& s, const light_loops& loops) {
+    const index_t limit = s.info.small_elements[static_cast<int>(loops.way)];
+    if (loops.elements == 0 || limit == 0 || (loops.outer & loops.reduced) != 0) return false;
+    if (loops.way != direction::scalar)
+        return loops.elements <= 8 * limit && loops.outer == 0 &&
+               loops.count[loops.way == direction::across ? 2 : 0] < middling_row;
+    if (s.info.kernels->kind != stage_kind::map) return loops.elements <= small_elements;
+    const light_operand& output = s.output();
+    return loops.elements <= 8 * small_elements &&
+           std::find(&output.stride[0], &output.stride[s.info.rank], 1) ==
+               &output.stride[s.info.rank];
+}
+
+/// Returns false if the stage is left to the planner.
+[[gnu::noinline]] inline bool try_unplanned(const action& how, const light_stage& s,
+                                            light_loops& loops) {
+    stack_arena<piece_stack_bytes> memory;
+    const stage_kernels& kernels = *s.info.kernels;
+    loops.is_small = loops.is_small || stays_small(s, loops);
+    const kernel large = large_kernel(kernels, loops);
+    bool is_planned = repays_planning(loops, large);
+    hazard found = hazard::none;
+    if (kernels.kind == stage_kind::map) {
+        if (loops.may_overlap) found = hazard_of(s, loops);
+        loops.may_overlap = found == hazard::other || (found != hazard::none && large == nullptr);
+        is_planned = !how.team.is_one(loops.elements) ||
+                     (loops.may_overlap && loops.elements > small_elements) ||
+                     (is_planned && (found == hazard::none || loops.may_overlap));
+    } else {
+        if (kernels.kind == stage_kind::reduce && loops.count[2] == 1)
+            loops.may_overlap = false; // a single result is stored last
+        // Its bits depend on who runs it, so neither threads nor addresses may choose. Threads
+        // could share the results of a user's slow function, so that is always planned.
+        is_planned =
+            !loops.is_small && (is_planned || loops.elements == 0 || kernels.along == nullptr ||
+                                (kernels.opaque && loops.count[2] > 1));
+    }
+    if (is_planned) return false;
+    if (const bool packs = !loops.is_small && large == nullptr; packs || loops.may_overlap)
+        run_with_copies(how, s, loops, packs, memory);
+    else if (!how.runs()) how.note(*how.into, s, loops, 0);
+    else if (found == hazard::behind) run_descending(s, loops, memory);
+    else call_kernel(s, loops, memory);
+    return true;
+}
+
+[[gnu::noinline]] inline void run_light(const action& how, const light_stage& s,
+                                        light_loops& loops) {
+    if (graph* const g = how.adds_to; g != nullptr && s.info.copier == nullptr) {
+        void* const code = std::memcpy(g->memory.allocate(static_cast<index_t>(s.info.code_bytes)),
+                                       s.code, s.info.code_bytes);
+        s.output().stage = add_to_graph(*g, s, code, {s.shape, s.info.rank}).stage;
+    } else if (g != nullptr || !try_unplanned(how, s, loops)) {
+        plan_last(how, s);
+    }
+}
+
+/// Finds the loops of an elementwise stage, and whether its large kernel is the way to run them.
+[[gnu::noinline]] inline bool takes_large_kernel(const light_stage& s, light_loops& loops,
+                                                 int outputs) {
+    loop_picker<false, int>(s, s.info.rank, s.info.inputs, loops).run(outputs);
+    const kernel large = large_kernel(*s.info.kernels, loops);
+    return large != nullptr &&
+           (!repays_planning(loops, large) || (outputs > 1 && loops.count[0] >= middling_row));
+}
+
+inline bool try_one_loop(const action& how, const light_stage& s, int outputs) {
+    light_loops loops;
+    if (!takes_large_kernel(s, loops, outputs)) return false;
+    const int rank = s.info.rank;
+    const index_t* const extent = loops.extent.begin();
+    for (const light_operand& output : std::span(&s.output(), &s.output() + outputs)) {
+        for (int k = 0; k < rank; ++k)
+            if (extent[k] > 1 && output.stride[k] == 0) return false;
+        for (const light_operand* o = s.operands; o != &output; ++o)
+            if (reads_too_late(*o, output, reach(output, rank, extent), rank, extent, true))
+                return false;
+    }
+    stack_arena<packed_bytes> memory;
+    if (how.runs()) call_kernel(s, loops, memory, outputs);
+    else how.note(*how.into, s, loops, 0);
+    return true;
+}
+
+/// Runs an elementwise stage of a graph, if its kernel can take the operands as they lie. They
+/// must not overlap its output.
+inline bool try_in_place(const stage& whole, arena& memory) {
+    auto* const operands = memory.take<light_operand>(whole.input_count + 1);
+    for (int j = 0; j <= whole.input_count; ++j) {
+        const operand& o = whole.first[j];
+        if (!o.is_affine() || o.range != nullptr) return false;
+        operands[j] = {advanced(o.data, o.offset * o.element->size), &routines_of(o), none, {}};
+        std::copy_n(o.stride.begin(), whole.rank, operands[j].stride.begin());
+    }
+    dims<max_rank> shape;
+    std::reverse_copy(&whole.shape[0], &whole.shape[whole.rank], shape.begin());
+    const light_info info{&kernels_of(whole), nullptr,           nullptr, {},
+                          whole.rank,         whole.input_count, 0};
+    const light_stage s{info, whole.code, operands, shape.begin(), 0, nullptr};
+    light_loops loops;
+    if (!takes_large_kernel(s, loops, 1)) return false;
+    call_kernel(s, loops, memory);
+    return true;
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

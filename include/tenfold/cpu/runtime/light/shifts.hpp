@@ -1,0 +1,67 @@
+// An elementwise stage that reads a shift of its destination needs no copy, only a direction.
+#pragma once
+
+#include <tenfold/cpu/runtime/light/call.hpp>
+
+#include <numeric>
+
+namespace tenfold::detail::inline TENFOLD_ABI::cpu {
+
+/// How the inputs of an elementwise stage lie that it might read too late.
+enum class hazard { none, ahead, behind, other };
+
+/// One with the strides of the destination is a shift of it, or misses it as another column of a
+/// matrix does.
+inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
+    const light_operand& output = s.output();
+    const int rank = s.info.rank;
+    const index_t* const extent = loops.extent.begin();
+    index_t period = 0;
+    for (int k = 0; k < rank; ++k)
+        period = extent[k] > 1 ? std::gcd(period, output.stride[k] * output.element->size) : period;
+    hazard found = hazard::none;
+    for (const light_operand* o = s.operands; o != &output; ++o) {
+        if (!reads_too_late(*o, output, reach(output, rank, extent), rank, extent, true)) continue;
+        if (o->element->size != output.element->size ||
+            !std::equal(&o->stride[0], &o->stride[rank], output.stride.begin()))
+            return hazard::other;
+        const index_t distance = address_of(o->data) - address_of(output.data);
+        if (const index_t phase = magnitude(distance) % most(period, 1);
+            phase >= o->element->size && phase + o->element->size <= period)
+            continue;
+        const hazard own = distance > 0 ? hazard::ahead : hazard::behind;
+        if (found != hazard::none && found != own) return hazard::other;
+        found = own;
+    }
+    const bool ascends = loops.way == direction::along && loops.outer == 0 &&
+                         (loops.count[1] == 1 || output.stride[loops.axis[1]] >= loops.count[0]);
+    return found == hazard::none || ascends ? found : hazard::other;
+}
+
+/// Runs an elementwise block from its end. A kernel goes forward, so it takes a piece at a time,
+/// into a buffer.
+inline void run_descending(const light_stage& s, const light_loops& loops, arena& memory) {
+    const bool copies = s.info.kernels->copies;
+    const int output = s.info.inputs;
+    const index_t size = s.output().element->size,
+                  most_columns = copies ? loops.count[0] : most(packed_bytes / size, 1);
+    auto* const streams = memory.take<stream>(output + 1);
+    std::byte* const buffer = memory.allocate(most(packed_bytes, size));
+    for (index_t row = loops.count[1] - 1; row >= 0; --row) {
+        for (index_t end = loops.count[0]; end > 0; end -= most_columns) {
+            const index_t begin = most(end - most_columns, 0);
+            for (int j = 0; j <= output; ++j) {
+                const light_operand& o = s.operands[j];
+                const index_t step = o.stride[loops.axis[0]];
+                streams[j] = {advanced(o.data, (row * o.stride[loops.axis[1]] + begin * step) *
+                                                   o.element->size),
+                              0, step};
+            }
+            if (!copies) s.info.kernels->along(block(s.code, streams, 1, end - begin, buffer));
+            std::memmove(const_cast<void*>(streams[output].data), copies ? streams->data : buffer,
+                         static_cast<std::size_t>((end - begin) * size));
+        }
+    }
+}
+
+} // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -1,0 +1,132 @@
+// The light way against the planner, on both sides of each limit.
+#include "support/check.hpp"
+#include "support/ways.hpp"
+
+BOOST_AUTO_TEST_SUITE(light)
+
+namespace {
+
+bool says(const ten::explanation& plan, const char* words) {
+    return plan.text.find(words) != std::string::npos;
+}
+
+/// Elementwise results have the same bits either way, and sums nearly.
+bool agrees(const auto& x, double tolerance = 0) {
+    return allclose(eval(either_way<>{}, x), eval(always_planned, x), tolerance, tolerance);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(explain_names_the_way) {
+    const mat<> small = noise(3, 40), large = noise(300, 400);
+    BOOST_TEST(says(explain(small + small), "light loops 120;"));
+    BOOST_TEST(says(explain(softmax(small, 1)), "light"));
+    BOOST_TEST(!says(explain(softmax(large, 1)), "light"));
+    BOOST_TEST(explain(layer_norm(small)).stages == explain(layer_norm(large)).stages);
+    BOOST_TEST(says(explain(ten::arange(1'000'000'000)(slice(5, 9))), "light"));
+}
+
+BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
+    for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 384, 385, 512, 513, 4096, 4097}) {
+        BOOST_TEST_INFO_SCOPE("length " << n);
+        const vec<> all = noise(2 * n) + 2;
+        const vec<int> at = ten::arange<int>(n) * 7 % n;
+        for (const int step : {1, 2}) {
+            const auto x = all(slice(0, step * n, step));
+            BOOST_TEST(agrees(x * 3 + all(slice(1))));
+            BOOST_TEST(agrees(x / sum(x * x), 1e-6));
+            BOOST_TEST(agrees(var(x, ten::correction(0)), 1e-6));
+            BOOST_TEST(agrees(argmax(x)));
+            BOOST_TEST(agrees(sum(x * take(x, at, 0)), 1e-6));
+            BOOST_TEST(agrees(flip(ten::arange(2 * n), 0)(slice(0, step * n, step)) * x));
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(matrices_have_the_planners_values) {
+    for (const int rows : {1, 3, 5, 17, 130})
+        for (const int columns : {1, 2, 4, 5, 12, 33, 130}) {
+            BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+            const mat<> x = noise(rows, columns), other = noise(columns, rows);
+            BOOST_TEST(agrees(exp(transpose(other) - x(0))));
+            BOOST_TEST(agrees(tril(x) - roll(x, {1, 2}, {0, 1})));
+            BOOST_TEST(agrees(concat(x, flip(x, 1) * 2, 1)));
+            BOOST_TEST(agrees(flatten(transpose(other))));
+            for (const int axis : {0, 1}) {
+                BOOST_TEST(agrees(x - mean(x, axis, ten::keepdims), 1e-6));
+                BOOST_TEST(agrees(cumsum(x, axis), 1e-6));
+            }
+        }
+}
+
+using short_rows = std::tuple<std::integral_constant<int, 2>, std::integral_constant<int, 3>,
+                              std::integral_constant<int, 4>>;
+
+BOOST_AUTO_TEST_CASE_TEMPLATE(static_short_rows_have_the_bits_of_others, Columns, short_rows) {
+    for (const int rows : {1, 15, 16, 37, 70'001}) {
+        BOOST_TEST_INFO_SCOPE(rows << " rows");
+        const mat<> any = noise(rows, Columns::value);
+        const vec<double> scale = noise(rows);
+        ten::tensor<float, ten::dyn, Columns::value> x = any;
+        BOOST_TEST(array_equal(sum(x, 1), sum(any, 1)));
+        BOOST_TEST(array_equal(argmax(x, 1), argmax(any, 1)));
+        BOOST_TEST(array_equal(x * scale(_, ten::newaxis) - any(0),
+                               any * scale(_, ten::newaxis) - any(0)));
+        x -= eval(x(0));
+        BOOST_TEST(array_equal(x, any - any(0)));
+        if (rows > 16) BOOST_TEST(says(explain(sum(x, 1)), "short rows") == has_simd());
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_static_formula_may_overlap_its_destination) {
+    ten::tensor<float, 9, 9> x = noise(9, 9);
+    const mat<> before = x;
+    x = x + transpose(x);
+    BOOST_TEST(array_equal(x, before + transpose(before)));
+}
+
+BOOST_AUTO_TEST_CASE(bits_do_not_depend_on_overlap) {
+    for (const auto& [rows, columns] :
+         {std::pair{2, 5}, {3, 16}, {41, 70}, {70, 1024}, {9, 1025}}) {
+        BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+        const mat<> x = noise(rows, columns);
+        mat<> y = x;
+        y(1) = sum(y, 0);
+        BOOST_TEST(array_equal(y(1), sum(x, 0)));
+        y = x;
+        y(slice(1, _)) = cumsum(y(slice(-1)), 0);
+        BOOST_TEST(array_equal(y(slice(1, _)), cumsum(x(slice(-1)), 0)));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(strided_vectors_may_overlap_their_destination) {
+    for (const int n : {3, 40})
+        for (int from = 0; from < 5; ++from)
+            for (const int step : {1, 2, 3}) {
+                vec<> x = noise(4 * n), expected = x;
+                const slice to(2, 2 + 2 * n, 2), source(from, from + step * n, step);
+                expected(to) = eval(x(to) + flip(x(source), 0) * x(source));
+                x(to) += flip(x(source), 0) * x(source);
+                BOOST_TEST_REQUIRE(array_equal(x, expected));
+                expected(to) = eval(x(source) * 2);
+                x(to) = x(source) * 2;
+                BOOST_TEST_REQUIRE(array_equal(x, expected));
+            }
+}
+
+BOOST_AUTO_TEST_CASE(checks_stay_on) {
+    vec<> x = noise(3);
+    const vec<> before = x;
+    CHECK_THROWS(index_error, "index 3 is out of range", x = take(x, vec<int>{0, 0, 3}, 0));
+    CHECK_THROWS(value_error, "share one element", ten::wrap_strided(x.data(), {3}, {0}) = x + 1);
+    CHECK_THROWS(shape_error, "do not broadcast", x += noise(2));
+    BOOST_TEST(array_equal(x, before));
+}
+
+BOOST_AUTO_TEST_CASE(a_row_and_a_column_of_one_size_broadcast) {
+    const mat<> row = noise(1, 70), column = noise(70, 1);
+    BOOST_TEST(agrees(row + column));
+    BOOST_TEST(allclose(sum(row * column), sum(row) * sum(column), 1e-4));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
