@@ -79,8 +79,9 @@ BOOST_AUTO_TEST_CASE(a_product_is_a_stage_that_reads_and_writes_in_place) {
     const auto scores = einsum<"bqhd,bkhd->bhqk">(x, x);
     BOOST_TEST(explains(scores, "8 matrix products of 30 x 8 by 8 x 30"));
     BOOST_TEST(explain(scores).scratch_bytes == 0);
-    const mat<> tall = whole_noise(40, 2), wide = whole_noise(2, 50), last = whole_noise(50, 3);
-    BOOST_TEST(explains(einsum<"ij,jk,kl">(tall, wide, last), "of 2 x 50 by 50 x 3"));
+    BOOST_TEST(explain(scores + 1).scratch_bytes >= scores.size() * index_t{sizeof(float)});
+    const mat<> tall = whole_noise(400, 2), wide = whole_noise(2, 500), last = whole_noise(500, 3);
+    BOOST_TEST(explains(einsum<"ij,jk,kl">(tall, wide, last), "of 2 x 500 by 500 x 3"));
     BOOST_TEST(!explains(einsum<"ij,j">(tall, tall(0)), "matrix product"));
 }
 

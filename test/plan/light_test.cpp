@@ -114,6 +114,14 @@ BOOST_AUTO_TEST_CASE(strided_vectors_may_overlap_their_destination) {
             }
 }
 
+BOOST_AUTO_TEST_CASE(a_tie_of_empty_results_has_no_stage) {
+    const mat<> x = noise(0, 5);
+    vec<> sums = noise(0), peaks = noise(0);
+    assign(ten::tie(sums, peaks), sum(x, 1), max(x, 1));
+    BOOST_TEST(sums.empty());
+    BOOST_TEST(explain(ten::tie(sums, peaks), sum(x, 1), max(x, 1)).text.starts_with("0 stages"));
+}
+
 BOOST_AUTO_TEST_CASE(checks_stay_on) {
     vec<> x = noise(3);
     const vec<> before = x;

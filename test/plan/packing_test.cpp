@@ -179,7 +179,7 @@ BOOST_AUTO_TEST_CASE(operands_that_lie_along_different_reduced_axes_are_packed_a
         const ten::dynamic_tensor<float, 3> dense = b;
         const auto total = sum(a - b, {1, 2});
         const ten::explanation plan = explain(total);
-        BOOST_TEST((!plan.vectorized || plan.text.find("joined rows") != std::string::npos), plan);
+        BOOST_TEST((!plan.vectorized || plan.text.find("merged rows") != std::string::npos), plan);
         BOOST_TEST(array_equal(total, sum(a - dense, {1, 2})));
         BOOST_TEST(allclose(var(b, {1, 2}), var(dense, {1, 2})));
         BOOST_TEST(array_equal(total / sum(a - a(0, 0), {1, 2}),

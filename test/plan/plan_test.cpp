@@ -39,7 +39,7 @@ BOOST_AUTO_TEST_CASE(mixed_types_stay_vectorised) {
     const vec<double> scale{1, 2, 3};
     const auto plan = explain(image / 255.f * scale > 0.5);
     BOOST_TEST(plan.vectorized == has_simd());
-    BOOST_TEST(mentions(plan, "joined rows") == has_simd());
+    BOOST_TEST(mentions(plan, "merged rows") == has_simd());
 }
 
 BOOST_AUTO_TEST_CASE(softmax_runs_in_tiles_and_shares_its_exp) {

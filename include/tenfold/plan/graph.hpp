@@ -291,8 +291,9 @@ struct graph {
     int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     bool copies_for_overlap = false;
-    int earlier_stages = 0;   ///< that `explain` has numbered
-    bool is_isolated = false; ///< it is a part of another
+    int earlier_stages = 0;       ///< that `explain` has numbered
+    bool ends_in_scratch = false; ///< its result is that of a light stage, which another reads
+    bool is_isolated = false;     ///< it is a part of another
 
     planned_stage& operator[](int k) const { return *stages[k]; }
     int last() const { return stage_count - 1; }

@@ -73,6 +73,12 @@ inline void add_stage_text(explanation& to, const std::string& heading,
 
 inline void explain_graph(explanation& to, graph& g, int threads) {
     const schedule p = plan(g);
+    if (g.stage_count == 0) to.text = "0 stages: every result is empty\n";
+    if (g.ends_in_scratch) {
+        stage& last = g[g.last()];
+        last.is_result = false;
+        to.scratch_bytes += static_cast<index_t>(last.result_bytes(last.shape));
+    }
     g.earlier_stages = to.stages;
     to.threads = most(to.threads, threads);
     to.scratch_bytes += g.shared_bytes + threads * g.scratch_bytes;

@@ -87,6 +87,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
 }
 
 [[gnu::noinline]] inline schedule plan(graph& g) {
+    if (g.stage_count == 0) return {g, nullptr, nullptr}; // a tie of empty results
     column_list unused;
     if (const stage& last = g[g.last()]; last.is_result && interleaves(last) &&
                                          last.output().stride[0] == 1 &&

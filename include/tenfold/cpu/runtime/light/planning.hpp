@@ -41,6 +41,7 @@ inline void plan_last(const action& how, const light_stage& s) {
         reset(added.output(), source::memory, s.output().element, s.output().data);
         std::copy_n(s.output().stride.begin(), s.info.rank, added.output().stride.begin());
         added.is_result = true;
+        g.ends_in_scratch = s.info.copier == nullptr;
         added.copiers[0] = {s.info.copier, s.code}; // a copy reads no code
         count_readers(g);
         how.planned(how, g);

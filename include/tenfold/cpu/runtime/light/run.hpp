@@ -20,7 +20,9 @@ inline bool repays_planning(const light_loops& loops, kernel large) {
 /// packing would not be with shuffles.
 inline bool stays_small(const light_stage& s, const light_loops& loops) {
     const index_t limit = s.info.small_elements[static_cast<int>(loops.way)];
-    if (loops.elements == 0 || limit == 0 || (loops.outer & loops.reduced) != 0) return false;
+    if (loops.elements == 0 || limit == 0 || (loops.outer & loops.reduced) != 0 ||
+        s.info.kernels->multiply != nullptr)
+        return false;
     if (loops.way != direction::scalar)
         return loops.elements <= 8 * limit && loops.outer == 0 &&
                loops.count[loops.way == direction::across ? 2 : 0] < middling_row;
