@@ -15,11 +15,11 @@ function(tenfold_fill_precompiled target sources)
   endif()
 endfunction()
 
-# Sets `built` to the optional files of src/ that a text has use for, and `macros` to those that leave
+# Sets `parts` to the optional files of src/ that a text has use for, and `macros` to those that leave
 # the others in the headers. They take longer to build than a small project does.
-function(tenfold_choose_parts built macros text)
-  set(${built} "")
-  set(${macros} TENFOLD_PRECOMPILED)
+function(tenfold_choose_parts text)
+  set(parts "")
+  set(macros TENFOLD_PRECOMPILED)
   set(products "tenfold/(eigen|linalg)\\.hpp")
   set(solvers "tenfold/linalg\\.hpp")
   set(orthogonal "[^a-z_](qr|eigh|eigvalsh|svd|svdvals|pinv|lstsq|matrix_rank)\\(")
@@ -30,14 +30,14 @@ function(tenfold_choose_parts built macros text)
     string(REGEX REPLACE "${products}" "" text "${text}")
   endif()
   foreach(part products solvers orthogonal npy npz safetensors)
-    if(text MATCHES "${${part}}" AND (NOT part STREQUAL "orthogonal" OR solvers IN_LIST ${built}))
-      list(APPEND ${built} ${part})
+    if(text MATCHES "${${part}}" AND (NOT part STREQUAL "orthogonal" OR solvers IN_LIST parts))
+      list(APPEND parts ${part})
     else()
       string(TOUPPER ${part} name)
-      list(APPEND ${macros} TENFOLD_HEADER_ONLY_${name})
+      list(APPEND macros TENFOLD_HEADER_ONLY_${name})
     endif()
   endforeach()
-  return(PROPAGATE ${built} ${macros})
+  return(PROPAGATE parts macros)
 endfunction()
 
 # Has `target` compile as `model` does, with the include paths of all `users`, and precompile the header.
@@ -73,7 +73,7 @@ endfunction()
 
 # Adds the library for some targets with the same flags, and has them use it.
 function(tenfold_share library users text)
-  tenfold_choose_parts(parts macros "${text}")
+  tenfold_choose_parts("${text}")
   get_property(sources GLOBAL PROPERTY TENFOLD_SOURCES)
   list(APPEND parts runtime kernels)
   list(TRANSFORM parts REPLACE ".+" "${sources}/\\0.cpp")

@@ -23,9 +23,9 @@ function(add_rows name header library optimisation first others)
 endfunction()
 
 # Only SIMD code depends much on the optimiser, which takes most of the time. The static forms of every
-# type run on one back end of the CPU, under the sanitizers.
+# type run on one back end of the CPU, the one that is quickest to compile.
 if(TENFOLD_TEST_CORE AND is_sanitized)
-  add_rows(simd cpu_backend.hpp tenfold_simd_products -O1 all all)
+  add_rows(simd cpu_backend.hpp tenfold_simd_products -O1 all dynamic)
 elseif(TENFOLD_TEST_CORE)
   add_rows(simd cpu_backend.hpp tenfold_simd_products -O1 all none)
   if(TENFOLD_TEST_FULL)
@@ -33,7 +33,7 @@ elseif(TENFOLD_TEST_CORE)
   endif()
 endif()
 if(TENFOLD_TEST_PLAIN)
-  add_rows(plain cpu_backend.hpp tenfold_plain_products -O0 all dynamic)
+  add_rows(plain cpu_backend.hpp tenfold_plain_products -O0 all all)
   target_link_libraries(rows_plain PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 endif()
 if(TENFOLD_TEST_EMULATION)
