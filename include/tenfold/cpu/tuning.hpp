@@ -91,7 +91,7 @@ inline constexpr index_t stored_bytes = 32 << 10;
 /// Up to so many elements, the small kernel beats a large one, and packing beats a plan.
 inline constexpr index_t small_elements = 4096;
 /// Up to so many, single values beat packing; and up to so few, a large kernel that needs none.
-inline constexpr index_t scalar_elements = 384, few_elements = 64;
+inline constexpr index_t scalar_elements = 256, few_elements = 64;
 /// The fewest elements that repay lanes: in a row or side by side, and in a row that is reduced.
 inline constexpr index_t shortest_row = 5, shortest_reduced_row = 12;
 

@@ -23,8 +23,7 @@ template <class Stage> constexpr bool has_small_lanes(direction way) {
     else if constexpr (Stage::kind == stage_kind::map) return way == direction::along;
     else if constexpr (Stage::reduces)
         return !Stage::reducer_type::is_compute_bound &&
-               (way == direction::along ? !Stage::reducer_type::may_stop
-                                        : !decltype(Stage::formula)::holds.computes);
+               (way == direction::across || !Stage::reducer_type::may_stop);
     else return way == direction::across && !Stage::indexed;
 }
 

@@ -58,7 +58,7 @@ class dense_copy {
 
 /// Runs a stage whose result goes through a buffer. With `packs`, so does each input that is not
 /// dense.
-[[gnu::cold]] inline void run_with_copies(const action& how, const light_stage& s,
+[[gnu::noinline]] inline void run_with_copies(const action& how, const light_stage& s,
                                           light_loops& loops, bool packs, arena& memory) {
     const stage_kernels& kernels = *s.info.kernels;
     const int rank = s.info.rank;
@@ -84,13 +84,16 @@ class dense_copy {
 
     index_t bytes = 0;
     for (light_operand* o = s.operands; packs && o != &s.output(); ++o) {
-        if (std::all_of(&o->stride[0], &o->stride[rank], [](index_t step) { return step == 0; }))
-            continue;
+        // An operand that is constant along one of those two loops stays so.
+        axis_set varies = 0, constant = 0;
+        for (int k = 0; k < rank; ++k) varies |= o->stride[k] != 0 ? axis_bit(k) : 0;
+        for (const axis_set loop : {loops.reduced, ~loops.reduced})
+            if ((varies & loop) == 0) constant |= loop;
         const auto is_alike = [&, given = *o](const light_operand& other) {
             return other.data == given.data && other.element == given.element &&
                    std::equal(&given.stride[0], &given.stride[rank], other.stride.begin());
         };
-        dense_copy input(*o, {order.begin(), end}, loops.extent.begin(), 0);
+        dense_copy input(*o, {order.begin(), end}, loops.extent.begin(), constant);
         if (input.is_dense()) continue;
         bytes += input.bytes();
         o->data = memory.allocate(input.bytes());
@@ -109,6 +112,7 @@ class dense_copy {
         while (end != order.begin())
             --end, loops.axis[contains(loops.reduced, *end) ? 0 : kept] = *end;
         loops.outer = 0;
+        loops.is_small = loops.elements <= s.info.small_elements[static_cast<int>(loops.way)];
     }
     if (!how.runs())
         return how.note(*how.into, s, loops, bytes + (is_buffered ? output.bytes() : 0));

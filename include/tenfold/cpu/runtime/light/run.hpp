@@ -26,7 +26,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     if (loops.way != direction::scalar)
         return loops.elements <= 8 * limit && loops.outer == 0 &&
                loops.count[loops.way == direction::across ? 2 : 0] < middling_row;
-    if (s.info.kernels->kind != stage_kind::map) return loops.elements <= small_elements;
+    if (s.info.kernels->kind != stage_kind::map) return false;
     const light_operand& output = s.output();
     return loops.elements <= 8 * small_elements &&
            std::find(&output.stride[0], &output.stride[s.info.rank], 1) ==
