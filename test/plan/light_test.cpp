@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(explain_names_the_way) {
 }
 
 BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
-    for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 384, 385, 512, 513, 4096, 4097}) {
+    for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 256, 257, 512, 513, 4096, 4097}) {
         BOOST_TEST_INFO_SCOPE("length " << n);
         const vec<> all = noise(2 * n) + 2;
         const vec<int> at = ten::arange<int>(n) * 7 % n;
@@ -41,6 +41,31 @@ BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
             BOOST_TEST(agrees(flip(ten::arange(2 * n), 0)(slice(0, step * n, step)) * x));
         }
     }
+}
+
+BOOST_AUTO_TEST_CASE(ragged_rows_follow_their_indices) {
+    const vec<> x = noise(90), weights = noise(70);
+    vec<int> columns = ten::arange<int>(70) * 7 % 45;
+    for (const int n : {0, 1, 2, 16, 17, 64, 65}) {
+        BOOST_TEST_INFO_SCOPE("length " << n);
+        const auto at = columns(slice(n));
+        const auto row = weights(slice(n));
+        const auto found = take(flip(x * 2, 0), at + 1, 0);
+        BOOST_TEST(agrees(sum(row * found), 1e-5));
+        BOOST_TEST(agrees(x(3) - sum(row * take(x, columns(slice(4, 5)), 0)), 1e-5));
+        BOOST_TEST(agrees(sum(take(x, take(columns, at, 0), 0), 0, ten::keepdims), 1e-5));
+        BOOST_TEST(agrees(x(3) - sum(row * row), 1e-5));
+        BOOST_TEST(agrees(all(found > -1)));
+        BOOST_TEST(agrees(sum(found > 0)));
+        if (n > 1) BOOST_TEST(agrees(var(found), 1e-5));
+        if (n > 0) BOOST_TEST(agrees(argmax(found)));
+        else BOOST_TEST(std::isnan(mean(found).item()));
+    }
+    columns(2) = 90;
+    vec<> y{5};
+    CHECK_THROWS(index_error, "index 90 is out of range",
+                 y(0) = sum(take(x, columns(slice(3)), 0)));
+    BOOST_TEST(y(0) == 5);
 }
 
 BOOST_AUTO_TEST_CASE(matrices_have_the_planners_values) {

@@ -47,7 +47,11 @@ TENFOLD_INLINE void dispatch_at_run_time(const action& how, const assignment<Tar
     else if constexpr (is_one_stage<X>)
         run_stage<false, typename cuts_for<X>::template inside<X>, role_of_stage::only_stage>(
             {how}, only.source, only.destination);
-    else dispatch_stages(how, only);
+    else if constexpr (!follows_indices<X> || !std::is_trivially_destructible_v<X>)
+        dispatch_stages(how, only);
+    else if (!try_lookups(how, only.source, only.destination))
+        dispatch_stages<Target, X>(
+            how, {only.destination, X(only.source)}); // a copy, so the tree stays in registers
 }
 
 template <node Target, node X, node... Targets, node... Xs>

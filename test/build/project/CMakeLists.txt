@@ -5,6 +5,7 @@ find_package(tenfold 0.1 REQUIRED)
 
 add_library(options INTERFACE)
 target_compile_options(options INTERFACE -march=native)
+target_compile_definitions(options INTERFACE EIGEN_DONT_VECTORIZE) # which is quicker to compile
 target_include_directories(options SYSTEM INTERFACE ${EIGEN_HEADERS})
 add_subdirectory(library)
 

@@ -120,7 +120,13 @@ template <class Stage, stage_form Form> class typed_stage {
         if (is_map && size > longest && has_lanes &&
             address_of(output.data) % simd::cache_line == 0)
             longest = light_elements;
-        if (size == 0 || size > longest) return false;
+        if (size > longest) return false;
+        if (size == 0) {
+            if constexpr (!is_map)
+                *static_cast<typename Stage::type*>(const_cast<void*>(output.data)) =
+                    code.reducer.finish(empty_state(code.reducer), 0);
+            return true;
+        }
         if constexpr (Form.is_result && is_map && rank > 0) {
             [[maybe_unused]] const byte_range written = reach(output, constant<1>{}, &size);
             if (output.stride[0] == 0 && size > 1) return false;

@@ -60,6 +60,16 @@ inline constexpr bool is_one_stage =
     X::tag != node_kind::sealed && X::tag != node_kind::join && !copies_operands(census_of<X>) &&
     !reads_stages<typename cuts_for<X>::template inside<X>, X>();
 
+/// Whether a node reduces a cheap formula over vectors, which reads no other stage, to one value.
+template <node N>
+inline constexpr bool reduces_vector = [] {
+    using enum node_kind;
+    constexpr census tree = census_of<N>;
+    return N::tag == reduce && extents_t<N>::static_size == 1 && tree.rank == 1 &&
+           tree.stages == 1 && !tree.is_slow &&
+           tree.has_only(operand, scalar, step, map, reindex, gather, reduce);
+}();
+
 /// What storing so many elements weighs, where visiting one weighs 1.
 template <class T> TENFOLD_INLINE constexpr index_t stored_weight(index_t count) {
     return least(count, index_t{INT32_MAX}) * index_t{sizeof(T)} *
@@ -99,6 +109,7 @@ template <node N> constexpr index_t weight_under([[maybe_unused]] const N& n) {
     } else if constexpr (N::tag == step) {
         return weight_of(n.child);
     } else if constexpr (requires { n.child; }) {
+        if (reduces_vector<N> && n.child.empty()) return 0;
         const index_t below = weight_of(n.child);
         if (n.child.empty() || n.empty()) return unbounded;
         constexpr census tree = census_of<N>;

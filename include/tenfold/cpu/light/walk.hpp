@@ -4,7 +4,7 @@
 
 #include <tenfold/cpu/light/gather.hpp>
 #include <tenfold/cpu/light/launch.hpp>
-#include <tenfold/cpu/light/limits.hpp>
+#include <tenfold/cpu/light/lookups.hpp>
 
 #include <optional>
 
@@ -213,6 +213,7 @@ TENFOLD_INLINE light_result compute(const light_context& c, const N& n) {
     const auto to = scratch_for(c, n);
     if constexpr (N::tag == node_kind::join)
         return run_pieces<Shares, Cuts>(c, n, to), light_result{to.first, none};
+    else if (try_lookups(c.how, n, to)) return {to.first, none};
     else return {to.first, run_stage<Shares, Cuts, role_of_stage::scratch>(c, n, to)};
 }
 

@@ -123,7 +123,8 @@ inline bool streams_from_tile(const graph& g, const planned_stage& s, const bloc
 inline void choose_cache_hints(const graph& g, const planned_stage& s, const binding* bindings,
                                blocking& b) {
     const operand& output = s.output();
-    const index_t run_bytes = b.columns * (b.merges_rows ? b.rows : 1) * output.element->size;
+    const bool is_one_run = b.merges_rows || b.run == kernels_of(s).short_rows;
+    const index_t run_bytes = b.columns * (is_one_run ? b.rows : 1) * output.element->size;
     b.stores = storing::plain;
     if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
         is_out_of_cache(g, s, output)) {
