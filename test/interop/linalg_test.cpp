@@ -57,6 +57,20 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(square_systems_have_small_residuals, T, fields) {
         }
 }
 
+BOOST_AUTO_TEST_CASE(small_static_matrices_agree_with_others) {
+    for (const double scale : {1.0, 1e-200}) {
+        const mat<double> other = square * vec<double>{1, scale, 1};
+        const ten::tensor<double, 3, 3> a = other;
+        BOOST_TEST(allclose(la::solve(a, tall), la::solve(other, tall), 1e-13, 0));
+        BOOST_TEST(allclose(la::inv(a), la::inv(other), 1e-13, 0));
+        BOOST_TEST(allclose(la::det(a), la::det(other), 1e-13, 0));
+    }
+    ten::tensor<double, 3, 3> a = ten::ones<double>(3, 3);
+    CHECK_THROWS(value_error, "is singular", la::inv(a));
+    a(1, 1) = NAN;
+    BOOST_TEST(any(isnan(la::solve(a, vec<double>{0, 0, 0}))).item());
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(hermitian_factors_give_the_matrix_back, T, fields) {
     for (const index_t n : sides) {
         BOOST_TEST_INFO_SCOPE("side " << n);

@@ -14,12 +14,14 @@ template <class T> struct scaled_number {
     index_t exponent;
 };
 
-/// The matrix must not be empty.
-template <class T> class lu_factors {
+/// The matrix must not be empty. With a static Side, Eigen unrolls its loops, and does not compile
+/// its blocked kernels, which take half a minute with AVX-512.
+template <class T, int Side> class lu_factors {
     using wide = promote_t<T, double>;
+    static constexpr bool is_static = Side != Eigen::Dynamic;
 
   public:
-    /// It works in place.
+    /// It may overwrite the matrix.
     explicit lu_factors(eigen_matrix<T>& a) : lu_(balanced(a)) {}
 
     /// As in LAPACK, it is only if a pivot is exactly 0.
@@ -50,15 +52,29 @@ template <class T> class lu_factors {
 
   private:
     Eigen::VectorXi rows_, columns_; ///< the exponents that were taken out, if any
-    Eigen::PartialPivLU<Eigen::Ref<eigen_matrix<T>>> lu_;
+    Eigen::PartialPivLU<
+        std::conditional_t<is_static, Eigen::Matrix<T, Side, Side>, Eigen::Ref<eigen_matrix<T>>>>
+        lu_;
+
+    eigen_matrix<T> solved(const eigen_matrix<T>& b) const {
+        if constexpr (is_static) {
+            using column = Eigen::Matrix<T, Side, 1>;
+            eigen_matrix<T> x(Side, b.cols());
+            for (index_t c = 0; c < b.cols(); ++c)
+                column::Map(&x(0, c)) = column(lu_.solve(column::Map(&b(0, c))));
+            return x;
+        } else {
+            return lu_.solve(b);
+        }
+    }
 
     /// A huge right side can overflow on the way to its solution. Only then is it scaled down,
     /// which may flush its small elements. That changes b.
     eigen_matrix<T> substituted(eigen_matrix<T>& b) const {
-        eigen_matrix<T> x = lu_.solve(b);
+        eigen_matrix<T> x = solved(b);
         if (x.allFinite()) return x;
         const Eigen::VectorXi excess = normalise_columns(b, 0);
-        eigen_matrix<T> again = lu_.solve(b);
+        eigen_matrix<T> again = solved(b);
         shift_columns(again, excess);
         for (index_t c = 0; c < x.cols(); ++c)
             if (!x.col(c).allFinite()) x.col(c) = again.col(c);

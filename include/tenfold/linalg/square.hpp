@@ -22,17 +22,24 @@ struct TENFOLD_NODISCARD_ASSIGNABLE signed_logarithm {
 
 namespace detail::inline TENFOLD_ABI {
 
-template <class T> matrix_fault solve_square(eigen_matrix<T> a, eigen_matrix<T>& b) {
+/// The Side of the `lu_factors` of some matrices.
+template <matrices X>
+inline constexpr int unrolled_side =
+    static_diagonal<X> >= 2 && static_diagonal<X> <= 8 ? static_diagonal<X> : Eigen::Dynamic;
+
+template <class T, int Side = Eigen::Dynamic>
+matrix_fault solve_square(eigen_matrix<T> a, eigen_matrix<T>& b) {
     if (a.size() == 0) return nullptr;
-    const lu_factors<T> lu(a);
+    const lu_factors<T, Side> lu(a);
     if (lu.is_singular()) return "is singular";
     if (b.size() > 0) lu.solve_in_place(b);
     return nullptr;
 }
 
-template <class T> scaled_number<promote_t<T, double>> determinant_of(eigen_matrix<T> a) {
+template <class T, int Side = Eigen::Dynamic>
+scaled_number<promote_t<T, double>> determinant_of(eigen_matrix<T> a) {
     if (a.size() == 0) return {1, 0};
-    return lu_factors<T>(a).determinant();
+    return lu_factors<T, Side>(a).determinant();
 }
 
 template <host_policy Policy, matrices X>
@@ -44,7 +51,7 @@ auto inverses(const char* op, const Policy& policy, const X& x) {
     const auto& a = in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
         eigen_matrix<T> inverse = eigen_matrix<T>::Identity(side, side);
-        const matrix_fault fault = solve_square(batch.get(a, k), inverse);
+        const matrix_fault fault = solve_square<T, unrolled_side<X>>(batch.get(a, k), inverse);
         batch.put(result, k, inverse);
         return fault;
     });
@@ -59,7 +66,8 @@ namespace linalg::inline TENFOLD_ABI {
 template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
 auto solve(const Policy& policy, const A& a, const B& b) {
     detail::checked_square("solve", a);
-    return detail::solutions("solve", policy, a, b, detail::solve_square<detail::field_t<A, B>>);
+    return detail::solutions("solve", policy, a, b,
+                             detail::solve_square<detail::field_t<A, B>, detail::unrolled_side<A>>);
 }
 
 template <detail::host_policy Policy, detail::matrices X>
@@ -75,7 +83,8 @@ auto det(const Policy& policy, const X& x) {
     auto result = batch.template result<T>();
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
-        const auto [fraction, exponent] = detail::determinant_of(batch.get(a, k));
+        const auto [fraction, exponent] =
+            detail::determinant_of<T, detail::unrolled_side<X>>(batch.get(a, k));
         detail::data_of(result)[k] = detail::simd::convert<T>(detail::shifted(
             fraction, static_cast<int>(std::clamp<index_t>(exponent, INT32_MIN, INT32_MAX))));
         return nullptr;
@@ -93,7 +102,8 @@ auto slogdet(const Policy& policy, const X& x) {
     signed_logarithm result{batch.template result<T>(), batch.template result<real>()};
     const auto& a = detail::in_memory<T>(policy, x);
     batch.for_each(policy, x, [&](index_t k) {
-        const auto [fraction, exponent] = detail::determinant_of(batch.get(a, k));
+        const auto [fraction, exponent] =
+            detail::determinant_of<T, detail::unrolled_side<X>>(batch.get(a, k));
         const auto size = std::abs(fraction);
         using wide = std::remove_const_t<decltype(size)>;
         detail::data_of(result.sign)[k] =
