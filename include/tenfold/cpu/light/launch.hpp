@@ -41,7 +41,7 @@ template <class Stage, stage_form Form> class typed_stage {
                           sizeof(Stage)};
         if constexpr (Form.is_result)
             result.copier = backend::stage<map_stage<read<typename Stage::type>>, void>();
-        // Beside an inline loop over a vector, it serves only for overlap.
+        // Where a vector runs in its caller, the kernel serves only for overlap.
         if constexpr (has_small_kernel && (!is_vector || (is_map && Form.is_result && rank > 0))) {
             result.small_kernel = small_kernel<Stage, !is_vector, Form.is_total>;
             for (const direction way : {direction::scalar, direction::along, direction::across})
