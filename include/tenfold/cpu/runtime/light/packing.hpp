@@ -59,7 +59,7 @@ class dense_copy {
 /// Runs a stage whose result goes through a buffer. With `packs`, so does each input that is not
 /// dense.
 [[gnu::noinline]] inline void run_with_copies(const action& how, const light_stage& s,
-                                          light_loops& loops, bool packs, arena& memory) {
+                                              light_loops& loops, bool packs, arena& memory) {
     const stage_kernels& kernels = *s.info.kernels;
     const int rank = s.info.rank;
     index_t terms = 1;
