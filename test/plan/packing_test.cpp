@@ -1,6 +1,7 @@
 // Short and rearranged rows, on both sides of each size at which packing changes its method. The
 // operands fill their allocations, so the sanitizers see any access past an end.
 #include "support/check.hpp"
+#include "support/ways.hpp"
 
 BOOST_AUTO_TEST_SUITE(packing)
 
@@ -178,7 +179,7 @@ BOOST_AUTO_TEST_CASE(operands_that_lie_along_different_reduced_axes_are_packed_a
             swapaxes(ten::wrap(y.data(), count, columns, rows + 1)(_, _, slice(rows)), 1, 2);
         const ten::dynamic_tensor<float, 3> dense = b;
         const auto total = sum(a - b, {1, 2});
-        const ten::explanation plan = explain(total);
+        const ten::explanation plan = explain(always_planned, total);
         BOOST_TEST((!plan.vectorized || plan.text.find("merged rows") != std::string::npos), plan);
         BOOST_TEST(array_equal(total, sum(a - dense, {1, 2})));
         BOOST_TEST(allclose(var(b, {1, 2}), var(dense, {1, 2})));
