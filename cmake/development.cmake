@@ -39,6 +39,8 @@ target_compile_definitions(tenfold_plain PUBLIC TENFOLD_NO_SIMD)
 if(TENFOLD_BUILD_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to compile for")
   enable_language(CUDA)
+  # ccache does not make the path in CMake's own -isystem=PATH relative, so another checkout would miss.
+  set(CMAKE_INCLUDE_SYSTEM_FLAG_CUDA "-isystem ")
   add_custom_target(cuda_programs)
 
   # nvcc's files have a namespace of their own.
