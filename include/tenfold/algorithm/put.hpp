@@ -10,11 +10,8 @@ namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
 template <stored X> byte_range bytes_of(const X& x) {
-    constexpr index_t size = sizeof(value_t<X>);
-    auto range = byte_range::of(data_of(x), size);
-    for (int k = 0; k < rank_v<X>; ++k)
-        range = range.extended(strides_of(x)[k] * size, shape_of(x)[k]);
-    return range;
+    return reach(data_of(x), sizeof(value_t<X>), rank_v<X>, strides_of(x).begin(),
+                 shape_of(x).begin());
 }
 
 /// Updates the elements of x at `offsets + places`, in row-major order. The places are a generator

@@ -63,6 +63,20 @@ template <int I, class T> TENFOLD_HD TENFOLD_INLINE constexpr T& slot(tuple_slot
     return from.value;
 }
 
+template <int N> using static_count = std::integral_constant<int, N>;
+
+/// Calls f(0), f(1) and so on. For a constant it is no loop, which g++ would take long to unroll.
+template <class F> TENFOLD_INLINE void for_each_index(int count, F f) {
+    for (int k = 0; k < count; ++k) f(k);
+}
+template <int N, class F>
+TENFOLD_INLINE void for_each_index(static_count<N>, [[maybe_unused]] F f) {
+    if constexpr (N > 0) {
+        for_each_index(static_count<N - 1>{}, f);
+        f(N - 1);
+    }
+}
+
 template <class T> TENFOLD_HD constexpr T least(T a, std::type_identity_t<T> b) {
     return b < a ? b : a;
 }

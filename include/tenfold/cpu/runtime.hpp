@@ -11,7 +11,7 @@ struct team_size {
     int most_threads = 1; ///< or 0 for OpenMP's default
     index_t grain = INT64_MAX;
 
-    constexpr bool is_one(index_t elements) const { return elements / 2 < grain; }
+    constexpr bool is_one(index_t elements) const { return elements >> 1 < grain; }
 };
 
 TENFOLD_ONCE void plan_and_run(graph& g);

@@ -5,7 +5,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 #define TENFOLD_SMALL(...)                                                                         \
     TENFOLD_INSTANTIATE void small_kernel<__VA_ARGS__, true, false>(                               \
-        const void*, const light_operand*, const kernel_loops&)
+        const void*, const light_operand*, const light_loops&)
 
 #define TENFOLD_MAP(...)                                                                           \
     TENFOLD_SMALL(map_stage<__VA_ARGS__>);                                                         \

@@ -1,8 +1,7 @@
 // A range of addresses, for the tests of overlap.
 #pragma once
 
-#include <tenfold/core/aggregates.hpp>
-#include <tenfold/simd/target.hpp>
+#include <tenfold/expr/leaves.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -24,5 +23,25 @@ struct byte_range {
         return begin < other.end && other.begin < end;
     }
 };
+
+/// The bytes that strided elements lie in.
+template <std::convertible_to<int> Rank>
+TENFOLD_INLINE byte_range reach(const void* first, index_t size, Rank rank, const index_t* stride,
+                                const index_t* extent) {
+    index_t total = 0, signs = 0, below = 0;
+    for_each_index(rank, [&](int k) TENFOLD_ALWAYS_INLINE {
+        total += stride[k] * (extent[k] - 1), signs |= stride[k];
+    });
+    if (signs < 0) [[unlikely]]
+        for_each_index(rank, [&](int k) TENFOLD_ALWAYS_INLINE {
+            below += least(stride[k], 0) * (extent[k] - 1);
+        });
+    return {address_of(first) + below * size, address_of(first) + (total - below + 1) * size};
+}
+
+template <node N> TENFOLD_INLINE byte_range reach_of(const N& operand) {
+    return reach(operand.first, sizeof(value_t<N>), static_count<rank_v<N>>{},
+                 operand.strides.begin(), shape_of(operand).begin());
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

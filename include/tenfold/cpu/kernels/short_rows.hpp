@@ -37,12 +37,10 @@ template <class Width, int Columns, int K> struct column_at : lanes_at<Width, fa
 /// The reduction of a few values, in the order of the kernels across rows.
 template <class Reducer, class P, class... Ps>
 TENFOLD_FUSED auto reduce_few(const Reducer& reducer, const P& first, const Ps&... rest) {
-    constexpr index_t count = 1 + sizeof...(Ps);
     auto partial = reducer.add(reducer.start(first), first, 0);
     index_t k = 0;
     ((partial = reducer.add(partial, rest, ++k)), ...);
-    if constexpr (Reducer::ends_with_partial) return partial;
-    else return reducer.finish(reducer.widen(partial, coverage{count, 0, 1}), count);
+    return finish_chain(reducer, partial, 1 + sizeof...(Ps));
 }
 
 template <class Stage, int... Ks>

@@ -49,17 +49,43 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
           step_(operands[inputs].stride[loops.axis[columns]]), columns_(loops.count[columns]),
           rows_(loops.count[rows]), planes_(loops.count[planes]) {}
 
+    /// Runs the nest at each step of the first outer loop.
+    template <direction Way>
+    TENFOLD_INLINE void run(const light_operand* operands, axis_set outer, const index_t* extent) {
+        for (index_t done = 1;; ++done) {
+            if constexpr (Stage::kind == stage_kind::map) map<Way == direction::along>();
+            else if constexpr (Way == direction::along) along();
+            else across<std::conditional_t<Way == direction::across, narrow, scalar>>();
+            if (outer == 0) [[likely]]
+                return;
+            const int axis = std::countr_zero(outer);
+            if (done == extent[axis]) return;
+            ((inputs_[Js].data = advanced(inputs_[Js].data,
+                                          operands[Js].stride[axis] * operands[Js].element->size)),
+             ...);
+            output_ += operands[inputs].stride[axis];
+        }
+    }
+
+  private:
+    Stage stage_;
+    array<stream, inputs> inputs_;
+    T* output_;
+    index_t pitch_, step_, columns_, rows_, planes_;
+
     /// output[r, c] = formula[r, c]
     template <bool Lanes> TENFOLD_INLINE void map() const {
         index_t row = 0;
         do {
             index_t column = 0;
             if constexpr (Lanes) {
-                for (; column < whole(); column += narrow::lanes)
-                    map_step<narrow, false>(row, column);
-                if (rest() > 0) map_step<narrow, true>(row, whole(), rest());
+                // The last step ends with the row. It loads first, as the output may be an input.
+                auto last = at<narrow, true>(row, most(columns_ - narrow::lanes, 0));
+                auto held = value(last);
+                for (; column < last.column; column += narrow::lanes) map_step<narrow>(row, column);
+                store(last, held);
             } else {
-                do map_step<scalar, false>(row, column);
+                do map_step<scalar>(row, column);
                 while (step_singly(column), column < columns_);
             }
         } while (++row < rows_);
@@ -67,12 +93,27 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
 
     /// output[c] = the reduction of formula[:, :, c], or output[:, c] = the scan of formula[:, c]
     template <class Width> TENFOLD_INLINE void across() const {
+        constexpr bool has_lanes = Width::lanes > 1;
         index_t column = 0;
-        do {
-            if constexpr (Stage::reduces)
-                store(at<Width, (Width::lanes > 1)>(0, column), reduce_column<Width>(column));
-            else scan_column<Width>(column);
-        } while ((column += Width::lanes) < columns_);
+        if constexpr (Stage::reduces) {
+            if (rows_ <= Stage::reducer_type::chain && planes_ == 1 && columns_ >= Width::lanes) {
+                do { // the last step ends with the row
+                    auto lanes = at<Width, false>(
+                        0, has_lanes ? least(column, columns_ - Width::lanes) : column);
+                    store(lanes, finish_chain(stage_.reducer, reduce_chain(lanes, rows_), rows_));
+                } while ((column += Width::lanes) < columns_);
+                return;
+            }
+            do {
+                auto lanes = at<Width, has_lanes>(0, column);
+                store(lanes, reduce_chains(lanes));
+            } while ((column += Width::lanes) < columns_);
+        } else {
+            for (; column + Width::lanes <= columns_; column += Width::lanes)
+                scan_column(at<Width, false>(0, column));
+            if constexpr (has_lanes)
+                if (column < columns_) scan_column(at<Width, true>(0, column));
+        }
     }
 
     /// output[r] = the reduction of formula[:, r, :]
@@ -82,19 +123,9 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         while (++row < rows_);
     }
 
-  private:
-    Stage stage_;
-    array<stream, inputs> inputs_;
-    T* output_;
-    index_t pitch_, step_, columns_, rows_, planes_;
-
     template <class Lanes> TENFOLD_FLAT TENFOLD_FUSED auto value(const Lanes& lanes) const {
         return stage_.formula.template run<0>(lanes);
     }
-
-    /// The columns that fill their lanes, and the others.
-    TENFOLD_INLINE index_t whole() const { return columns_ & -index_t{narrow::lanes}; }
-    TENFOLD_INLINE int rest() const { return static_cast<int>(columns_ & (narrow::lanes - 1)); }
 
     template <class Width, bool Partial>
     TENFOLD_INLINE auto at(index_t row, index_t column, index_t plane = 0) const {
@@ -111,40 +142,48 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         else lanes.store(output_ + lanes.row * pitch_, result);
     }
 
-    template <class Width, bool Partial>
-    TENFOLD_INLINE void map_step(index_t row, index_t column, int live = Width::lanes) const {
-        lanes_at<Width, Partial> lanes{inputs_.begin(), row, column, live};
+    template <class Width> TENFOLD_INLINE void map_step(index_t row, index_t column) const {
+        auto lanes = at<Width, false>(row, column);
         store(lanes, value(lanes));
     }
 
-    template <class Width> TENFOLD_INLINE void scan_column(index_t column) const {
+    template <class Lanes> TENFOLD_INLINE void scan_column(Lanes lanes) const {
         const auto& scanner = stage_.scanner;
-        auto lanes = at<Width, (Width::lanes > 1)>(0, column);
         auto state = scanner.start(value(lanes), 0);
         while (store(lanes, scanner.finish(state)), step_singly(lanes.row), lanes.row < rows_)
             state = scanner.combine(state, scanner.start(value(lanes), lanes.row));
     }
 
-    template <class Width> TENFOLD_INLINE auto reduce_column(index_t column) const {
+    /// The partial result of some rows, from the one that the lanes are at.
+    template <class Width, bool Partial>
+    TENFOLD_INLINE auto reduce_chain(lanes_at<Width, Partial> lanes, index_t count) const {
         using reducer_type = typename Stage::reducer_type;
         using values = input_lanes_t<Stage, Width>;
         const reducer_type& reducer = stage_.reducer;
-        auto lanes = at<Width, (Width::lanes > 1)>(0, column);
-        auto state =
-            reducer.widen(reducer.start(values(typename reducer_type::input_type{})), coverage{0});
-        for (index_t done = 0;;) {
-            const index_t begin = lanes.row, end = least(begin + reducer_type::chain, rows_);
+        auto partial = reducer.start(values(typename reducer_type::input_type{}));
+        index_t k = 0;
+        do {
             values x = value(lanes);
-            auto partial = reducer.add(reducer.start(x), x, 0);
-            while (step_singly(lanes.row), lanes.row < end)
-                partial = reducer.add(partial, values(value(lanes)), lanes.row - begin);
-            if constexpr (reducer_type::ends_with_partial)
-                if (end - begin == rows_ * planes_) return partial;
-            auto added = reducer.widen(partial, coverage{end - begin, done, 1});
+            if (reducer_type::needs_sample && k == 0) partial = reducer.start(x);
+            partial = reducer.add(partial, x, k);
+        } while (++lanes.row, step_singly(k), k < count);
+        return partial;
+    }
+
+    template <class Width, bool Partial>
+    TENFOLD_INLINE auto reduce_chains(lanes_at<Width, Partial> lanes) const {
+        using reducer_type = typename Stage::reducer_type;
+        const reducer_type& reducer = stage_.reducer;
+        auto state = reducer.widen(
+            reducer.start(input_lanes_t<Stage, Width>(typename reducer_type::input_type{})),
+            coverage{0});
+        for (index_t done = 0;;) {
+            const index_t count = least(rows_ - lanes.row, reducer_type::chain);
+            auto added = reducer.widen(reduce_chain(lanes, count), coverage{count, done, 1});
             if (done == 0) state = added;
             else state = reducer.merge(state, added);
-            done += end - begin;
-            if (end < rows_) continue;
+            done += count;
+            if ((lanes.row += count) < rows_) continue;
             if (++lanes.plane == planes_) return reducer.finish(state, done);
             lanes.row = 0;
         }
@@ -166,7 +205,7 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
                 partial =
                     reducer.add(partial, values(value(at<narrow, false>(row, column, plane))), 0);
             if (column < end) {
-                lanes_at<narrow, true> lanes{inputs_.begin(), row, column, rest(), plane};
+                auto lanes = at<narrow, true>(row, column, plane);
                 values x = value(lanes);
                 partial = select_fields(simd::live_lanes(x, lanes.live), reducer.add(partial, x, 0),
                                         partial);
@@ -185,28 +224,25 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
 /// With Lanes, it has them wherever `has_small_lanes`.
 template <class Stage, bool Lanes, bool Total>
 TENFOLD_INLINE void run_small(const Stage& code, const light_operand* operands,
-                              const kernel_loops& loops) {
+                              const kernel_loops& loops, axis_set outer = 0,
+                              const index_t* extent = nullptr) {
     using enum direction;
-    if constexpr (Stage::kind == stage_kind::map) {
-        small_loops<Stage> all(code, operands, loops, 0, 1, 1);
-        if constexpr (Lanes && has_small_lanes<Stage>(along))
-            if (loops.way == along) return all.template map<true>();
-        all.template map<false>();
-    } else {
-        if constexpr (Lanes && has_small_lanes<Stage>(along))
-            if (loops.way == along)
-                return small_loops<Stage>(code, operands, loops, 0, 2, 1).along();
-        small_loops<Stage> all(code, operands, loops, 2, 0, 1);
-        if constexpr (Lanes && !Total && has_small_lanes<Stage>(across))
-            if (loops.way == across) return all.template across<narrow_width_t<Stage>>();
-        all.template across<simd::one_lane>();
-    }
+    constexpr bool is_map = Stage::kind == stage_kind::map;
+    if constexpr (Lanes && has_small_lanes<Stage>(along))
+        if (loops.way == along)
+            return small_loops<Stage>(code, operands, loops, 0, is_map ? 1 : 2, 1)
+                .template run<along>(operands, outer, extent);
+    small_loops<Stage> nest(code, operands, loops, is_map ? 0 : 2, is_map ? 1 : 0, 1);
+    if constexpr (Lanes && !Total && has_small_lanes<Stage>(across))
+        if (loops.way == across) return nest.template run<across>(operands, outer, extent);
+    nest.template run<scalar>(operands, outer, extent);
 }
 
 template <class Stage, bool Lanes, bool Total>
 [[gnu::noinline]] TENFOLD_FLAT void small_kernel(const void* code, const light_operand* operands,
-                                                 const kernel_loops& loops) {
-    run_small<Stage, Lanes, Total>(*static_cast<const Stage*>(code), operands, loops);
+                                                 const light_loops& loops) {
+    run_small<Stage, Lanes, Total>(*static_cast<const Stage*>(code), operands, loops,
+                                   Total ? 0 : loops.outer, loops.extent.begin());
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -44,6 +44,13 @@ TENFOLD_FUSED auto fold_to(const Reducer& reducer, const Partial& partial) {
                       fold_lanes<lanes_in<Partial> / 2, N>(reducer, partial));
 }
 
+/// The result of a reduction whose elements all went into one partial result.
+template <class Reducer, class Partial>
+TENFOLD_FUSED auto finish_chain(const Reducer& reducer, const Partial& partial, index_t count) {
+    if constexpr (Reducer::ends_with_partial) return partial;
+    else return reducer.finish(reducer.widen(partial, coverage{count, 0, 1}), count);
+}
+
 template <class Mask, class Partial>
 TENFOLD_FUSED Partial select_fields(const Mask& which, const Partial& yes, const Partial& no) {
     return for_fields([&](const auto& a, const auto& b)

@@ -34,7 +34,7 @@ TENFOLD_INLINE void gather_operands(const N& n, light_operand* indices, light_op
     TENFOLD_UNROLL
     for (light_operand* o = indices + 1; o != end; ++o) {
         index_t scale = 0;
-        for_each_index(constant<source_rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        for_each_index(static_count<source_rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
             scale += k == n.axis ? o->stride[source_rank - 1 - k] : 0;
         });
         const index_t size = o->element->size;
@@ -47,11 +47,11 @@ TENFOLD_INLINE void gather_operands(const N& n, light_operand* indices, light_op
                         static_cast<std::size_t>(size));
         };
         if (reads) for_each_pair(shape_of(n), *indices, *o, copy);
-        for_each_index(constant<rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        for_each_index(static_count<rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
             o->stride[rank - 1 - k] = shape_of(n)[k] == 1 ? 0 : dense[k];
         });
     }
-    for_each_index(constant<rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+    for_each_index(static_count<rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
         indices->stride[k] = 0;
     }); // no kernel reads them
 }

@@ -9,7 +9,7 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <int Rank> TENFOLD_INLINE void copy_operand(light_operand& to, const light_operand& from) {
     to.data = from.data, to.element = from.element, to.stage = from.stage;
-    for_each_index(constant<Rank>{},
+    for_each_index(static_count<Rank>{},
                    [&](int k) TENFOLD_ALWAYS_INLINE { to.stride[k] = from.stride[k]; });
 }
 
@@ -39,11 +39,13 @@ template <class Stage, stage_form Form> class typed_stage {
                           rank,
                           inputs,
                           sizeof(Stage)};
+        if constexpr (!is_map) result.shortest_along = shortest_row;
         if constexpr (Form.is_result)
             result.copier = backend::stage<map_stage<read<typename Stage::type>>, void>();
         // Where a vector runs in its caller, the kernel serves only for overlap.
         if constexpr (has_small_kernel && (!is_vector || (is_map && Form.is_result && rank > 0))) {
             result.small_kernel = small_kernel<Stage, !is_vector, Form.is_total>;
+            result.shortest_along = is_map ? shortest_row : shortest_reduced_row;
             for (const direction way : {direction::scalar, direction::along, direction::across})
                 result.small_elements[static_cast<int>(way)] =
                     narrow_width_t<Stage>::lanes == 1           ? small_elements
@@ -62,6 +64,7 @@ template <class Stage, stage_form Form> class typed_stage {
     dims<rank> shape;
     axis_set reduced = 0;
     const char* name = nullptr;
+    bool is_near_output = Form.is_result;
 
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing would outlast a short stage
     TENFOLD_INLINE typed_stage(const Stage& lowered, const dims<rank>& loops)
@@ -70,7 +73,7 @@ template <class Stage, stage_form Form> class typed_stage {
     /// Copies only what is set, which the original then need not keep in memory.
     TENFOLD_INLINE typed_stage(const typed_stage& s) : typed_stage(s.code, s.shape) {
         reduced = s.reduced, name = s.name;
-        for_each_index(constant<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
+        for_each_index(static_count<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
             copy_operand<most(rank, 1)>(operands[j], s.operands[j]);
         });
     }
@@ -78,7 +81,7 @@ template <class Stage, stage_form Form> class typed_stage {
     ~typed_stage() = default;
 
     TENFOLD_INLINE light_stage erased() {
-        return {info, &code, operands.begin(), shape.begin(), reduced, name};
+        return {info, &code, operands.begin(), shape.begin(), reduced, name, is_near_output};
     }
 
     /// Returns whether it has run.
@@ -88,11 +91,14 @@ template <class Stage, stage_form Form> class typed_stage {
             return try_vector(product(shape), std::make_integer_sequence<int, inputs>{});
         } else {
             light_loops loops;
-            loop_picker<!is_map, constant<rank>, constant<inputs>>(erased(), {}, {}, loops).run();
-            if (!loops.is_small || loops.may_overlap || loops.outer != 0) return false;
+            loop_picker<!is_map, static_count<rank>, static_count<inputs>>(erased(), {}, {}, loops)
+                .run();
+            if (!loops.is_small || loops.outer != 0 ||
+                may_overlap(erased(), static_count<rank>{}, static_count<inputs>{}))
+                return false;
             // Else g++ warns of the lanes that a small tensor would overrun on paths that it never
             // takes.
-            for_each_index(constant<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
+            for_each_index(static_count<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
                 __asm__("" : "+r"(operands[j].data));
             });
             run_inline(loops);
@@ -128,9 +134,10 @@ template <class Stage, stage_form Form> class typed_stage {
             return true;
         }
         if constexpr (Form.is_result && is_map && rank > 0) {
-            [[maybe_unused]] const byte_range written = reach(output, constant<1>{}, &size);
+            [[maybe_unused]] const byte_range written = reach(output, static_count<1>{}, &size);
             if (output.stride[0] == 0 && size > 1) return false;
-            if ((reads_too_late(operands[Js], output, written, constant<1>{}, &size, true) || ...))
+            if ((reads_too_late(operands[Js], output, written, static_count<1>{}, &size, true) ||
+                 ...))
                 return false;
         }
         run_inline({{size, 1, 1}, {}, has_lanes ? direction::along : direction::scalar});

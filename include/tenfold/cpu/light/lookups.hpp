@@ -52,7 +52,7 @@ TENFOLD_INLINE bool try_lookups([[maybe_unused]] const action& how, [[maybe_unus
         auto partial = n.reducer.start(sample);
         for (index_t k = 0; k < size; step_singly(k))
             partial = n.reducer.add(partial, element_of(n.child, k), k);
-        *to.first = n.reducer.finish(n.reducer.widen(partial, coverage{size, 0, 1}), size);
+        *to.first = finish_chain(n.reducer, partial, size);
         return true;
     } else {
         return false;

@@ -7,26 +7,12 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-template <int N> using constant = std::integral_constant<int, N>;
-
-/// Calls f(0), f(1) and so on. For a constant it is no loop, which g++ would take long to unroll.
-template <class F> TENFOLD_INLINE void for_each_index(int count, F f) {
-    for (int k = 0; k < count; ++k) f(k);
-}
-template <int N, class F> TENFOLD_INLINE void for_each_index(constant<N>, [[maybe_unused]] F f) {
-    if constexpr (N > 0) {
-        for_each_index(constant<N - 1>{}, f);
-        f(N - 1);
-    }
-}
+template <class Rank>
+inline constexpr int room_for = std::same_as<Rank, int> ? max_rank : most<int>(Rank{}, 1);
 
 template <class Rank>
 TENFOLD_INLINE byte_range reach(const light_operand& o, Rank rank, const index_t* extent) {
-    auto range = byte_range::of(o.data, o.element->size);
-    for_each_index(rank, [&](int k) TENFOLD_ALWAYS_INLINE {
-        range = range.extended(o.stride[k] * o.element->size, extent[k]);
-    });
-    return range;
+    return detail::reach(o.data, o.element->size, rank, o.stride.begin(), extent);
 }
 
 /// Whether a stage may read an input after it has written there. If it is `in_step`, it may read
@@ -42,7 +28,44 @@ TENFOLD_INLINE bool reads_too_late(const light_operand& input, const light_opera
     return !in_step;
 }
 
-/// Rank and Inputs are each an int, or a constant.
+/// Whether a stage may read any input too late. It refuses a destination that repeats elements.
+template <std::convertible_to<int> Rank, std::convertible_to<int> Inputs>
+TENFOLD_INLINE bool may_overlap(const light_stage& s, Rank rank, Inputs inputs) {
+    const light_operand& output = s.operands[inputs];
+    const auto kind = [&]() TENFOLD_ALWAYS_INLINE { return s.info.kernels->kind; };
+    dims<room_for<Rank>> extent{};
+    for_each_index(rank, [&](int k) TENFOLD_ALWAYS_INLINE {
+        extent[k] = s.shape[rank - 1 - k];
+        if (output.stride[k] == 0) [[unlikely]]
+            if (kind() == stage_kind::map && extent[k] > 1) refuse_shared_elements(rank - 1 - k);
+    });
+    byte_range written = reach(output, rank, extent.begin());
+    for (int j = 0; j < inputs; ++j)
+        if (reads_too_late(s.operands[j], output, written, rank, extent.begin(),
+                           kind() != stage_kind::reduce)) [[unlikely]]
+            return true;
+    return false;
+}
+
+/// Apart from `launch`, neither runs out of registers.
+template <int Rank> [[gnu::noinline]] bool may_overlap(const light_stage& s) {
+    return may_overlap(s, static_count<Rank>{}, s.info.inputs);
+}
+
+/// Whether the kernel for short rows takes a stage whose innermost axis has their length.
+[[gnu::noinline]] inline bool takes_short_rows(const light_stage& s, const light_loops& loops) {
+    const stage_kernels& kernels = *s.info.kernels;
+    int rows = 1;
+    while (rows + 1 < s.info.rank && loops.extent[rows] == 1) ++rows;
+    return kernels.short_rows != nullptr && loops.extent[rows] >= kernels.lanes &&
+           loops.reduced == (kernels.kind == stage_kind::map ? 0 : 1) &&
+           std::all_of(s.operands, &s.output() + 1, [&](const light_operand& o) {
+               return kernels.is_short_row(o.stride[rows], o.stride[0], &o == &s.output());
+           });
+}
+
+/// Rank and Inputs are each an int, or a constant. Then no index here is a variable, and all stays
+/// in registers.
 template <bool Accumulates, std::convertible_to<int> Rank, std::convertible_to<int> Inputs = int>
 class loop_picker {
   public:
@@ -51,135 +74,114 @@ class loop_picker {
 
     TENFOLD_INLINE void run(int outputs = 1) {
         const light_info& info = s_.info;
-        to_.elements = 1;
-        to_.reduced = 0;
+        index_t elements = 1;
         for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
-            to_.elements *= to_.extent[k] = s_.shape[rank_ - 1 - k];
-            if (Accumulates) to_.reduced |= (s_.reduced >> (rank_ - 1 - k) & 1) << k;
+            elements *= extent_[k] = s_.shape[rank_ - 1 - k];
+            if (Accumulates) reduced_ |= (s_.reduced >> (rank_ - 1 - k) & 1) << k;
         });
-        look_at_operands(outputs);
+        merge_axes(outputs);
 
-        const bool has_small = info.small_elements[0] > 0;
-        if (info.kernels->static_columns != 0 && has_short_rows()) [[unlikely]] {
+        direction way = direction::scalar;
+        if (rank_ > 1 && extent_[0] == info.kernels->static_columns && takes_short_rows(s_, to_))
+            [[unlikely]] {
             pick(0, axis_bit(0));
-            pick(Accumulates ? 2 : 1, axis_bit(std::countr_zero(left_)));
+            pick(Accumulates ? 2 : 1, all_axes, 2);
             pick(Accumulates ? 1 : 2, 0);
-            to_.way = direction::down;
+            way = direction::down;
         } else if constexpr (Accumulates) {
             // Positions count in the order of the axes.
-            const bool is_long =
-                pick(0, to_.reduced, info.kernels->indexed ? 2 : shortest_reduced_row) >=
-                (has_small ? shortest_reduced_row : shortest_row);
-            pick(1, to_.reduced);
-            const bool is_wide = pick(2, ~to_.reduced, shortest_row) >= shortest_row;
-            to_.way = is_long && takes_lanes(to_.axis[0], info.kernels->kind == stage_kind::scan)
-                          ? direction::along
-                      : is_wide && takes_lanes(to_.axis[2], true) ? direction::across
-                                                                  : direction::scalar;
+            loop terms = pick(0, reduced_, info.kernels->indexed ? 2 : shortest_reduced_row);
+            pick(1, reduced_);
+            loop results = pick(2, ~reduced_, shortest_row);
+            if (terms.count >= info.shortest_along &&
+                terms.takes_lanes(info.kernels->kind == stage_kind::scan))
+                way = direction::along;
+            else if (results.count >= shortest_row && results.takes_lanes(true))
+                way = direction::across;
         } else {
-            const index_t shortest = has_small ? shortest_row : 2,
-                          columns = pick(0, left_, shortest);
-            pick(1, left_);
-            to_.count[2] = 1, to_.axis[2] = 0;
-            to_.way = (columns >= shortest && takes_lanes(to_.axis[0], true)) ||
-                              (!has_small && columns == 1)
-                          ? direction::along
-                          : direction::scalar;
+            loop columns = pick(0, all_axes, most(info.shortest_along, 2));
+            pick(1, all_axes);
+            pick(2, 0);
+            if (columns.count >= info.shortest_along && columns.takes_lanes(true))
+                way = direction::along;
         }
-        to_.outer = left_;
-        to_.is_small =
-            static_cast<std::uint64_t>(to_.elements - 1) <
-                static_cast<std::uint64_t>(info.small_elements[static_cast<int>(to_.way)]) &&
-            (left_ & to_.reduced) == 0;
+        axis_set outer = 0;
+        for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
+            if (extent_[k] != 1) outer |= axis_bit(k);
+        });
+        to_.way = way, to_.elements = elements, to_.outer = outer;
+        to_.is_small = info.is_small(elements, way) && (outer & reduced_) == 0;
     }
 
   private:
-    static constexpr int room = std::same_as<Rank, int> ? max_rank : most<int>(Rank{}, 1);
+    struct loop {
+        index_t count = 1;
+        std::uint64_t input_strides = 0, output_strides = 0;
+
+        TENFOLD_INLINE bool takes_lanes(bool stores) const {
+            return input_strides <= 1 && (!stores || output_strides == 0);
+        }
+    };
+
+    static constexpr int room = room_for<Rank>;
+    static constexpr axis_set all_axes = ~axis_set{0};
     const light_stage& s_;
     Rank rank_;
     Inputs inputs_;
     light_loops& to_;
-    axis_set left_ = 0;
-    array<std::uint64_t, room> steps_{};        ///< the bits of the inputs' strides
-    array<std::uint64_t, room> output_steps_{}; ///< those of the outputs', less 1
+    axis_set reduced_ = 0;
+    dims<room> extent_{}; ///< 1 once a loop has the axis
+    /// The bits of all inputs' strides, and of the outputs' less 1.
+    array<std::uint64_t, room> input_strides_{}, output_strides_{};
 
-    /// Tests for overlap, and merges the axes.
-    TENFOLD_INLINE void look_at_operands(int outputs) {
+    /// Merges the axes along which all operands go on evenly.
+    TENFOLD_INLINE void merge_axes(int outputs) {
         const light_operand& output = s_.operands[inputs_];
-        const index_t* const extent = to_.extent.begin();
-        to_.may_overlap = false;
-        if (s_.info.copier != nullptr) {
-            const byte_range written = reach(output, rank_, extent);
-            if constexpr (!Accumulates)
-                for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
-                    if (output.stride[k] == 0 && extent[k] > 1) [[unlikely]]
-                        refuse_shared_elements(rank_ - 1 - k);
-                });
-            const bool in_step = !Accumulates || s_.info.kernels->kind == stage_kind::scan;
-            for_each_index(inputs_, [&](int j) TENFOLD_ALWAYS_INLINE {
-                to_.may_overlap |=
-                    reads_too_late(s_.operands[j], output, written, rank_, extent, in_step);
-            });
-        }
-
         dims<room> gaps{};
-        const auto take_in = [&](const light_operand& o, auto& steps,
+        const auto take_in = [&](const light_operand& o, auto& strides,
                                  index_t usual) TENFOLD_ALWAYS_INLINE {
             for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
-                steps[k] |= static_cast<std::uint64_t>(o.stride[k] - usual);
-                if (k > 0) gaps[k] |= o.stride[k] - o.stride[k - 1] * extent[k - 1];
+                strides[k] |= static_cast<std::uint64_t>(o.stride[k] - usual);
+                if (k > 0) gaps[k] |= o.stride[k] - o.stride[k - 1] * extent_[k - 1];
             });
         };
-        for_each_index(inputs_,
-                       [&](int j) TENFOLD_ALWAYS_INLINE { take_in(s_.operands[j], steps_, 0); });
-        for (int j = 0; j < outputs; ++j) take_in((&output)[j], output_steps_, 1);
+        for_each_index(inputs_, [&](int j) TENFOLD_ALWAYS_INLINE {
+            take_in(s_.operands[j], input_strides_, 0);
+        });
+        for (int j = 0; j < outputs; ++j) take_in((&output)[j], output_strides_, 1);
+
         for_each_index(rank_, [&](int back) TENFOLD_ALWAYS_INLINE {
             const int k = rank_ - 1 - back;
-            if (k > 0 && gaps[k] == 0 && contains(to_.reduced, k) == contains(to_.reduced, k - 1))
-                to_.extent[k - 1] *= std::exchange(to_.extent[k], 1);
-            else if (extent[k] != 1) left_ |= axis_bit(k);
+            if (k > 0 && gaps[k] == 0 && contains(reduced_, k) == contains(reduced_, k - 1))
+                extent_[k - 1] *= std::exchange(extent_[k], 1);
+            to_.extent[k] = extent_[k];
         });
+        to_.reduced = reduced_;
     }
 
     /// Gives a loop the innermost of some axes that is as long as wanted, or else the longest.
-    TENFOLD_INLINE index_t pick(int loop, axis_set among, index_t wanted = INT64_MAX) {
-        among &= left_;
-        to_.axis[loop] = 0;
-        if (among == 0) return to_.count[loop] = 1;
-        int axis = std::countr_zero(among);
+    TENFOLD_INLINE loop pick(int number, axis_set among, index_t wanted = INT64_MAX) {
+        loop best;
+        int axis = 0;
         for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
-            if (k > 0 && contains(among, k) && to_.extent[axis] < least(wanted, to_.extent[k]))
-                axis = k;
+            if (contains(among, k) && best.count < extent_[k] && best.count < wanted)
+                best = {extent_[k], input_strides_[k], output_strides_[k]}, axis = k;
         });
-        left_ ^= axis_bit(axis);
-        to_.axis[loop] = axis;
-        return to_.count[loop] = to_.extent[axis];
-    }
-
-    TENFOLD_INLINE bool has_short_rows() const {
-        const stage_kernels& kernels = *s_.info.kernels;
-        if (rank_ < 2 || left_ < 2 || to_.extent[0] != kernels.static_columns ||
-            to_.reduced != (Accumulates ? 1 : 0))
-            return false;
-        const int rows = std::countr_zero(left_ & ~axis_bit(0));
-        bool has = to_.extent[rows] >= kernels.lanes;
-        for (int j = 0; j <= s_.info.inputs; ++j)
-            has = has && kernels.is_short_row(s_.operands[j].stride[rows], s_.operands[j].stride[0],
-                                              j == s_.info.inputs);
-        return has;
-    }
-
-    TENFOLD_INLINE bool takes_lanes(int axis, bool stores) const {
-        return steps_[axis] <= 1 && (!stores || output_steps_[axis] == 0);
+        for_each_index(rank_, [&](int k) TENFOLD_ALWAYS_INLINE {
+            if (k == axis && best.count > 1) extent_[k] = 1;
+        });
+        to_.count[number] = best.count, to_.axis[number] = axis;
+        return best;
     }
 };
 
 template <bool Accumulates, int Rank>
 [[gnu::noinline]] void launch(const action& how, const light_stage& s) {
     light_loops loops;
-    loop_picker<Accumulates, constant<Rank>>(s, {}, s.info.inputs, loops).run();
-    if (loops.is_small && !loops.may_overlap && loops.outer == 0 && how.runs() &&
-        (Accumulates || how.team.is_one(loops.elements))) [[likely]]
+    loops.may_overlap = s.is_near_output && may_overlap<Rank>(s);
+    loop_picker<Accumulates, static_count<Rank>>(s, {}, s.info.inputs, loops).run();
+    if (loops.is_small && !loops.may_overlap && (loops.outer & (loops.outer - 1)) == 0 &&
+        how.runs() && (Accumulates || how.team.is_one(loops.elements))) [[likely]]
         s.info.small_kernel(s.code, s.operands, loops);
     else run_light(how, s, loops);
 }

@@ -27,37 +27,43 @@ struct kernel_loops {
     direction way;
 };
 
-/// What the type of a stage says.
-struct light_info {
-    const stage_kernels* kernels;
-    const stage_info* copier; ///< of its result, if that is a destination
-    /// See kernels/small.hpp. A slow op has none.
-    void (*small_kernel)(const void* code, const light_operand* operands,
-                         const kernel_loops& loops);
-    array<index_t, 4> small_elements; ///< the most that are left to that, by direction
-    int rank, inputs;
-    std::size_t code_bytes;
-};
-
-struct light_stage {
-    const light_info& info;
-    const void* code;
-    light_operand* operands; ///< the inputs, then the output
-    const index_t* shape;    ///< this and `reduced` are in the user's order
-    axis_set reduced;        ///< or scanned
-    const char* name;        ///< as in a `stage`
-
-    light_operand& output() const { return operands[info.inputs]; }
-};
-
 /// All the loops of a stage.
 struct light_loops : kernel_loops {
     dims<max_rank> extent; ///< by axis, once those that go on from each other are merged
     index_t elements;
     axis_set reduced;
-    axis_set outer; ///< the loops around the kernel
+    axis_set outer; ///< the loops around a large kernel. The small one runs the first itself
     bool is_small;  ///< the small kernel is the quickest
     bool may_overlap;
+};
+
+/// What the type of a stage says.
+struct light_info {
+    const stage_kernels* kernels;
+    const stage_info* copier; ///< of its result, if that is a destination
+    /// See kernels/small.hpp. A slow op has none.
+    void (*small_kernel)(const void* code, const light_operand* operands, const light_loops& loops);
+    array<index_t, 4> small_elements; ///< the most that are left to that, by direction
+    int rank, inputs;
+    std::size_t code_bytes;
+    index_t shortest_along = 1; ///< the fewest elements of a row that repay lanes along it
+
+    TENFOLD_INLINE bool is_small(index_t elements, direction way) const {
+        return static_cast<std::uint64_t>(elements - 1) <
+               static_cast<std::uint64_t>(small_elements[static_cast<int>(way)]);
+    }
+};
+
+struct light_stage {
+    const light_info& info;
+    const void* code;
+    light_operand* operands;     ///< the inputs, then the output
+    const index_t* shape;        ///< this and `reduced` are in the user's order
+    axis_set reduced;            ///< or scanned
+    const char* name;            ///< as in a `stage`
+    bool is_near_output = false; ///< it needs the test for overlap
+
+    light_operand& output() const { return operands[info.inputs]; }
 };
 
 /// What is done with assignments: running them, or explaining them. It is a value, so a formula is

@@ -28,7 +28,7 @@ template <node Target, node X, node... Targets, node... Xs>
         light_walk<false, std::max({census_of<Ys>.rank...})> walk{{how}};
         light_operand* next = operands.begin();
         ((next = find_operands<cuts_for<Ys>>(walk, all.source, next)), ...);
-        (walk.set_elements(*next++, all.destination), ...);
+        (walk.set_output(*next++, all.destination), ...);
         static constexpr stage_kernels kernels = [] {
             stage_kernels result{};
             result.lanes = narrow_width_t<stage_type>::lanes;

@@ -24,16 +24,16 @@ TENFOLD_INLINE void set_strided(light_operand& o, light_result at,
     o.data = at.data;
     o.element = backend::element<T>();
     o.stage = at.stage;
-    for_each_index(constant<Room>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+    for_each_index(static_count<Room>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
         o.stride[k] = k < Rank && shape[Rank - 1 - k] != 1 ? strides[Rank - 1 - k] : 0;
     });
 }
 
 /// Spreads the strides of a reduction's result over the axes of its stage.
 template <int Rank> TENFOLD_INLINE void keep_axes(light_operand& output, axis_set reduced) {
-    for_each_index(constant<Rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+    for_each_index(static_count<Rank>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
         if (!contains(reduced, Rank - 1 - k)) return;
-        for_each_index(constant<Rank>{}, [&](int back) TENFOLD_ALWAYS_INLINE {
+        for_each_index(static_count<Rank>{}, [&](int back) TENFOLD_ALWAYS_INLINE {
             if (const int j = Rank - 1 - back; j >= k)
                 output.stride[j] = j > k ? output.stride[j - 1] : 0;
         });
@@ -48,11 +48,20 @@ struct light_context {
 };
 
 /// Walks the tree of one stage, in which no node has more than Room axes. With Shares, a stage that
-/// occurs again is not run again.
-template <bool Shares, int Room> struct light_walk : light_context {
-    // For find_operands.
-    template <node N> static TENFOLD_INLINE void set_elements(light_operand& o, const N& n) {
+/// occurs again is not run again. With Watches, it notes whether it meets some memory: the compiler
+/// often knows the strides here, and that spares most statements the test for overlap.
+template <bool Shares, int Room, bool Watches = false> struct light_walk : light_context {
+    byte_range watched{};
+    bool has_met = false;
+
+    template <node N> static TENFOLD_INLINE void set_output(light_operand& o, const N& n) {
         set_strided<value_t<N>, Room>(o, {n.first, none}, shape_of(n), n.strides);
+    }
+
+    // For find_operands.
+    template <node N> TENFOLD_INLINE void set_elements(light_operand& o, const N& n) {
+        set_output(o, n);
+        if constexpr (Watches) has_met |= reach_of(n).meets(watched);
     }
 
     template <node N> static TENFOLD_INLINE void set_generator(light_operand& o, const N& n) {
@@ -108,13 +117,18 @@ template <bool Shares, int Room> struct light_walk : light_context {
 /// What a stage writes.
 enum class role_of_stage { scratch, result, only_stage, hoisted };
 
-/// Whether a result has an element for each of its destination's, which are distinct.
-template <node X, node Target> TENFOLD_INLINE bool fills(const X& x, const Target& destination) {
-    bool does = x.size() == destination.size();
-    for_each_index(constant<rank_v<Target>>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
-        does = does && (destination.strides[k] != 0 || shape_of(destination)[k] == 1);
+/// Whether a destination has no axis that repeats an element.
+template <node Target> TENFOLD_INLINE bool is_distinct(const Target& destination) {
+    bool is = true;
+    for_each_index(static_count<rank_v<Target>>{}, [&](int k) TENFOLD_ALWAYS_INLINE {
+        is = is && (destination.strides[k] != 0 || shape_of(destination)[k] == 1);
     });
-    return does;
+    return is;
+}
+
+/// Whether a result has an element for each of its destination's.
+template <node X, node Target> TENFOLD_INLINE bool fills(const X& x, const Target& destination) {
+    return x.size() == destination.size() && is_distinct(destination);
 }
 
 /// Runs a stage by a call. Returns its number, if it goes into a graph. A result that is MustFill
@@ -131,7 +145,7 @@ TENFOLD_INLINE int call_stage(const action& how, typed_stage<Stage, Form>& typed
         }
     }
     launch<Stage::kind != stage_kind::map, Form.rank>(how, s);
-    return s.output().stage;
+    return typed.operands.end()[-1].stage;
 }
 
 /// The node whose shape a stage loops over.
@@ -161,18 +175,21 @@ TENFOLD_INLINE int run_stage(const light_context& c, const N& n, const Target& t
                               short_row_of<decltype(code), loops>()};
     typed_stage<decltype(code), form> s(code, shape_of(looped<is_map>(n, to)));
 
-    light_walk<Shares, most(most(census_of<N>.rank, rank_v<Target>), 1)> walk{c};
+    constexpr bool watches = is_result && !decltype(s)::runs_inline;
+    light_walk<Shares, most(most(census_of<N>.rank, rank_v<Target>), 1), watches> walk{c};
+    if constexpr (watches) walk.watched = reach_of(to);
     if constexpr (is_map) {
         light_operand& output = *find_operands<Cuts>(walk, n, s.operands.begin());
         walk.store_generators(n, s.operands.begin(), &output);
-        walk.set_elements(output, to);
+        walk.set_output(output, to);
     } else {
         light_operand& output = *find_operands<Cuts>(walk, n, n.child, s.operands.begin());
         walk.store_generators(n.child, s.operands.begin(), &output);
-        walk.set_elements(output, to);
+        walk.set_output(output, to);
         s.reduced = n.axes(), s.name = n.name;
         if constexpr (rank_v<N> < loops::rank) keep_axes<loops::rank>(output, s.reduced);
     }
+    if constexpr (watches) s.is_near_output = walk.has_met || !is_distinct(to);
 
     if constexpr (decltype(s)::runs_inline) {
         if ((!must_fill || fills(n, to)) && s.try_inline(c.how)) [[likely]]
@@ -236,17 +253,18 @@ TENFOLD_INLINE light_result result_of(const light_context& c, const N& n) {
     else return compute<false, typename Cuts::template inside<N>>(c, n);
 }
 
-template <bool Shares, int Room>
+template <bool Shares, int Room, bool Watches>
 template <class Cuts, node N>
-TENFOLD_INLINE void light_walk<Shares, Room>::set_result(light_operand& o, const N& n) const {
+TENFOLD_INLINE void light_walk<Shares, Room, Watches>::set_result(light_operand& o,
+                                                                  const N& n) const {
     set_strided<value_t<N>, Room>(o, result_of<Shares, Cuts>(*this, n), shape_of(n),
                                   row_major_strides(shape_of(n)));
 }
 
-template <bool Shares, int Room>
+template <bool Shares, int Room, bool Watches>
 template <class Cuts, node N>
-void light_walk<Shares, Room>::set_hoisted(light_operand* first, light_operand* end,
-                                           const N& n) const {
+void light_walk<Shares, Room, Watches>::set_hoisted(light_operand* first, light_operand* end,
+                                                    const N& n) const {
     const auto to = scratch_for(*this, n);
     const int stage = run_stage<Shares, Cuts, role_of_stage::hoisted, true>(*this, n, to);
     set_strided<value_t<N>, Room>(*first, {to.first, stage}, shape_of(to), to.strides);
@@ -260,17 +278,10 @@ template <node Target, node X> bool may_join_in_place(const Target& destination,
                   census_of<X>.is_slow) {
         return false;
     } else {
-        const auto range_of = []<class N>(const N& n) {
-            constexpr index_t size = sizeof(value_t<N>);
-            auto range = byte_range::of(n.first, size);
-            for (int k = 0; k < rank_v<N>; ++k)
-                range = range.extended(n.strides[k] * size, shape_of(n)[k]);
-            return range;
-        };
         bool may = fills(x, destination);
         for_each_node<node_kind::operand>(
-            x, [&, written = range_of(destination)](const auto& leaf) {
-                may = may && !written.meets(range_of(leaf.elements()));
+            x, [&, written = reach_of(destination)](const auto& leaf) {
+                may = may && !written.meets(reach_of(leaf.elements()));
             });
         return may;
     }

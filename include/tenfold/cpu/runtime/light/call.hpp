@@ -77,7 +77,8 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
          : loops.way == direction::down ? kernels.short_rows
                                         : kernels.along)(b);
     };
-    for_each_step(loops.outer, loops.extent.begin(), operands, call);
+    for_each_step(loops.is_small ? loops.outer & (loops.outer - 1) : loops.outer,
+                  loops.extent.begin(), operands, call);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

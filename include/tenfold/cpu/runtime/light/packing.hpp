@@ -112,7 +112,7 @@ class dense_copy {
         while (end != order.begin())
             --end, loops.axis[contains(loops.reduced, *end) ? 0 : kept] = *end;
         loops.outer = 0;
-        loops.is_small = loops.elements <= s.info.small_elements[static_cast<int>(loops.way)];
+        loops.is_small = s.info.is_small(loops.elements, loops.way);
     }
     if (!how.runs())
         return how.note(*how.into, s, loops, bytes + (is_buffered ? output.bytes() : 0));

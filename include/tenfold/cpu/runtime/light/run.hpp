@@ -80,6 +80,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
 /// Finds the loops of an elementwise stage, and whether its large kernel is the way to run them.
 [[gnu::noinline]] inline bool takes_large_kernel(const light_stage& s, light_loops& loops,
                                                  int outputs) {
+    loops.may_overlap = false;
     loop_picker<false, int>(s, s.info.rank, s.info.inputs, loops).run(outputs);
     const kernel large = large_kernel(*s.info.kernels, loops);
     return large != nullptr &&
