@@ -35,7 +35,7 @@ template <node Target, node X>
 [[gnu::noinline]] TENFOLD_FLAT void dispatch_stages(const action& how,
                                                     const assignment<Target, X>& only) {
     if (how.adds_to == nullptr &&
-        most(weight_of_result(only.source), only.destination.size()) <= budget.small_elements)
+        most(weight_of_result(only.source), only.destination.size()) <= elements_per_thread)
         run_in_turn(how, run_stages<Target, X>, &only);
     else if constexpr (is_strided_tree<X>) run_in_tiles(how, run_stages<Target, X>, &only);
     else run_planned(how, only);

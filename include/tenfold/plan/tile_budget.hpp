@@ -6,15 +6,13 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 struct tile_budget {
-    double tile_bytes;      ///< the intermediate results that a tile aims for
-    double reread_bytes;    ///< the input that can stay in cache between the stages of a tile
-    double scratch_bytes;   ///< past this, a tile's intermediate results cost more than hoisting
-    double cached_bytes;    ///< a tensor up to this size costs little to read again
-    index_t small_elements; ///< a stage up to this size needs no tiles to stay in cache
-    index_t long_run;       ///< contiguous elements that stream from memory at full speed
-    index_t short_run;      ///< and the fewest that are worth a kernel's call
-    index_t product_side;   ///< the rows or columns that repay packing a product's other factor
-    int recomputed_stages;  ///< the most that run again to spare a buffer past `scratch_bytes`
+    double tile_bytes;     ///< the intermediate results that a tile aims for
+    double scratch_bytes;  ///< the most for those, or for the input that its stages share
+    double cached_bytes;   ///< a tensor up to this size costs little to read again
+    index_t long_run;      ///< contiguous elements that stream from memory at full speed
+    index_t short_run;     ///< and the fewest that are worth a kernel's call
+    index_t product_side;  ///< the rows or columns that repay packing a product's other factor
+    int recomputed_stages; ///< the most that run again to spare a buffer past `scratch_bytes`
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

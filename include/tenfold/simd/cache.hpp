@@ -5,11 +5,12 @@
 #include <tenfold/simd/float16_pack.hpp>
 
 #include <cstdint>
-#include <cstring>
 
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
 inline constexpr int cache_line = 64;
+/// The hardware does not prefetch across pages.
+inline constexpr index_t page_bytes = 4096;
 
 /// The address is an integer because it may lie outside any object.
 TENFOLD_FUSED void prefetch(index_t address, index_t bytes) {
@@ -56,21 +57,6 @@ TENFOLD_FUSED void store_streaming(T* to, const float16_pack<T, N>& value) {
     store_streaming(reinterpret_cast<std::uint16_t*>(to), value.bits());
 }
 
-/// memcpy, with streaming stores for the whole cache lines of `to`.
-inline void copy_streaming(std::byte* to, const std::byte* from, index_t bytes) {
-    using line = pack<std::uint8_t, cache_line>;
-    const auto copy = [&](index_t begin, index_t end) {
-        if (begin < end)
-            std::memcpy(to + begin, from + begin, static_cast<std::size_t>(end - begin));
-    };
-    index_t at = least(-address_of(to) & (cache_line - 1), bytes);
-    copy(0, at);
-    for (; at + cache_line <= bytes; at += cache_line)
-        store_streaming(reinterpret_cast<std::uint8_t*>(to + at),
-                        line::load(reinterpret_cast<const std::uint8_t*>(from + at)));
-    copy(at, bytes);
-}
-
 /// Orders earlier streaming stores before whatever follows, as ordinary stores are.
 inline void finish_streaming() { _mm_sfence(); }
 
@@ -79,9 +65,6 @@ inline void finish_streaming() { _mm_sfence(); }
 inline constexpr bool has_streaming_stores = false;
 template <class T> bool is_register_aligned(const T* place) = delete;
 template <class T, class P> void store_streaming(T* to, const P& value) = delete;
-inline void copy_streaming(std::byte* to, const std::byte* from, index_t bytes) {
-    std::memcpy(to, from, static_cast<std::size_t>(bytes));
-}
 inline void finish_streaming() {}
 
 #endif

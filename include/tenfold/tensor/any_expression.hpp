@@ -21,7 +21,7 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
         if constexpr (may_be_light)
             if (const index_t own =
                     most(cpu::weight_under(tree_), cpu::stored_weight<value_t<X>>(tree_.size()));
-                own / 8 <= cpu::budget.small_elements / this->depth && !tree_.empty())
+                own / 8 <= cpu::elements_per_thread / this->depth && !tree_.empty())
                 this->weight = own;
     }
     constexpr ~sealed_tree() override {} // NOLINT(modernize-use-equals-default): for g++ 12

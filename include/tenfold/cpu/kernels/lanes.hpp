@@ -110,7 +110,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     }
 
     template <class T> TENFOLD_FUSED void prefetch_output(const T* row_start) const {
-        simd::prefetch(address_of(row_start + column) + page_bytes,
+        simd::prefetch(address_of(row_start + column) + simd::page_bytes,
                        Width::lanes * index_t{sizeof(T)});
     }
 

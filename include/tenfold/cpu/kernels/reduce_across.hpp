@@ -18,25 +18,23 @@ template <class Stage>
     using middle = std::conditional_t<reducer_type::ends_with_partial,
                                       typename simd::widths<Stage>::middle, narrow>;
     const reducer_type& reducer = b.stage.reducer;
-    static_assert(reducer_type::chain >= most(rows_in_flight, rows_in_planes));
+    static_assert(reducer_type::chain >= shortest_chain);
     // Narrow rows make a single stream, however many they are.
-    constexpr index_t in_flight =
-        reducer_type::is_compute_bound ? compute_bound_rows : rows_in_flight;
+    constexpr index_t in_flight = reducer_type::is_compute_bound ? short_run : rows_in_flight;
     const bool is_narrow = b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes;
     const index_t band = least(reducer_type::chain, is_narrow ? b.rows : in_flight);
     // Widening costs about as much as a band, so sums first combine those of several.
     constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_compute_bound &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
     using narrow_partial = decltype(reducer.start(input_lanes_t<Stage, narrow>(input{})));
-    alignas(64)
-        array<std::byte, defers ? carried_columns / narrow::lanes * sizeof(narrow_partial) : 0>
-            deferred;
+    alignas(64) array<std::byte, defers ? long_run / narrow::lanes * sizeof(narrow_partial) : 0>
+        deferred;
 
     for (index_t top = 0, first = 0;;) { // once even with no rows, which gives the identity
         const index_t bottom = least(top + band, b.rows);
         const coverage covered{(bottom - first) * b.planes,
                                b.positions.first + first * b.positions.step, b.positions.step};
-        const bool widens = !defers || bottom == b.rows || covered.count >= rows_between_widenings;
+        const bool widens = !defers || bottom == b.rows || covered.count >= 4 * shortest_chain;
         const auto fold = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             auto partial = reducer.start(values(input{}));
@@ -84,7 +82,7 @@ template <class Stage>
         };
         // Narrow blocks of one band go side by side, so that what a column needs is found once.
         const index_t others =
-            is_narrow && b.rows <= band ? least(b.more_blocks, batched_blocks - 1) : 0;
+            is_narrow && b.rows <= band ? least(b.more_blocks, shortest_chain - 1) : 0;
         const auto steps = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             for (index_t left = others;; b.move_in_batch(1)) {
                 if constexpr (std::same_as<Width, middle> && middle::lanes > narrow::lanes)

@@ -24,8 +24,9 @@ template <class Stage> using row_widths = simd::widths<row_code<Stage>>;
 
 /// What such a loop keeps in memory.
 template <class Stage> struct row_memory : spread_values<Stage, row_widths<Stage>> {
-    alignas(64) array<typename Stage::reducer_type::input_type,
-                      looks_twice<Stage> ? held_steps * row_widths<Stage>::wide::lanes : 0> held;
+    alignas(
+        64) array<typename Stage::reducer_type::input_type,
+                  looks_twice<Stage> ? shortest_chain * row_widths<Stage>::wide::lanes : 0> held;
 };
 
 /// The loop along rows.
@@ -40,9 +41,8 @@ template <class Stage> class row_reduction {
     /// Its second look reads the operand where it lies.
     static constexpr bool rereads = holds && std::same_as<decltype(Stage::formula), read<input>>;
     /// In elements.
-    static constexpr index_t chain = wide::lanes * (holds                    ? held_steps
-                                                    : reducer_type::may_stop ? steps_between_stops
-                                                                             : reducer_type::chain);
+    static constexpr index_t chain =
+        wide::lanes * (holds || reducer_type::may_stop ? shortest_chain : reducer_type::chain);
 
   public:
     TENFOLD_FUSED row_reduction(const block& given, row_memory<Stage>& memory)

@@ -160,11 +160,9 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
     using narrow = typename kernel_frame<Stage>::narrow;
     kernel_frame<Stage> b(given);
     const auto& scanner = b.stage.scanner;
-    // The states stay in registers down a band of rows. Narrow rows make a single stream, and
-    // results out of cache need one.
-    const index_t band = b.full_columns <= 2 * kernel_frame<Stage>::wide::lanes ? 64
-                         : b.stores != storing::plain                           ? 1
-                                                                                : scanned_rows;
+    // The states stay in registers down a band of rows, which are read and written. Results out of
+    // cache need a single stream.
+    const index_t band = b.stores != storing::plain ? 1 : rows_in_flight / 2;
     for (index_t top = 0; top < b.rows; top += band) {
         const index_t bottom = least(top + band, b.rows);
         b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {

@@ -12,9 +12,6 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <class Reducer> struct second_look;
 
-/// The wide steps of a chain that is held.
-inline constexpr index_t held_steps = sum_reducer<float>::chain;
-
 /// Takes more values into a partial result of narrow packs, with one that changes nothing in the
 /// spare lanes, and joins the lanes.
 template <class Reducer, class Partial, class T>

@@ -84,9 +84,12 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
                 auto held = value(last);
                 for (; column < last.column; column += narrow::lanes) map_step<narrow>(row, column);
                 store(last, held);
-            } else {
-                do map_step<scalar>(row, column);
-                while (step_singly(column), column < columns_);
+            } else { // in pairs, as one value is too little work for a turn of the loop
+                if (columns_ % 2 != 0) map_step<scalar>(row, column++);
+                for (; column < columns_; step_singly(++column)) {
+                    map_step<scalar>(row, column);
+                    map_step<scalar>(row, column + 1);
+                }
             }
         } while (++row < rows_);
     }
@@ -96,11 +99,13 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         constexpr bool has_lanes = Width::lanes > 1;
         index_t column = 0;
         if constexpr (Stage::reduces) {
-            if (rows_ <= Stage::reducer_type::chain && planes_ == 1 && columns_ >= Width::lanes) {
+            if (const index_t count = rows_ * planes_;
+                count <= Stage::reducer_type::chain && columns_ >= Width::lanes) {
                 do { // the last step ends with the row
                     auto lanes = at<Width, false>(
                         0, has_lanes ? least(column, columns_ - Width::lanes) : column);
-                    store(lanes, finish_chain(stage_.reducer, reduce_chain(lanes, rows_), rows_));
+                    store(lanes,
+                          finish_chain(stage_.reducer, reduce_chain(lanes, rows_, planes_), count));
                 } while ((column += Width::lanes) < columns_);
                 return;
             }
@@ -154,19 +159,26 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
             state = scanner.combine(state, scanner.start(value(lanes), lanes.row));
     }
 
-    /// The partial result of some rows, from the one that the lanes are at.
+    /// The partial result of some rows in some planes, from where the lanes are.
     template <class Width, bool Partial>
-    TENFOLD_INLINE auto reduce_chain(lanes_at<Width, Partial> lanes, index_t count) const {
+    TENFOLD_INLINE auto reduce_chain(lanes_at<Width, Partial> lanes, index_t rows,
+                                     index_t planes = 1) const {
         using reducer_type = typename Stage::reducer_type;
         using values = input_lanes_t<Stage, Width>;
         const reducer_type& reducer = stage_.reducer;
         auto partial = reducer.start(values(typename reducer_type::input_type{}));
         index_t k = 0;
-        do {
-            values x = value(lanes);
-            if (reducer_type::needs_sample && k == 0) partial = reducer.start(x);
-            partial = reducer.add(partial, x, k);
-        } while (++lanes.row, step_singly(k), k < count);
+        const auto add_plane = [&](auto from) TENFOLD_ALWAYS_INLINE {
+            const index_t end = k + rows;
+            do {
+                values x = value(from);
+                if (reducer_type::needs_sample && k == 0) partial = reducer.start(x);
+                partial = reducer.add(partial, x, k);
+            } while (++from.row, step_singly(k), k < end);
+        };
+        add_plane(lanes);
+        if (planes > 1) [[unlikely]]
+            while (++lanes.plane < planes) add_plane(lanes);
         return partial;
     }
 

@@ -25,6 +25,7 @@ struct stage_form {
 /// A stage while the compiler still sees its scalars, and which of its operands are the same.
 template <class Stage, stage_form Form> class typed_stage {
     static constexpr bool is_map = Stage::kind == stage_kind::map;
+    static constexpr index_t lanes = narrow_width_t<Stage>::lanes;
     static constexpr int rank = Form.rank, inputs = decltype(Stage::formula)::operands;
     /// A slow op has other bits on single values, and is not worth compiling again.
     static constexpr bool has_small_kernel = !decltype(Stage::formula)::holds.slow;
@@ -48,10 +49,10 @@ template <class Stage, stage_form Form> class typed_stage {
             result.shortest_along = is_map ? shortest_row : shortest_reduced_row;
             for (const direction way : {direction::scalar, direction::along, direction::across})
                 result.small_elements[static_cast<int>(way)] =
-                    narrow_width_t<Stage>::lanes == 1           ? small_elements
-                    : way == direction::scalar                  ? scalar_elements
-                    : !is_vector && has_small_lanes<Stage>(way) ? small_elements
-                                                                : few_elements;
+                    way == direction::scalar || lanes == 1 ? small_steps
+                    : !is_vector && has_small_lanes<Stage>(way)
+                        ? least(2 * small_steps * lanes, packed_elements)
+                        : few_elements;
         }
         return result;
     }();
@@ -120,9 +121,7 @@ template <class Stage, stage_form Form> class typed_stage {
             (!is_map || output.stride[0] == 1);
         const bool has_lanes = has_small_lanes<Stage>(direction::along) && is_contiguous &&
                                size >= (is_map ? shortest_row : shortest_reduced_row);
-        index_t longest = has_lanes       ? aligned_columns
-                          : is_contiguous ? few_elements
-                                          : scalar_elements;
+        index_t longest = has_lanes ? aligned_columns : is_contiguous ? few_elements : small_steps;
         if (is_map && size > longest && has_lanes &&
             address_of(output.data) % simd::cache_line == 0)
             longest = light_elements;

@@ -73,7 +73,7 @@ inline constexpr bool reduces_vector = [] {
 /// What storing so many elements weighs, where visiting one weighs 1.
 template <class T> TENFOLD_INLINE constexpr index_t stored_weight(index_t count) {
     return least(count, index_t{INT32_MAX}) * index_t{sizeof(T)} *
-           (budget.small_elements / stored_bytes);
+           (elements_per_thread / stored_bytes);
 }
 
 /// The weight of the heaviest stage or copy in a tree, its own result aside. It is `unbounded`
@@ -132,7 +132,7 @@ template <node X> TENFOLD_INLINE index_t weight_of_result(const X& x) {
     if constexpr (X::tag == join)
         return most(weight_under(x), shape_of(x)[rank_v<X> - 1] <= 4
                                          ? least(x.size(), index_t{INT32_MAX}) *
-                                               (budget.small_elements / small_elements)
+                                               (elements_per_thread / packed_elements)
                                          : 0);
     else if constexpr (X::tag == map || X::tag == reduce || X::tag == scan) return weight_under(x);
     else return weight_of(x);

@@ -110,7 +110,7 @@ class loop_picker {
             if (extent_[k] != 1) outer |= axis_bit(k);
         });
         to_.way = way, to_.elements = elements, to_.outer = outer;
-        to_.is_small = info.is_small(elements, way) && (outer & reduced_) == 0;
+        to_.is_small = info.is_small(elements, way, to_.row()) && (outer & reduced_) == 0;
     }
 
   private:

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/runtime.hpp>
+#include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -25,6 +26,9 @@ struct kernel_loops {
     dims<3> count;
     array<int, 3> axis;
     direction way;
+
+    /// The length of the loop that has the lanes.
+    TENFOLD_INLINE index_t row() const { return way == direction::across ? count[2] : count[0]; }
 };
 
 /// All the loops of a stage.
@@ -48,9 +52,14 @@ struct light_info {
     std::size_t code_bytes;
     index_t shortest_along = 1; ///< the fewest elements of a row that repay lanes along it
 
-    TENFOLD_INLINE bool is_small(index_t elements, direction way) const {
+    /// With lanes, a step takes at most one `row`.
+    TENFOLD_INLINE bool is_small(index_t elements, direction way, index_t row) const {
         return static_cast<std::uint64_t>(elements - 1) <
-               static_cast<std::uint64_t>(small_elements[static_cast<int>(way)]);
+               static_cast<std::uint64_t>(least(small_elements[static_cast<int>(way)],
+                                                small_steps * least(row, small_steps)));
+    }
+    bool has_small_lanes(direction way) const {
+        return small_elements[static_cast<int>(way)] > small_steps;
     }
 };
 
@@ -109,5 +118,10 @@ TENFOLD_ONCE const void* copy_positions(const copy_request& of);
 TENFOLD_ONCE const void* copy_reshaped(const copy_request& of, shape_ref from);
 TENFOLD_ONCE const void* copy_padded(const copy_request& of, shape_ref from, shape_ref start,
                                      boundary ends);
+/// An element lies `scale` times its index further on.
+TENFOLD_ONCE const void* copy_gathered(const copy_request& of, const light_operand& indices,
+                                       index_t scale);
+TENFOLD_ONCE void check_indices(const index_range& range, const light_operand& indices,
+                                shape_ref shape);
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -2,9 +2,9 @@
 // work out, the types have said: the rank, the stages and how they nest.
 #pragma once
 
-#include <tenfold/cpu/light/gather.hpp>
 #include <tenfold/cpu/light/launch.hpp>
 #include <tenfold/cpu/light/lookups.hpp>
+#include <tenfold/plan/operands.hpp>
 
 #include <optional>
 
@@ -90,7 +90,14 @@ template <bool Shares, int Room, bool Watches = false> struct light_walk : light
         if constexpr (N::tag == node_kind::gather) {
             store_generators(n.indices(), first, first + 1);
             store_generators(n.source(), first + 1, end);
-            gather_operands(n, first, end, *memory, how.runs());
+            if (how.runs()) check_indices(n.range, *first, shape_of(n));
+            for (light_operand* o = first + 1; o != end; ++o) {
+                constexpr int rank = rank_v<decltype(n.source())>;
+                const index_t scale = rank == 0 ? 0 : o->stride[rank - 1 - n.axis];
+                o->data = advanced(o->data, push_map(n.map, o->stride) * o->element->size);
+                o->data = copy_gathered(request(*o, shape_of(n)), *first, scale);
+            }
+            std::fill_n(first->stride.begin(), Room, 0); // no kernel reads the indices
         } else {
             if constexpr (N::tag != node_kind::reindex) store_generators(n.child, first, end);
             for (light_operand* o = first; o != end; ++o) {

@@ -80,16 +80,18 @@ class block_cutter {
 
     /// Whole packs, so that a scan groups its elements alike however its rows are cut.
     index_t columns_near(index_t wanted) const {
-        const index_t unit = most(lanes_, 32);
+        const index_t unit = most(lanes_, short_run);
         return least(b_.columns, most(wanted & -unit, unit));
     }
 
-    /// Short rows that have become one run are still packed best as whole rows.
+    /// Short rows that have become one run are still packed best as whole rows (1.3 times on
+    /// rolls).
     index_t in_whole_rows(index_t columns) const {
         if (s_.accumulates() || columns == b_.columns) return columns;
         for (const operand& o : s_.inputs())
-            if (o.through != nullptr && !o.is_looked_up() && o.through->shape[0] <= columns / 64)
-                return columns - columns % (32 * o.through->shape[0]);
+            if (o.through != nullptr && !o.is_looked_up() &&
+                o.through->shape[0] <= columns / (2 * short_run))
+                return columns - columns % (short_run * o.through->shape[0]);
         return columns;
     }
 
@@ -108,37 +110,36 @@ class block_cutter {
         b_.columns = most(s_.extent[b_.column_loop], 1);
         b_.rows = most(s_.extent[b_.row_loop], 1);
         index_t bytes = 0, most_rows = b_.rows;
-        bool transposes = false, is_distant = false, packs_each_row = false;
+        bool transposes = false, is_distant = false;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
             const bool is_input = k < s_.input_count;
             p.is_packed = needs_packing(o);
-            p.is_streamed = !is_input && !p.is_packed && streams_from_tile(g_, s_, b_, o);
+
             p.first_alike = p.is_packed && is_input ? first_alike(k) : k;
-            p.is_packed = p.is_packed || p.is_streamed;
+
             b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
             // Its destination must not change a reduction's blocks, on which its bits depend.
             if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()) &&
-                !b_.repeats_column(o)) {
+                !b_.repeats_column(o))
                 bytes += o.element->size;
-                packs_each_row = packs_each_row || !b_.repeats_row(o);
-            }
             if (b_.repeats_column(o))
                 most_rows = least(most_rows, packed_bytes / o.element->size + 1);
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
             if (pitch == 0 || pitch >= magnitude(o.stride[b_.column_loop])) continue;
             transposes = true;
-            is_distant = is_distant || (may_cut_rows() && b_.rows >= distant_rows &&
-                                        spans(s_, o, prefetching_bytes));
+            is_distant = is_distant ||
+                         (may_cut_rows() && b_.rows >= 2 * short_run && is_distant_operand(s_, o));
         }
-        if (b_.is_across) b_.columns = least(b_.columns, carried_columns);
+        if (b_.is_across) b_.columns = least(b_.columns, long_run);
         if (b_.is_packing_only = is_packing_only(transposes); b_.is_packing_only) return;
         b_.rows = most_rows;
         if (bytes == 0 && !transposes) return;
-        if (is_distant) {
-            b_.rows = least(b_.rows, distant_rows);
-            b_.columns = columns_near(distant_bytes / distant_rows / most(bytes, 4));
+        if (is_distant) { // which needs longer runs
+            b_.rows = 2 * short_run;
+            b_.columns =
+                columns_near(static_cast<index_t>(budget.scratch_bytes) / b_.rows / most(bytes, 4));
             return;
         }
 
@@ -148,13 +149,11 @@ class block_cutter {
                               : bytes <= 4 ? 4
                                            : 8) *
                              (transposes ? 2 : 1);
-        const auto fewest_rows = static_cast<int>(
-            transposes ? (b_.rows < 2 * transposed_rows ? b_.rows : transposed_rows) : 1);
+        const auto fewest_rows =
+            static_cast<int>(transposes ? (b_.rows < 2 * short_run ? b_.rows : short_run) : 1);
         if (may_cut_rows()) b_.columns = in_whole_rows(columns_near(elements / fewest_rows));
-        // Cut into narrower blocks, many rows would not be read in order.
-        if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
-        if (rows < b_.rows) b_.rows = rows > 32 ? rows - rows % 32 : rows;
+        if (rows < b_.rows) b_.rows = rows > short_run ? rows - rows % short_run : rows;
     }
 
     bool spans_tiles() const { return s_.reduced_loops >= axis_bit(s_.loops); }
@@ -172,28 +171,29 @@ class block_cutter {
                  (s_.first[k].stride[loop] != 0 || !s_.first[k].is_affine())))
                 return;
         b_.plane_loop = loop;
-        b_.planes = least(s_.extent[loop], rows_in_planes / b_.rows);
+        b_.planes = least(s_.extent[loop], shortest_chain / b_.rows);
     }
 
     /// The kernel across rows can go through the blocks along a third loop by itself.
     void choose_batch() {
         if (!b_.is_across || !s_.reduces() || b_.has_packed_output || b_.prefetched != none ||
-            spans_tiles() || s_.inputs_and_outputs() > most_batched_operands ||
-            b_.columns < s_.extent[b_.column_loop])
+            spans_tiles() || b_.columns < s_.extent[b_.column_loop])
             return;
         int loop = none;
         for (int k = 0; k < s_.loops; ++k)
             if (!is_reduced(k) && k != b_.column_loop &&
-                (loop == none || (s_.extent[loop] < 16 && s_.extent[k] > s_.extent[loop])))
+                (loop == none ||
+                 (s_.extent[loop] < shortest_chain && s_.extent[k] > s_.extent[loop])))
                 loop = k;
-        for (int k = 0; loop != none && k < s_.inputs_and_outputs(); ++k) {
+        if (loop == none || s_.extent[loop] <= 1) return;
+        b_.batch_strides = g_.memory.take<index_t>(s_.inputs_and_outputs() + 1);
+        for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             if (!o.is_affine() || o.range != nullptr ||
                 (bindings_[k].is_packed && o.stride[loop] != 0))
                 return;
             b_.batch_strides[k] = o.stride[loop] * o.element->size;
         }
-        if (loop == none || s_.extent[loop] <= 1) return;
         b_.batch_loop = loop;
         b_.batch = s_.extent[loop];
         b_.batch_strides[s_.inputs_and_outputs()] = 0;
@@ -203,17 +203,16 @@ class block_cutter {
     void choose_steps() {
         int k = 0;
         while (k < s_.loops && b_.step_of(b_.visit[k]) >= s_.extent[b_.visit[k]]) ++k;
-        b_.is_one_block = k == s_.loops;
-        const int loop = b_.is_one_block ? s_.loops : b_.visit[k];
         b_.stepped_loop = none;
-        if (loop == s_.loops + s_.tile_loops || is_reduced(loop) || b_.states_step != 0) return;
+        if (k == s_.loops || is_reduced(b_.visit[k]) || b_.states_step != 0) return;
+        const int loop = b_.visit[k];
         for (int i = 0; i < s_.inputs_and_outputs(); ++i) {
             const operand& o = s_.first[i];
             if (!o.is_affine() || o.range != nullptr) return;
             binding& p = bindings_[i];
             p.step_bytes = o.stride[loop] * b_.step_of(loop) * o.element->size;
             p.repacks = i < s_.input_count && !b_.is_packing_only && p.first_alike == i &&
-                        (p.step_bytes != 0 || (b_.is_one_block && g_.lives_in_tile(o)));
+                        p.step_bytes != 0;
         }
         b_.stepped_loop = loop;
     }
@@ -229,7 +228,6 @@ class block_cutter {
             bindings_[k].tile_at = bindings_[k].first_alike != k
                                        ? bindings_[bindings_[k].first_alike].tile_at
                                        : g_.reserve(o.element, count, use_);
-            bindings_[k].held_rows = 0;
         }
     }
 
@@ -244,7 +242,7 @@ class block_cutter {
         const bool spans_bands = b_.is_across && (s_.scans() || s_.count > rows_in_flight);
         if (!spans_blocks && !spans_bands) return;
 
-        if (!b_.is_across && !b_.merges_rows) b_.rows = least(b_.rows, carried_rows);
+        if (!b_.is_across && !b_.merges_rows) b_.rows = least(b_.rows, long_run);
         auto [state, count] = states_of_block(kernels_of(s_), b_.is_across, b_.results());
         if (spans_tiles()) {
             b_.states_step = count * state->size;
@@ -252,7 +250,7 @@ class block_cutter {
                 if (!is_reduced(k)) count *= divide_up(s_.extent[k], b_.step_of(k));
         } else if (spans_blocks && b_.batch_loop != none) {
             b_.batch_strides[s_.inputs_and_outputs()] = count * state->size;
-            b_.batch = least(b_.batch, most(carried_columns / b_.columns, 1));
+            b_.batch = least(b_.batch, most(long_run / b_.columns, 1));
             count *= b_.batch;
         }
         b_.states_at = g_.reserve(state, count, use_);

@@ -50,10 +50,10 @@ class loop_chooser {
         return longest;
     }
 
-    /// Whether many rows of middling length are better merged too, because that packs nothing more
-    /// than one repeated row.
+    /// Whether rows of middling length are better merged too, because that packs nothing more than
+    /// one repeated row. Without this, `flip(x, 1) + row` over rows of 50 takes 1.7 times as long.
     bool merges_freely() const {
-        if (s_.extent[1] <= most_short_rows || s_.extent[0] >= middling_row) return false;
+        if (s_.extent[1] == 1 || s_.extent[0] >= middling_row) return false;
         return std::all_of(s_.first, &s_.position(), [&](const operand& o) {
             const index_t pitch = o.stride[1], step = o.stride[0];
             return o.is_affine() &&
@@ -62,23 +62,12 @@ class loop_chooser {
     }
 
     void choose_map_loops() {
-        const operand& output = s_.output();
-        const index_t plane = s_.extent[0] * s_.extent[1];
-        const auto is_one_run = [&](const operand& o) {
-            return o.stride[1] == o.stride[0] * s_.extent[0];
-        };
-        b_.merges_rows =
-            s_.split_loop != 0 && lanes_ > 1 && s_.extent[0] >= short_row() && merges_freely();
-        if (b_.merges_rows) return;
-        if (s_.extent[0] < short_row() && s_.extent[1] > 1 &&
-            (plane >= short_row() || s_.loops == 2)) {
-            // Rows that fill the lanes stay apart if merging them would add copies on both sides.
-            b_.merges_rows =
-                s_.split_loop != 0 && lanes_ > 1 &&
-                (s_.extent[0] < lanes_ || output.stride[0] != 1 || is_one_run(output) ||
-                 std::all_of(s_.first, &s_.output(), is_one_run));
+        const index_t row = s_.extent[0], plane = row * s_.extent[1];
+        if (row >= short_row() ? merges_freely()
+                               : s_.extent[1] > 1 && (plane >= short_row() || s_.loops == 2)) {
+            b_.merges_rows = s_.split_loop != 0 && lanes_ > 1;
             if (b_.merges_rows) return;
-        } else if (s_.extent[0] < lanes_) {
+        } else if (row < lanes_) {
             b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
             if (b_.column_loop != 0) b_.row_loop = 0;
             return;
@@ -104,32 +93,10 @@ class loop_chooser {
         }
     }
 
-    /// Whether to run lanes across a loop of a few results, though some stay idle. That costs less
-    /// than to pack, along the chosen loop, an operand whose elements are each used once.
-    bool spares_packing(int loop) const {
-        if (is_reduced(loop) || s_.extent[loop] < shortest_across(lanes_ / 4) ||
-            s_.extent[loop] * s_.count < fewest_unpacked)
-            return false;
-        bool spares = false;
-        for (const operand& o : s_.inputs()) {
-            if (!o.is_affine() || (o.stride[loop] != 0 && o.stride[loop] != 1)) return false;
-            spares = spares || (o.stride[loop] == 1 && magnitude(o.stride[b_.column_loop]) > 1);
-        }
-        return spares;
-    }
-
     void choose_reduction_loops() {
         reverse_inner_loop();
-        // Rows with gaps can be packed with shuffles only along themselves.
-        const bool has_gaps =
-            std::any_of(s_.first, &s_.output(), [](const operand& o) { return o.stride[0] == 2; });
-        const index_t long_row = has_gaps ? least(short_row(), 32) : short_row();
-        b_.column_loop = first_long_loop([&](int k) {
-            return s_.extent[k] >= (is_reduced(k) ? long_row : shortest_across(lanes_));
-        });
-        if (!is_reduced(b_.column_loop) || s_.extent[b_.column_loop] < long_row)
-            for (int k = 0; k < s_.loops; ++k)
-                if (spares_packing(k)) b_.column_loop = k;
+        b_.column_loop = first_long_loop(
+            [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);
         b_.row_loop = 0;

@@ -25,14 +25,12 @@ inline block_states states_of_block(const stage_kernels& kernels, bool is_across
 /// How a kernel reaches one operand.
 struct binding {
     bool is_packed;
-    bool is_streamed;   ///< a packed output that goes to memory past the cache
     int first_alike;    ///< the first input with the same elements, whose tile it shares
     index_t tile_at;    ///< in scratch
     std::byte* address; ///< of its part of the current block, if it is affine
     index_t step_bytes; ///< along the stepped loop
     bool repacks;       ///< at each such step
-    /// What the tile holds, so that an operand that is the same in every block is packed once.
-    index_t held_position, held_rows, held_columns;
+    index_t position;   ///< of its part of the current block
 };
 
 /// What the blocks of one part of a scan are given.
@@ -57,7 +55,6 @@ struct blocking {
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool merges_rows;      ///< the kernel sees the block as a single row
     bool may_stop;         ///< its task may end once its one result is decided
-    bool is_one_block;     ///< a block covers a whole tile
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
     storing stores;       ///< of the kernel itself
@@ -73,8 +70,7 @@ struct blocking {
     index_t planes;
     int batch_loop; ///< or none
     index_t batch;
-    array<index_t, most_batched_operands + 1>
-        batch_strides; ///< in bytes: of each operand, then of the states
+    index_t* batch_strides; ///< in bytes: of each operand, then of the states
 
     // For a long reduction or scan: see choose_parts.
     int part_loop; ///< or none

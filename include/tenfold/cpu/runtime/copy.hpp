@@ -61,14 +61,6 @@ inline void unpack(const element_routines& element, std::byte* memory, const std
                         {area.columns, area.step, 1});
 }
 
-/// The same for contiguous rows of a trivial type, past the cache.
-inline void unpack_streaming(std::byte* memory, const std::byte* tile, const rectangle& area,
-                             index_t size) {
-    for (index_t r = 0; r < area.rows; ++r)
-        simd::copy_streaming(memory + r * area.pitch * size, tile + r * area.tile_pitch * size,
-                             area.columns * size);
-}
-
 /// Lays 2 to 4 columns side by side.
 inline void interleave(const element_routines& element, std::byte* to, const column_list& from,
                        index_t rows, index_t columns) {

@@ -23,15 +23,14 @@ class cursor {
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
-            const index_t position = position_of(o, at);
-            p.address = o.is_affine() ? w_.base_of(o) + position * o.element->size : nullptr;
+            p.position = position_of(o, at);
+            p.address = o.is_affine() ? w_.base_of(o) + p.position * o.element->size : nullptr;
             if (k >= s_.input_count) {
                 (o.part == 0 ? b.output : b.indices) = p.is_packed ? tile_of(k) : p.address;
                 (o.part == 0 ? b.output_pitch : b.indices_pitch) =
                     p.is_packed ? b_.tile_pitch : o.stride[b_.row_loop];
             } else if (p.is_packed) {
-                if (b_.is_packing_only) p.held_position = position;
-                else pack_input(k, position);
+                if (!b_.is_packing_only) pack_input(k);
             } else {
                 streams_[k] = {p.address, o.stride[b_.row_loop], o.stride[b_.column_loop],
                                b_.plane_loop == none ? 0 : o.stride[b_.plane_loop]};
@@ -59,7 +58,7 @@ class cursor {
             binding& p = bindings_[k];
             std::byte* const address = p.address += p.step_bytes;
             if (p.is_packed) {
-                if (p.repacks) repack(k);
+                if (p.repacks) pack_input(k);
             } else if (k < inputs) {
                 streams_[k].data = address;
             } else {
@@ -115,12 +114,12 @@ class cursor {
                 o.stride[b_.column_loop], b_.merges_rows ? now_.columns : b_.tile_pitch};
     }
 
-    void pack_operand(int k, index_t position, const rectangle& area, void* to) const {
+    void pack_operand(int k, const rectangle& area, void* to) const {
         const operand& o = s_.first[k];
         if (o.is_affine()) pack(routines_of(o), to, bindings_[k].address, area);
         else
-            kernels_of(s_).pack_indirect(static_cast<std::byte*>(to), o, w_.base_of(o), position,
-                                         area, streams_ + k);
+            kernels_of(s_).pack_indirect(static_cast<std::byte*>(to), o, w_.base_of(o),
+                                         bindings_[k].position, area, streams_ + k);
     }
 
     [[gnu::noinline]] void launch_in_part() const {
@@ -136,38 +135,23 @@ class cursor {
         const int k = s_.input_count - 1;
         rectangle area = area_of(s_.first[k]);
         area.tile_pitch = now_.given.output_pitch;
-        pack_operand(k, bindings_[k].held_position, area, now_.given.output);
+        pack_operand(k, area, now_.given.output);
     }
 
-    [[gnu::noinline]] void pack_input(int k, index_t position) const {
+    [[gnu::noinline]] void pack_input(int k) const {
         const operand& o = s_.first[k];
-        binding& p = bindings_[k];
         const rectangle area = area_of(o);
         streams_[k] = b_.repeats_column(o)
                           ? stream{tile_of(k), 1, 0}
                           : stream{tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
-        if (p.first_alike != k) return;
-        if (area.rows <= p.held_rows && position == p.held_position &&
-            area.columns == p.held_columns && !o.is_looked_up() && !w_.g.lives_in_tile(o))
-            return;
-        pack_operand(k, position, area, tile_of(k));
-        p.held_position = position;
-        p.held_rows = area.rows;
-        p.held_columns = area.columns;
-    }
-
-    [[gnu::noinline]] void repack(int k) const {
-        pack(routines_of(s_.first[k]), tile_of(k), bindings_[k].address, area_of(s_.first[k]));
-        bindings_[k].held_rows = 0;
+        if (bindings_[k].first_alike == k) pack_operand(k, area, tile_of(k));
     }
 
     [[gnu::noinline]] void unpack_outputs() const {
         for (int k = s_.input_count; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
-            if (!bindings_[k].is_packed) continue;
-            if (bindings_[k].is_streamed)
-                unpack_streaming(bindings_[k].address, tile_of(k), area_of(o), o.element->size);
-            else unpack(routines_of(o), bindings_[k].address, tile_of(k), area_of(o));
+            if (bindings_[k].is_packed)
+                unpack(routines_of(o), bindings_[k].address, tile_of(k), area_of(o));
         }
     }
 };

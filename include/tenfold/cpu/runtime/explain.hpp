@@ -103,8 +103,7 @@ inline void note_stage(explanation& to, const light_stage& s, const light_loops&
         scratch_bytes +
         (described.is_result ? 0 : static_cast<index_t>(described.result_bytes(described.shape)));
     to.copies_for_overlap = to.copies_for_overlap || loops.may_overlap;
-    const bool is_scalar =
-        loops.is_small && s.info.small_elements[static_cast<int>(loops.way)] < small_elements;
+    const bool is_scalar = loops.is_small && !s.info.has_small_lanes(loops.way);
     const int lanes = is_scalar ? 1 : s.info.kernels->lanes;
     std::string counts = concatenate(loops.count[0]);
     for (const index_t count :

@@ -7,12 +7,16 @@
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// Whether an operand is in memory, and has at least this many bytes over the whole stage.
-inline bool spans(const planned_stage& s, const operand& o, index_t bytes) {
+inline bool spans(const planned_stage& s, const operand& o, double bytes) {
     if (o.from != source::memory) return false;
     auto total = static_cast<double>(o.element->size);
     for (int k = 0; k < s.loops + s.tile_loops; ++k)
         if (o.stride[k] != 0) total *= static_cast<double>(s.extent[k]);
-    return total >= static_cast<double>(bytes);
+    return total >= bytes;
+}
+
+inline bool is_distant_operand(const planned_stage& s, const operand& o) {
+    return spans(s, o, 2 * budget.cached_bytes);
 }
 
 inline bool reads(const planned_stage& s, const void* data) {
@@ -48,15 +52,13 @@ inline bool is_in_order(const blocking& b, const operand& o) {
 }
 
 /// How many elements ahead a kernel should prefetch an input, or 0. The hardware follows a linear
-/// read by itself, unless a compute-bound kernel fills the out-of-order window. It cannot follow
-/// many short rows at once, nor know to fetch more while a tile or a packed block is being worked
-/// on.
+/// read by itself, unless a compute-bound kernel fills the out-of-order window. Nor does it know to
+/// fetch more while a tile or a packed block is being worked on.
 inline index_t prefetch_distance(const graph& g, const planned_stage& s, const blocking& b,
                                  const operand& o, bool is_packed, bool is_compute_bound) {
     const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];
     const bool by_rows = is_in_order(b, o), by_columns = pitch == 1 && step == b.rows;
-    if ((!by_rows && !by_columns) || o.through != nullptr || !spans(s, o, prefetching_bytes))
-        return 0;
+    if ((!by_rows && !by_columns) || o.through != nullptr || !is_distant_operand(s, o)) return 0;
 
     const bool is_tiled = s.tile_loops > 0;
     // Such a root has enough to do with prefetching its output.
@@ -67,14 +69,11 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
     if ((is_packed || b.has_packed_output) && (!is_tiled || &g[s.group] == &s))
         return b.rows * b.columns * (by_rows ? step : 1);
     if (!by_rows) return 0;
-    // Rows on different pages are a stream each, which the hardware fetches side by side.
-    if (b.is_across && s.reduces() && !is_compute_bound && pitch * o.element->size > page_bytes / 2)
-        return 0;
-    if (b.is_across) return (is_compute_bound ? compute_bound_rows : rows_in_flight) * pitch;
+    if (b.is_across) return is_compute_bound ? short_run * pitch : 0;
     // A kernel that widens its input has that much more to do for each cache line.
     const bool widens = o.element->size < kernels_of(s).widest;
     return is_compute_bound || widens || b.stores == storing::prefetched
-               ? page_bytes / o.element->size
+               ? simd::page_bytes / o.element->size
                : 0;
 }
 
@@ -104,20 +103,13 @@ inline bool is_worth_streaming(const graph& g, const planned_stage& s, const ope
 }
 
 /// Whether a kernel can store past the cache, which needs whole lines. Only the elementwise one can
-/// start a row anywhere. The others write a tile that is streamed after them.
-inline bool can_stream_itself(const planned_stage& s, const blocking& b, const operand& output) {
+/// start a row anywhere.
+inline bool can_stream(const planned_stage& s, const blocking& b, const operand& output) {
     if (!s.scans() || s.info->indexed) return s.is_map();
     index_t multiples = 0;
     for (int k = 0; k < s.loops + s.tile_loops; ++k)
         if (k != b.column_loop) multiples |= output.stride[k];
     return (address_of(output.data) | multiples * output.element->size) % simd::cache_line == 0;
-}
-
-inline bool streams_from_tile(const graph& g, const planned_stage& s, const blocking& b,
-                              const operand& output) {
-    return !can_stream_itself(s, b, output) && output.stride[b.column_loop] == 1 &&
-           s.extent[b.column_loop] * output.element->size >= shortest_streamed_run &&
-           is_worth_streaming(g, s, output);
 }
 
 inline void choose_cache_hints(const graph& g, const planned_stage& s, const binding* bindings,
@@ -126,12 +118,12 @@ inline void choose_cache_hints(const graph& g, const planned_stage& s, const bin
     const bool is_one_run = b.merges_rows || b.run == kernels_of(s).short_rows;
     const index_t run_bytes = b.columns * (is_one_run ? b.rows : 1) * output.element->size;
     b.stores = storing::plain;
-    if (!s.reduces() && !bindings[s.input_count].is_packed && run_bytes >= shortest_streamed_run &&
-        is_out_of_cache(g, s, output)) {
+    if (!s.reduces() && !bindings[s.input_count].is_packed &&
+        run_bytes >= middling_row * index_t{sizeof(float)} && is_out_of_cache(g, s, output)) {
         if (streams_slowly_to(s, output)) {
-            if (run_bytes >= 4 * page_bytes || is_in_order(b, output))
+            if (run_bytes >= 4 * simd::page_bytes || is_in_order(b, output))
                 b.stores = storing::prefetched;
-        } else if (simd::has_streaming_stores && can_stream_itself(s, b, output)) {
+        } else if (simd::has_streaming_stores && can_stream(s, b, output)) {
             b.stores = storing::streamed;
         }
     }

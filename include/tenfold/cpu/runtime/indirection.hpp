@@ -44,8 +44,7 @@ inline void check_indices(const index_range& range, const stream& indices, index
     const index_t extent = range.extent;
     for (index_t r = 0; r < outer.count; ++r) {
         const index_t* const row = static_cast<const index_t*>(indices.data) + r * outer.from;
-        // Only an index within the range leaves the sign bit clear, and no branch is needed for
-        // that.
+        // Only an index within the range leaves the sign bit clear, which needs no branch.
         std::uint64_t signs = inner.from == 1 ? 0 : ~std::uint64_t{0};
         for (index_t c = 0; inner.from == 1 && c < inner.count; ++c)
             signs |= static_cast<std::uint64_t>(row[c]) |
@@ -55,23 +54,25 @@ inline void check_indices(const index_range& range, const stream& indices, index
     }
 }
 
-/// Packs a rectangle that a single lookup moves, unless its rows are better taken one by one.
-inline bool pack_looked_up(std::byte* tile, const operand& o, const std::byte* first,
-                           rectangle area, stream indices) {
-    const index_t size = o.element->size, scale = o.through->stride[0];
-    if (indices.step == 0 && area.step == 1 && routines_of(o).is_raw) {
-        for (index_t r = 0; r < area.rows; ++r)
-            copy_bytes(tile + r * area.tile_pitch * size,
-                       first + (r * area.pitch + *indices_at(indices, r, 0) * scale) * size,
-                       area.columns * size);
-        return true;
+/// Packs a rectangle whose elements each lie `scale` times an index further on.
+inline void pack_looked_up(const element_routines& element, std::byte* tile, const void* first,
+                           rectangle area, stream indices, index_t scale) {
+    const index_t size = element.size;
+    const bool copies_rows = indices.step == 0 && area.step == 1 && element.is_raw;
+    if (!copies_rows && area.columns < least(area.rows, shortest_reduced_row)) {
+        for (index_t c = 0; c < area.columns; ++c)
+            element.gather(tile + c * size, advanced(first, c * area.step * size),
+                           {area.rows, area.pitch, indices_at(indices, 0, c), indices.pitch, scale,
+                            area.tile_pitch});
+        return;
     }
-    if (area.columns >= least(area.rows, 16)) return false;
-    for (index_t c = 0; c < area.columns; ++c)
-        routines_of(o).gather(tile + c * size, first + c * area.step * size,
-                              {area.rows, area.pitch, indices_at(indices, 0, c), indices.pitch,
-                               scale, area.tile_pitch});
-    return true;
+    for (index_t r = 0; r < area.rows; ++r, tile += area.tile_pitch * size) {
+        const index_t* const at = indices_at(indices, r, 0);
+        const auto* const row =
+            static_cast<const std::byte*>(advanced(first, r * area.pitch * size));
+        if (copies_rows) copy_bytes(tile, row + *at * scale * size, area.columns * size);
+        else element.gather(tile, row, {area.columns, area.step, at, indices.step, scale});
+    }
 }
 
 /// If a run goes through several whole turns of the lowest digit, packs those that are evenly
@@ -114,24 +115,6 @@ inline void write_positions(index_t* to, position_run run) {
     for (; k < run.count; ++k) to[k] = run.first + k * run.step;
 }
 
-/// Adds how far checked indices move. Most factors fit 32 bits, which multiply much faster in
-/// lanes.
-inline void add_lookup(index_t* to, const indirection& lookup, const index_t* from, index_t step,
-                       index_t count) {
-    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
-    const index_t scale = lookup.stride[0];
-    const bool has_halves = step == 1 && scale >= 0 && (scale | lookup.length[0]) <= UINT32_MAX;
-    index_t k = 0;
-    for (; has_halves && k + width::lanes <= count; k += width::lanes) {
-        auto* const sums = reinterpret_cast<std::uint64_t*>(to + k);
-        auto a = width::load(reinterpret_cast<const std::uint64_t*>(from + k));
-        width::store(sums,
-                     width::load(static_cast<const std::uint64_t*>(sums)) +
-                         simd::multiply_halves(a, decltype(a)(static_cast<std::uint64_t>(scale))));
-    }
-    for (; k < count; ++k) to[k] += from[k * step] * scale;
-}
-
 /// Packs the start of a run at (r, c) in its block, with only lookups left from `first` on.
 inline index_t pack_lookups(void* to, const operand& o, const std::byte* data, position_run run,
                             const indirection* first, const stream* own, index_t r, index_t c) {
@@ -143,7 +126,8 @@ inline index_t pack_lookups(void* to, const operand& o, const std::byte* data, p
     write_positions(positions, run);
     for (const indirection* d = first; d != nullptr; d = d->next) {
         const stream& indices = own[-d->indices_before];
-        add_lookup(positions, *d, indices_at(indices, r, c), indices.step, run.count);
+        for (index_t k = 0; k < run.count; ++k)
+            positions[k] += *indices_at(indices, r, c + k) * d->stride[0];
     }
     if (!is_generator) routines_of(o).gather(to, data, {run.count, 0, positions, 1, 1});
     return run.count;
@@ -163,9 +147,9 @@ inline index_t pack_run(void* to, const operand& o, const std::byte* data, posit
         const stream& indices = own[-d->indices_before];
         if (indices.step != 0) {
             if (d->next == nullptr && o.from != source::index) {
-                routines_of(o).gather(
-                    to, data + run.first * size,
-                    {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
+                pack_looked_up(routines_of(o), static_cast<std::byte*>(to), data + run.first * size,
+                               {1, run.count, 0, run.step, 0},
+                               {indices_at(indices, r, c), 0, indices.step}, d->stride[0]);
                 return run.count;
             }
             const indirection* other = d->next;
@@ -189,10 +173,9 @@ inline void pack_indirect(std::byte* tile, const operand& o, const std::byte* da
     if (!o.is_looked_up()) {
         if (area.tile_pitch == area.columns && area.pitch == area.columns * area.step)
             area = {1, area.rows * area.columns, 0, area.step, 0};
-    } else if (o.through->next == nullptr && o.from != source::index &&
-               pack_looked_up(tile, o, data + position * size, area,
-                              own[-o.through->indices_before])) {
-        return;
+    } else if (o.through->next == nullptr && o.from != source::index) {
+        return pack_looked_up(routines_of(o), tile, data + position * size, area,
+                              own[-o.through->indices_before], o.through->stride[0]);
     }
     for (index_t r = 0; r < area.rows; ++r)
         for (index_t c = 0; c < area.columns;)

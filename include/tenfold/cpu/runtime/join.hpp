@@ -91,7 +91,7 @@ inline void run_join(const workplace& p, int id, const index_t* tile, portion ra
     const auto copy_if_small = [=](const listed_piece& piece) {
         const index_t bytes = (piece.end - piece.begin) * slice_bytes;
         if (!has_rows || piece.strides != nullptr || piece.begin < from || piece.end > to ||
-            rows * bytes > small_piece_bytes)
+            rows * bytes > simd::page_bytes)
             return true;
         std::byte* const place = base + (piece.begin - start) * slice_bytes;
         const auto* const data = static_cast<const std::byte*>(piece.data);

@@ -58,7 +58,7 @@ inline box inner_box(const stage& s, const box& whole) {
 /// Straightens the operands that can be as a whole, and decides whether to peel for the others.
 inline void plan_peeling(const graph& g, int id) {
     planned_stage& s = g[id];
-    if (s.group == none || (!g.is_isolated && s.elements() < peeled_elements)) return;
+    if (s.group == none || (!g.is_isolated && s.elements() < elements_per_thread / 2)) return;
     const box whole{{}, s.shape};
     for (operand& o : s.inputs())
         if (is_unravelled(o))
@@ -72,7 +72,7 @@ inline void plan_peeling(const graph& g, int id) {
     for (const operand& o : s.inputs()) {
         if (!is_unravelled(o) || !straightened(o, s.rank, inner)) continue;
         const indirection& d = *o.through;
-        if (d.length[0] >= peeled_row || d.shape[0] != d.length[0]) s.is_peeled = true;
+        if (d.length[0] >= middling_row || d.shape[0] != d.length[0]) s.is_peeled = true;
     }
 }
 

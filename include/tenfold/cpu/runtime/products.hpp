@@ -6,7 +6,10 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Without tiles, a portion is of `product_shares`.
+/// The portions of a product's panels are counted in so many shares.
+inline constexpr index_t product_shares = 1 << 12;
+
+/// Without tiles, a portion is of those.
 inline void run_products(const workplace& w, int id, const index_t* tile, portion range) {
     const planned_stage& s = w.g[id];
     const box part = box_of_tile(w.g, s, tile);

@@ -5,19 +5,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Runs a stage on a tile. If `follows`, the last tile was the one before it along the innermost
-/// loop over tiles, and had the same size.
-inline void run_stage(const workplace& w, int id, const index_t* tile, portion range,
-                      bool follows) {
-    const planned_stage& s = w.g[id];
-    const blocking& b = w.blockings[id];
-    if (s.runs_in_boxes()) return kernels_of(s).run_boxes(w, id, tile, range);
-    if (!b.is_one_block) return tile_runner(w, id, tile, range).run();
-    if (follows && b.stepped_loop != none) cursor(w, id).step();
-    else tile_runner(w, id, tile, range).aim();
-    cursor(w, id).launch();
-}
-
 /// Runs a task, or a portion of it. The portion's loop is numbered as in the task's last stage.
 [[gnu::noinline]] inline void run_task(const workplace& w, int task, portion range = {}) {
     const planned_stage& root = w.g[task];
@@ -29,14 +16,15 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
     for (int t = 0; t < root.tile_loops; ++t) tile[t] = begin_of(t);
     for (index_t t = 0, rest = counted.begin; rest > 0; rest /= root.extent[root.loops + t++])
         tile[t] = rest % root.extent[root.loops + t];
-    bool follows = false;
+
     for (index_t number = counted.begin; number < counted.end; ++number) {
         for (int id = root.tile_loops > 0 ? root.first_member : task; id <= task; ++id) {
             const planned_stage& s = w.g[id];
             if (s.group != root.group) continue;
             portion own = range;
             if (own.loop != none) own.loop = s.loops + cut_loop;
-            run_stage(w, id, tile.begin(), own, follows);
+            if (s.runs_in_boxes()) kernels_of(s).run_boxes(w, id, tile.begin(), own);
+            else tile_runner(w, id, tile.begin(), own).run();
         }
         if (const blocking& b = w.blockings[task]; b.may_stop && cursor(w, task).may_stop()) {
             if (b.part_loop == none) cursor(w, task).finish(w.local + b.states_at);
@@ -48,8 +36,6 @@ inline void run_stage(const workplace& w, int id, const index_t* tile, portion r
             tile[t] = begin_of(t);
         }
         if (t == root.tile_loops) return;
-        follows =
-            t == 0 && (root.split_tile_loop != root.loops || tile[0] + 1 < root.extent[root.loops]);
     }
 }
 
@@ -90,8 +76,7 @@ inline void run_part(const workplace& w, int task, index_t part, scan_part scann
 inline void finish_stores(const schedule& p) {
     for (int s = 0; s < p.g.stage_count; ++s)
         if (p.g[s].output().from == source::memory && p.g[s].group != none &&
-            !p.g[s].runs_in_boxes() &&
-            (p.blockings[s].stores == storing::streamed || p.blockings[s].has_packed_output))
+            !p.g[s].runs_in_boxes() && p.blockings[s].stores == storing::streamed)
             return simd::finish_streaming();
 }
 

@@ -38,11 +38,6 @@ index_t pack_transposed(Bits* to, const Bits* from, const rectangle& area) {
         // The last squares step back to fit, and so repeat some of the work.
         for (; c < columns; c += lanes) {
             const index_t left = least(c, columns - lanes);
-            // Columns that are far apart are beyond the hardware's prefetcher.
-            for (index_t k = 0; magnitude(step) >= 512 && k < lanes; ++k)
-                simd::prefetch(address_of(from) +
-                                   (left + 2 * lanes + k) * step * index_t{sizeof(Bits)},
-                               rows * index_t{sizeof(Bits)});
             for (index_t r = 0; r < rows; r += lanes) {
                 const index_t top = least(r, rows - lanes);
                 mover::transpose(to + top * tile_pitch + left, tile_pitch, from + left * step + top,
@@ -65,10 +60,6 @@ template <std::size_t Size>
     using mover = crossing_mover<simd::bits_of_size<Size>>;
     const auto interleave = [&]<int Count>() TENFOLD_ALWAYS_INLINE {
         index_t r = 0;
-        if (rows >= aligned_columns) { // a first step, which the aligned ones overlap
-            mover::template interleave<Count>(to, from.begin(), 0);
-            while (r < mover::lanes && address_of(to + r * Count) % simd::register_bytes != 0) ++r;
-        }
         for (; r + mover::lanes <= rows; r += mover::lanes)
             mover::template interleave<Count>(to + r * Count, from.begin(), r);
         return r;
@@ -144,46 +135,11 @@ template <simd::lane_type Bits> index_t pack_firsts(Bits* to, const Bits* from, 
     return last + mover::lanes;
 }
 
-/// Packs rotated rows that lie end to end and fit a register, and returns how many. An element is a
-/// fixed distance ahead, or a row less than that, so a step blends two loads.
-template <simd::lane_type Bits> index_t pack_rotated(Bits* to, const Bits* from, rectangle area) {
-    using lane = signed_of_size<sizeof(Bits)>;
-    using mover = simd::mover<lane>;
-    const index_t length = area.columns, ahead = area.rotation, size = area.rows * length;
-    if (area.step != 1 || area.pitch != length || area.tile_pitch != length ||
-        length > mover::lanes || size < 4 * mover::lanes)
-        return 0;
-    const index_t last = size - ahead - mover::lanes, period = length * mover::lanes;
-    const auto turn = static_cast<lane>(length), unwrapped = static_cast<lane>(length - ahead);
-    typename mover::reg column{};
-    for (int k = 1; k < mover::lanes; ++k)
-        column[k] = static_cast<lane>(column[k - 1] + 1 == turn ? 0 : column[k - 1] + 1);
-    // Registers that are a period apart wrap in the same lanes, so they are packed in one sweep.
-    for (index_t first = 0; first < period; first += mover::lanes) {
-        const auto wraps = column >= unwrapped;
-        TENFOLD_UNROLL_TWICE
-        for (index_t k = first == 0 ? period : first; k <= last; k += period)
-            mover::store(to + k, (mover::load(from + k + ahead) & ~wraps) |
-                                     (mover::load(from + k + ahead - length) & wraps));
-        column += static_cast<lane>(mover::lanes % turn);
-        column -= (column >= turn) & turn;
-    }
-    // At both ends, a load would pass the rows.
-    const auto pack_one = [=](index_t k, index_t c) {
-        std::memcpy(to + k, from + k + ahead - (c < unwrapped ? 0 : length), sizeof(Bits));
-    };
-    for (index_t k = 0, c = 0; k < mover::lanes; ++k, c = c + 1 == length ? 0 : c + 1)
-        pack_one(k, c);
-    for (index_t k = size - 1, c = length - 1; k > last; --k, c = c == 0 ? length - 1 : c - 1)
-        pack_one(k, c);
-    return area.rows;
-}
-
 /// Packs what shuffles of whole elements can.
 template <simd::lane_type Bits>
 corner pack_with_shuffles(Bits* to, const Bits* from, const rectangle& area) {
     const index_t bytes = area.columns * index_t{sizeof(Bits)};
-    if (area.rotation != 0) return {.top = pack_rotated(to, from, area)};
+    if (area.rotation != 0) return {};
     if (area.pitch == 1 && area.tile_pitch == area.columns && area.columns > 1 &&
         area.columns <= 4) {
         column_list starts{};
@@ -240,7 +196,7 @@ class byte_pattern {
     }
 
     static bool may_suit(const rectangle& area, index_t size) {
-        return simd::can_pick_bytes && area.columns * size <= width && area.rows >= 64 &&
+        return simd::can_pick_bytes && area.columns * size <= width && area.rows >= few_elements &&
                area.pitch != 0;
     }
 

@@ -1,6 +1,7 @@
 // Shares the tasks of a schedule among OpenMP's threads.
 #pragma once
 
+#include <tenfold/cpu/runtime/products.hpp>
 #include <tenfold/cpu/runtime/run.hpp>
 #include <tenfold/cpu/team.hpp>
 

@@ -25,25 +25,6 @@ class tile_runner {
             short_loop_ = s_.split_loop;
     }
 
-    /// Has the stage's cursor go to the block that is due.
-    [[gnu::noinline]] void aim() const {
-        block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
-                               least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
-        b.states = states_;
-        if (const int loop = b_.plane_loop; loop != none)
-            b.planes = least(b_.planes, end_of(loop) - at_[loop]);
-        if (const int loop = b_.batch_loop; loop != none) {
-            b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
-            b.batch_strides = b_.batch_strides.begin();
-        }
-        for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
-            const int loop = std::countr_zero(rest);
-            b.is_first = b.is_first && at_[loop] == begin_of(loop);
-            b.is_last =
-                b.is_last && loop != portion_.loop && at_[loop] + b_.step_of(loop) >= end_of(loop);
-        }
-    }
-
     void run() {
         for (;;) {
             aim();
@@ -77,6 +58,25 @@ class tile_runner {
     std::byte* states_;
     loop_dims at_;
     int short_loop_ = none;
+
+    /// Has the stage's cursor go to the block that is due.
+    void aim() const {
+        block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
+                               least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
+        b.states = states_;
+        if (const int loop = b_.plane_loop; loop != none)
+            b.planes = least(b_.planes, end_of(loop) - at_[loop]);
+        if (const int loop = b_.batch_loop; loop != none) {
+            b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
+            b.batch_strides = b_.batch_strides;
+        }
+        for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
+            const int loop = std::countr_zero(rest);
+            b.is_first = b.is_first && at_[loop] == begin_of(loop);
+            b.is_last =
+                b.is_last && loop != portion_.loop && at_[loop] + b_.step_of(loop) >= end_of(loop);
+        }
+    }
 
     index_t begin_of(int loop) const { return loop == portion_.loop ? portion_.begin : 0; }
     index_t end_of(int loop) const {

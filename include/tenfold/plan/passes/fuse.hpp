@@ -16,18 +16,6 @@ inline bool is_summary(const stage& s, const tile_budget& budget) {
     return bytes <= budget.tile_bytes && static_cast<double>(s.count) * bytes > budget.cached_bytes;
 }
 
-/// Whether the operands of each stage stay in cache, and all intermediate results fit one tile.
-inline bool is_small(const graph& g, const tile_budget& budget) {
-    double scratch = 0;
-    for (int id = 0; id < g.stage_count; ++id) {
-        const stage& s = g[id];
-        if (s.readers == 0) continue;
-        if (s.elements() > budget.small_elements) return false;
-        if (!s.is_result) scratch += s.result_bytes(s.shape);
-    }
-    return scratch <= budget.tile_bytes;
-}
-
 /// Tiles one stage, the root, and the stages that run in its tiles.
 class tiler {
   public:
@@ -157,7 +145,7 @@ class tiler {
         set_tile(g_, id_, axis, 1);
         const double slice_scratch = scratch();
         auto extent = static_cast<index_t>(least(budget_.tile_bytes / most(slice_scratch, 1),
-                                                 budget_.reread_bytes / most(reread(axis), 1)));
+                                                 budget_.scratch_bytes / most(reread(axis), 1)));
         if (is_contiguous_somewhere(axis)) {
             const auto affordable =
                 static_cast<index_t>(budget_.scratch_bytes / most(slice_scratch, 1));
@@ -254,7 +242,7 @@ inline int depth_of_work(const graph& g, int id, int limit) {
 [[gnu::cold]] inline bool split_shared_stage(graph& g, const tile_budget& budget) {
     for (int id = g.last(); id >= 0; --id) {
         const planned_stage& s = g[id];
-        if (s.group != id || !s.is_map() || s.is_result || s.info->opaque ||
+        if (s.group != id || !s.is_map() || s.output().from != source::stage || s.info->opaque ||
             s.result_bytes(s.shape) <= budget.scratch_bytes ||
             depth_of_work(g, id, budget.recomputed_stages) > budget.recomputed_stages)
             continue;
@@ -280,7 +268,7 @@ inline int depth_of_work(const graph& g, int id, int limit) {
 }
 
 inline void fuse(graph& g, const tile_budget& budget) {
-    const bool is_one_tile = g.stage_count == 1 || is_small(g, budget);
+
     do {
         decltype(stage_info::tile_products) tile_products = nullptr;
         for (int s = 0; s < g.stage_count; ++s) {
@@ -289,12 +277,10 @@ inline void fuse(graph& g, const tile_budget& budget) {
         }
         for (int s = g.last(); s >= 0; --s) {
             if (!g[s].runs() || g[s].group != none) continue;
-            if (g[s].is_result || !is_one_tile) find_companions(g, s, budget);
-            if (is_one_tile) gather_group(g, s);
-            else if (tile_products == nullptr || !tile_products(g, s, budget))
-                tiler(g, s, budget).run();
+            find_companions(g, s, budget);
+            if (tile_products == nullptr || !tile_products(g, s, budget)) tiler(g, s, budget).run();
         }
-    } while (!is_one_tile && split_shared_stage(g, budget));
+    } while (split_shared_stage(g, budget));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

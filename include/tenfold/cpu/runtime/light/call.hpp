@@ -51,12 +51,15 @@ inline kernel large_kernel(const stage_kernels& kernels, const light_loops& loop
     if (loops.way == direction::scalar || (loops.outer & loops.reduced) != 0 ||
         (planes > 1 && kernels.indexed))
         return nullptr;
-    if (loops.way == direction::along) // short rows would each take a whole step
-        return terms < shortest_row && loops.elements > shortest_row * terms ? nullptr
-                                                                             : kernels.along;
+    if (loops.way == direction::along) { // many short rows are better packed into one
+        const index_t shortest =
+            kernels.kind == stage_kind::map ? short_row(kernels.lanes) : shortest_row;
+        return terms < shortest && loops.elements > shortest_chain * terms ? nullptr
+                                                                           : kernels.along;
+    }
     const bool takes_planes =
-        !kernels.is_compute_bound && terms <= rows_in_flight && terms * planes <= rows_in_planes;
-    return results <= carried_columns && (planes == 1 || takes_planes) ? kernels.across : nullptr;
+        !kernels.is_compute_bound && terms <= rows_in_flight && terms * planes <= shortest_chain;
+    return results <= long_run && (planes == 1 || takes_planes) ? kernels.across : nullptr;
 }
 
 inline void call_kernel(const light_stage& s, const light_loops& loops, arena& memory,
@@ -69,15 +72,24 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
         is_across && !loops.is_small
             ? memory.allocate(states_of_block(kernels, true, loops.count[2]).bytes())
             : nullptr;
+    // Two kernels run the first outer loop themselves.
+    const bool takes_batch = is_across && kernels.kind == stage_kind::reduce && loops.outer != 0;
+    const int batch = std::countr_zero(loops.outer);
+    index_t* const batch_strides = memory.take<index_t>(std::ssize(operands) + 1);
+    if (takes_batch)
+        *std::transform(operands.begin(), operands.end(), batch_strides,
+                        [&](const light_operand& o) { return o.stride[batch] * o.element->size; }) =
+            0;
     auto call = [&] {
         if (loops.is_small) return s.info.small_kernel(s.code, s.operands, loops);
         block b = block_of(s.code, operands, loops, kernels.kind != stage_kind::map, streams);
         b.states = states;
+        if (takes_batch) b.more_blocks = loops.extent[batch] - 1, b.batch_strides = batch_strides;
         (is_across                      ? kernels.across
          : loops.way == direction::down ? kernels.short_rows
                                         : kernels.along)(b);
     };
-    for_each_step(loops.is_small ? loops.outer & (loops.outer - 1) : loops.outer,
+    for_each_step(loops.is_small || takes_batch ? loops.outer & (loops.outer - 1) : loops.outer,
                   loops.extent.begin(), operands, call);
 }
 

@@ -3,7 +3,7 @@
 
 #include <tenfold/core/reshape.hpp>
 #include <tenfold/cpu/light/stage.hpp>
-#include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/cpu/runtime/indirection.hpp>
 #include <tenfold/plan/passes/build.hpp>
 
 #include <numeric>
@@ -14,6 +14,11 @@ inline axis_set moving_axes(const copy_request& of) {
     axis_set moving = 0;
     for (int k = 0; k < of.shape.rank; ++k) moving |= of.stride[k] != 0 ? axis_bit(k) : 0;
     return moving;
+}
+
+/// The two innermost strides of some elements.
+inline stream stream_of(const void* data, const index_t* stride, int rank) {
+    return {data, rank > 1 ? stride[1] : 0, rank > 0 ? stride[0] : 0};
 }
 
 /// A dense copy of an operand over some axes. The operand takes on its strides.
@@ -55,6 +60,23 @@ struct operand_copy {
             at += count;
         }
     }
+
+    /// Fills so many axes from elements that each lie `scale` times an index further on.
+    void gather(std::byte* to, const void* from, const index_t* indices,
+                const index_t* index_stride, index_t scale, int axes) const {
+        if (axes <= 2) {
+            const stream source = stream_of(from, source_stride.begin(), axes);
+            const index_t columns = axes > 0 ? shape[0] : 1;
+            return pack_looked_up(
+                of.element, to, from,
+                {axes > 1 ? shape[1] : 1, columns, source.pitch, source.step, columns},
+                stream_of(indices, index_stride, axes), scale);
+        }
+        for (index_t k = 0, axis = axes - 1; k < shape[axis]; ++k)
+            gather(to + k * of.stride[axis] * of.element.size,
+                   advanced(from, k * source_stride[axis] * of.element.size),
+                   indices + k * index_stride[axis], index_stride, scale, axes - 1);
+    }
 };
 
 inline const void* copy_positions(const copy_request& of) {
@@ -90,6 +112,27 @@ inline const void* copy_padded(const copy_request& of, shape_ref from, shape_ref
     if ((moving_axes(of) & padded) == 0) return data;
     const operand_copy copy(of, moving_axes(of));
     if (of.reads) copy.fill(copy.first, data, from.rank - 1, from, start.extents, ends);
+    return copy.first;
+}
+
+inline void check_indices(const index_range& range, const light_operand& indices, shape_ref shape) {
+    const auto& [extents, rank] = shape;
+    if (rank <= 2)
+        return check_indices(range, stream_of(indices.data, indices.stride.begin(), rank),
+                             rank > 1 ? extents[0] : 1, rank > 0 ? extents[rank - 1] : 1);
+    light_operand part = indices;
+    for (index_t k = 0, step = indices.stride[rank - 1]; k < (step != 0 ? extents[0] : 1); ++k) {
+        part.data = static_cast<const index_t*>(indices.data) + k * step;
+        check_indices(range, part, {extents + 1, rank - 1});
+    }
+}
+
+inline const void* copy_gathered(const copy_request& of, const light_operand& indices,
+                                 index_t scale) {
+    const operand_copy copy(of, ~axis_set{0});
+    if (of.reads)
+        copy.gather(copy.first, of.data, static_cast<const index_t*>(indices.data),
+                    indices.stride.begin(), scale, of.shape.rank);
     return copy.first;
 }
 

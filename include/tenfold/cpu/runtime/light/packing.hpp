@@ -67,7 +67,7 @@ class dense_copy {
     const index_t results = loops.elements / terms;
     if (packs)
         loops.way = kernels.across != nullptr && terms < least(results, shortest_reduced_row) &&
-                            results <= carried_columns
+                            results <= long_run
                         ? direction::across
                         : direction::along;
 
@@ -112,7 +112,7 @@ class dense_copy {
         while (end != order.begin())
             --end, loops.axis[contains(loops.reduced, *end) ? 0 : kept] = *end;
         loops.outer = 0;
-        loops.is_small = s.info.is_small(loops.elements, loops.way);
+        loops.is_small = s.info.is_small(loops.elements, loops.way, loops.row());
     }
     if (!how.runs())
         return how.note(*how.into, s, loops, bytes + (is_buffered ? output.bytes() : 0));

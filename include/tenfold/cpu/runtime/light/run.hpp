@@ -10,27 +10,42 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 /// Whether a stage is so large that planning pays. That is sooner if it joins rows, or packs.
 inline bool repays_planning(const light_loops& loops, kernel large) {
     const bool has_long_rows =
-        large != nullptr &&
-        (loops.way == direction::down ||
-         loops.count[loops.way == direction::across ? 2 : 0] >= middling_row / 4);
-    return !loops.is_small && loops.elements > (has_long_rows ? light_elements : small_elements);
+        large != nullptr && (loops.way == direction::down || loops.row() >= short_run);
+    return !loops.is_small && loops.elements > (has_long_rows ? light_elements : packed_elements);
 }
 
-/// The small kernel stays the quickest for longer where the others would end many rows, or where
-/// packing would not be with shuffles.
+/// Whether the small kernel is the quickest although it takes many steps.
 inline bool stays_small(const light_stage& s, const light_loops& loops) {
-    const index_t limit = s.info.small_elements[static_cast<int>(loops.way)];
-    if (loops.elements == 0 || limit == 0 || (loops.outer & loops.reduced) != 0 ||
-        s.info.kernels->multiply != nullptr)
+    const stage_kernels& kernels = *s.info.kernels;
+    const bool is_map = kernels.kind == stage_kind::map;
+    if (s.info.small_kernel == nullptr || loops.elements == 0 || loops.elements > light_elements ||
+        (loops.outer & loops.reduced) != 0 || kernels.multiply != nullptr)
         return false;
-    if (loops.way != direction::scalar)
-        return loops.elements <= 8 * limit && loops.outer == 0 &&
-               loops.count[loops.way == direction::across ? 2 : 0] < middling_row;
-    if (s.info.kernels->kind != stage_kind::map) return false;
-    const light_operand& output = s.output();
-    return loops.elements <= 8 * small_elements &&
-           std::find(&output.stride[0], &output.stride[s.info.rank], 1) ==
-               &output.stride[s.info.rank];
+    if (kernels.lanes == 1) return loops.elements <= packed_elements;
+    // The others would end many rows: `x + row` over rows of 50 takes twice as long.
+    if (const index_t row = loops.row(); s.info.has_small_lanes(loops.way))
+        return loops.way == direction::across
+                   ? row < 4 * kernels.lanes
+                   : row >= (is_map ? kernels.lanes : short_row(kernels.lanes)) &&
+                         row < middling_row;
+    if (loops.way != direction::scalar) return false;
+    // Or they would pack many tiny blocks, as in a pooling (3 times) or a batch of 4 x 4
+    // transposes (5 times), or store single values from a tile, as into a column (2 times).
+    const auto is_packed_anew = [&](const light_operand& o) {
+        return magnitude(o.stride[loops.axis[2]]) > 1 &&
+               o.stride[std::countr_zero(loops.outer)] != 0;
+    };
+    if (!is_map)
+        return loops.elements > packed_elements && loops.outer != 0 &&
+               loops.count[0] * loops.count[2] < few_elements &&
+               std::any_of(s.operands, &s.output(), is_packed_anew);
+    index_t plane = 1;
+    bool unpacks_singly = true;
+    for (int k = 0, taken = 0; k < s.info.rank; ++k) {
+        if (loops.extent[k] > 1 && ++taken <= 2) plane *= loops.extent[k];
+        unpacks_singly = unpacks_singly && magnitude(s.output().stride[k]) != 1;
+    }
+    return plane < few_elements || unpacks_singly;
 }
 
 /// Returns false if the stage is left to the planner.
@@ -46,7 +61,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
         if (loops.may_overlap) found = hazard_of(s, loops);
         loops.may_overlap = found == hazard::other || (found != hazard::none && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
-                     (loops.may_overlap && loops.elements > small_elements) ||
+                     (loops.may_overlap && loops.elements > packed_elements) ||
                      (is_planned && (found == hazard::none || loops.may_overlap));
     } else {
         if (kernels.kind == stage_kind::reduce && loops.count[2] == 1)
