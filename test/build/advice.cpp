@@ -36,7 +36,23 @@ void cases([[maybe_unused]] vector& v, [[maybe_unused]] cube& x,
     x = layer_norm(x, 8);
 #elif REFUSED == 12 // as in sliding_window.x, 3, axis
     eval(sliding_window(x, 3));
+#elif REFUSED == 13 // make a number a tensor
+    v = stack(0.0, sum(v));
+#elif REFUSED == 14 // as in log_softmax.x, -1
+    x = log_softmax(x);
+#elif REFUSED == 15 // or cumsum.flatten
+    v = cumsum(x);
+#elif REFUSED == 16 // or cumprod.flatten
+    v = cumprod(x);
+#elif REFUSED == 17 // the rank is part of the type
+    v = squeeze(x);
+#elif REFUSED == 18 // or take.flatten
+    v = take(x, ten::arange(3));
+#elif REFUSED == 19 // write nonzero_tuple
+    eval(where(v > 0));
 #else
+    v = stack(ten::full(0.0), sum(v)) + take(cumsum(flatten(x), 0), ten::arange(2), 0);
+    v = cumprod(squeeze(squeeze(log_softmax(x, -1), 0), 0), 0) + nonzero_tuple(v > 0)[0];
     x = layer_norm(x, 1e-3f);
     using std::min;
     v = sum(x, {0, 1}) + maximum(v, formula) + minimum(v, v) + min(v) + softplus(real(z));

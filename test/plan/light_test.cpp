@@ -53,7 +53,9 @@ BOOST_AUTO_TEST_CASE(ragged_rows_follow_their_indices) {
         const auto found = take(flip(x * 2, 0), at + 1, 0);
         BOOST_TEST(agrees(sum(row * found), 1e-5));
         BOOST_TEST(agrees(x(3) - sum(row * take(x, columns(slice(4, 5)), 0)), 1e-5));
-        BOOST_TEST(agrees(sum(take(x, take(columns, at, 0), 0), 0, ten::keepdims), 1e-5));
+        const auto twice = take(columns, at, 0);
+        BOOST_TEST(allclose(sum(take(x, twice, 0), 0, ten::keepdims),
+                            sum(eval(take(x, eval(twice), 0))), 1e-5, 1e-5));
         BOOST_TEST(agrees(x(3) - sum(row * row), 1e-5));
         BOOST_TEST(agrees(all(found > -1)));
         BOOST_TEST(agrees(sum(found > 0)));

@@ -199,6 +199,12 @@ BOOST_AUTO_TEST_CASE(a_pooling_takes_any_number_of_channels) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(pieces_that_exceed_the_scratch_are_joined) {
+    const mat<> x = numbered<float>(400, 600);
+    const mat<> joined = concat(x(_, slice(250)), x(_, slice(250, _)), 1);
+    BOOST_TEST(array_equal(joined, x));
+}
+
 BOOST_AUTO_TEST_CASE(many_small_pieces_are_joined_along_any_axis) {
     const ten::dynamic_tensor<float, 3> x = noise(30, 50, 7);
     for (const int axis : {0, 1, 2}) {

@@ -17,8 +17,8 @@ template <node... Targets, node... Xs>
 
 using stage_runner = void (*)(const action& how, arena& memory, const void* assignment);
 
-[[gnu::noinline]] inline void run_in_turn(const action& how, stage_runner run,
-                                          const void* assignment) {
+[[gnu::noinline]] inline void run_unplanned(const action& how, stage_runner run,
+                                            const void* assignment) {
     stack_arena<light_stack_bytes> memory;
     run(how, memory, assignment);
 }
@@ -36,7 +36,7 @@ template <node Target, node X>
                                                     const assignment<Target, X>& only) {
     if (how.adds_to == nullptr &&
         most(weight_of_result(only.source), only.destination.size()) <= elements_per_thread)
-        run_in_turn(how, run_stages<Target, X>, &only);
+        run_unplanned(how, run_stages<Target, X>, &only);
     else if constexpr (is_strided_tree<X>) run_in_tiles(how, run_stages<Target, X>, &only);
     else run_planned(how, only);
 }

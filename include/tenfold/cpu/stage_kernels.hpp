@@ -17,7 +17,7 @@ struct share {
 /// The products in a box of a stage, with the first elements of its factors and of its result.
 struct product_call {
     const stage& of;
-    const loop_dims& box;
+    const loop_dims& extents;
     const void *left, *right;
     void* result;
     share part;

@@ -1,5 +1,5 @@
-// The thresholds of the CPU. They are fixed, not detected, so that results are repeatable. A figure
-// is the time of a statement on floats without the mechanism, over its time with it.
+// The thresholds of the CPU. They are fixed, not detected, so that results are repeatable. Here and
+// beside any special case, "2 times" is how much longer some statement takes without it, on Zen 3.
 #pragma once
 
 #include <tenfold/core/aggregates.hpp>
@@ -13,7 +13,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 inline constexpr index_t shortest_row = 5, shortest_reduced_row = 12;
 /// The fewest that repay a call of a large kernel, and so the side of a transposed block.
 inline constexpr index_t short_run = 32;
-/// Shorter rows are merged into one run, or reduced across rows.
+/// Shorter rows are merged into one run, or reduced across rows. Rows up to `middling_row` are
+/// merged where that is free (1.7 times).
 constexpr index_t short_row(index_t lanes) { return least(6 * most(lanes, 2), 2 * short_run); }
 /// Below this length, the ends of a row cost a large kernel as much as its middle.
 inline constexpr index_t middling_row = 128;
@@ -21,7 +22,8 @@ inline constexpr index_t middling_row = 128;
 inline constexpr index_t aligned_columns = 512;
 /// A run that streams from memory at full speed, and so the most results whose states are carried.
 inline constexpr index_t long_run = 1024;
-/// The rows that a reduction across rows reads side by side. More defeat the prefetcher.
+/// The rows that a reduction across rows reads side by side. More defeat the prefetcher. A scan
+/// also writes each, and takes half as many (1.9 times on rows of 1024).
 inline constexpr index_t rows_in_flight = 8;
 /// The steps that any reducer may take between two merges of its state.
 inline constexpr index_t shortest_chain = 16;
@@ -37,7 +39,8 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .recomputed_stages = 8};
 /// All the packed operands of one block, together; twice this if one is transposed.
 inline constexpr index_t packed_bytes = 8 << 10;
-/// A destination of this size is written past the cache, or prefetched, unless it is also read.
+/// A destination of this size is written past the cache, or prefetched, unless it is also read (1.6
+/// times).
 inline constexpr index_t streaming_bytes = 16 << 20;
 
 // Threads.

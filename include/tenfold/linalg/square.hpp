@@ -22,10 +22,14 @@ struct TENFOLD_NODISCARD_ASSIGNABLE signed_logarithm {
 
 namespace detail::inline TENFOLD_ABI {
 
+/// Larger factors would not stay in registers, and take long to compile.
+inline constexpr int largest_unrolled_side = 8;
+
 /// The Side of the `lu_factors` of some matrices.
 template <matrices X>
 inline constexpr int unrolled_side =
-    static_diagonal<X> >= 2 && static_diagonal<X> <= 8 ? static_diagonal<X> : Eigen::Dynamic;
+    static_diagonal<X> >= 2 && static_diagonal<X> <= largest_unrolled_side ? static_diagonal<X>
+                                                                           : Eigen::Dynamic;
 
 template <class T, int Side = Eigen::Dynamic>
 matrix_fault solve_square(eigen_matrix<T> a, eigen_matrix<T>& b) {

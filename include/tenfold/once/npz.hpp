@@ -18,7 +18,7 @@ struct npz::state {
     detail::zip_archive archive;
     std::vector<std::string> names;
     std::map<std::string, zip_uint64_t, std::less<>> numbers;
-    std::mutex turn;
+    std::mutex in_use;
 
     explicit state(const std::filesystem::path& path)
         : bytes(size_of(path)), input(path), archive({"npz", path}, input) {
@@ -52,13 +52,13 @@ inline std::shared_ptr<npz::state> npz::open(const std::filesystem::path& path) 
 inline std::vector<std::string> npz::names() const { return open_->names; }
 
 inline std::vector<index_t> npz::shape(std::string_view name) const {
-    const std::scoped_lock alone(open_->turn);
+    const std::scoped_lock alone(open_->in_use);
     detail::zip_member in = open_->member(name);
     return detail::npy::read_header(in).extents();
 }
 
 inline void npz::open(std::string_view name, const detail::array_reader& read) const {
-    const std::scoped_lock alone(open_->turn);
+    const std::scoped_lock alone(open_->in_use);
     detail::zip_member in = open_->member(name);
     read(in, detail::npy::read_header(in));
     in.finish();

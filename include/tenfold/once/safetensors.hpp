@@ -29,7 +29,7 @@ struct safetensors::state {
     std::map<std::string, shard> shards;
     std::map<std::string_view, place> places;
     detail::safe::text_map metadata;
-    std::mutex turn;
+    std::mutex in_use;
 
     explicit state(const std::filesystem::path& path) : origin("safetensors", path) {
         if (path.extension() == ".json") {
@@ -81,7 +81,7 @@ inline std::map<std::string, std::string> safetensors::metadata() const { return
 inline void safetensors::open(std::string_view name, const detail::array_reader& read) const {
     const auto [holder, record] = open_->find(name);
     const auto& [format, offsets] = *record;
-    const std::scoped_lock alone(open_->turn);
+    const std::scoped_lock alone(open_->in_use);
     detail::input_file in(holder->whole, name, holder->data_at + offsets[0],
                           offsets[1] - offsets[0]);
     if (format.kind == 0)

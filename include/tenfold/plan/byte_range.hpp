@@ -22,6 +22,12 @@ struct byte_range {
     TENFOLD_INLINE bool meets(byte_range other) const {
         return begin < other.end && other.begin < end;
     }
+
+    /// The same if both recur every `period` bytes, as two columns of one matrix do.
+    bool meets(byte_range other, index_t period) const {
+        const index_t gap = ((other.begin - begin) % period + period) % period;
+        return gap < end - begin || gap + (other.end - other.begin) > period;
+    }
 };
 
 /// The bytes that strided elements lie in.

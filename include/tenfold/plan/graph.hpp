@@ -75,7 +75,7 @@ struct stage_info {
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
                              const operand& output) = nullptr;
     /// Set if a library runs it as matrix products. This describes those of a box.
-    std::string (*products_text)(const stage& s, const loop_dims& box) = nullptr;
+    std::string (*products_text)(const stage& s, const loop_dims& extents) = nullptr;
     /// Set too if those can run in tiles: see product_tiles.hpp.
     bool (*tile_products)(const graph& g, int root, const tile_budget& budget) = nullptr;
 };
@@ -203,19 +203,19 @@ struct stage {
     operand& position() const { return first[inputs_and_outputs()]; }
 
     /// The results in a box of the given shape.
-    index_t result_size(const loop_dims& box) const {
+    index_t result_size(const loop_dims& extents) const {
         index_t size = 1;
         for (int k = 0; k < rank; ++k)
-            if (!contains(dropped(), k)) size *= box[k];
+            if (!contains(dropped(), k)) size *= extents[k];
         return size;
     }
     /// The elements that it visits.
     index_t elements() const { return result_size(shape) * (reduces() ? count : 1); }
     /// A double, which cannot overflow.
-    double result_bytes(const loop_dims& box) const {
+    double result_bytes(const loop_dims& extents) const {
         index_t size = 0;
         for (const operand& o : outputs()) size += o.element->size;
-        return static_cast<double>(result_size(box)) * static_cast<double>(size);
+        return static_cast<double>(result_size(extents)) * static_cast<double>(size);
     }
 };
 
@@ -243,12 +243,13 @@ struct loop_nest {
     int split_loop;      ///< the loop that is shorter in the last tile, or none
     index_t last_extent; ///< and its extent there
     int tile_loops;
-    int split_tile_loop; ///< the loop over tiles whose last step is that tile
-    axis_set carried_tile_loops;
-    bool lives_in_tile;   ///< its result is overwritten by the next tile
-    index_t needed_until; ///< a moment: see `period`
-    dims<2> result_at;    ///< where each part of the result is in scratch, in bytes
+    int split_tile_loop;   ///< the loop over tiles whose last step is that tile
+    index_t carried_tiles; ///< so many in a row share the states of the root
+    bool lives_in_tile;    ///< its result is overwritten by the next tile
+    index_t needed_until;  ///< a moment: see `period`
+    dims<2> result_at;     ///< where each part of the result is in scratch, in bytes
 
+    bool accumulates_over_tiles() const { return reduced_loops >= axis_bit(loops); }
     index_t tile_count() const {
         index_t tiles = 1;
         for (int t = 0; t < tile_loops; ++t) tiles *= extent[loops + t];

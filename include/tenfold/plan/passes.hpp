@@ -46,7 +46,7 @@ TENFOLD_ONCE void narrow_stages(graph& g);
 
 TENFOLD_ONCE bool pieces_read_from(const graph& g, const stage& join, const stage& writer,
                                    const operand& output);
-TENFOLD_ONCE std::string products_text(const stage& s, const loop_dims& box);
+TENFOLD_ONCE std::string products_text(const stage& s, const loop_dims& extents);
 /// Returns whether it has tiled `root`. If not, the group is still to be gathered.
 TENFOLD_ONCE bool tile_products(const graph& g, int root, const tile_budget& budget);
 

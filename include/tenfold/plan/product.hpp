@@ -108,12 +108,12 @@ struct product_layout {
 
     product_layout() {} // NOLINT(modernize-use-equals-default): it leaves the loops uninitialised
 
-    product_layout(const stage& s, const loop_dims& box) {
+    product_layout(const stage& s, const loop_dims& extents) {
         for (int k = 0; k < s.rank; ++k) {
             // Empty factors may have no memory to step through.
             const auto stride = [&](role of) { return s.count == 0 ? 0 : s.first[of].stride[k]; };
             const joint_index::loop axis{
-                box[k], {stride(left_factor), stride(right_factor), s.output().stride[k]}};
+                extents[k], {stride(left_factor), stride(right_factor), s.output().stride[k]}};
             if (contains(s.reduced, k)) depth.add(axis);
             else keep(axis);
         }

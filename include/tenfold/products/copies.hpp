@@ -24,9 +24,9 @@ struct matrix_section {
     /// Calls f(an element's offset in the operand, that in a copy with these strides).
     template <std::invocable<index_t, index_t> F>
     void for_each_element(index_t pitch, index_t step, F f) const {
-        const bool turns = !whole.runs_along_rows();
-        if (turns) std::swap(pitch, step);
-        matrix_section strip = turns ? transposed() : *this;
+        const bool is_transposed = !whole.runs_along_rows();
+        if (is_transposed) std::swap(pitch, step);
+        matrix_section strip = is_transposed ? transposed() : *this;
         // Where the copy runs the other way, only a few of its lines are open at a time.
         const auto [begin, count] = strip.columns;
         const index_t width = step == 1 ? count : 8;

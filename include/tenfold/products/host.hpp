@@ -59,7 +59,7 @@ struct product_library<cpu::backend,
     static constexpr bool takes = true;
 
     static void run(const cpu::product_call& call) {
-        const product_layout layout(call.of, call.box);
+        const product_layout layout(call.of, call.extents);
         multiply_share<T>(
             {layout,
              {layout.left(), static_cast<const typename factor_element<A>::type*>(call.left)},

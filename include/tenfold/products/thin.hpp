@@ -148,10 +148,10 @@ template <class T, class From> class thin_multiplier : thin_product<T> {
     // A column-major right factor: each result is the dot product of two contiguous vectors.
 
     void take_dots() const {
-        constexpr int abreast = 8, columns = 4;
-        if (left.rows == 1 && right.columns >= abreast) // more streams draw more from memory
-            for (index_t column = 0; column < right.columns; column += abreast)
-                dot_block<1, abreast>(0, column);
+        constexpr int streams = 8, columns = 4;
+        if (left.rows == 1 && right.columns >= streams) // more streams draw more from memory
+            for (index_t column = 0; column < right.columns; column += streams)
+                dot_block<1, streams>(0, column);
         else
             for (index_t column = 0; column < right.columns; column += columns)
                 for_row_blocks<is_roomy ? 6 : 3>([&]<int Rows>(index_t top) TENFOLD_FUSED_LAMBDA {

@@ -54,13 +54,13 @@ class TENFOLD_NODISCARD_ASSIGNABLE reshaped_view
     template <class... Is>
         requires element_index<Extents, Is...>
     constexpr decltype(auto) at(const Is&... indices) const {
-        index_t flat = 0;
+        index_t number = 0;
         [[maybe_unused]] int k = 0;
-        ((flat =
-              flat * shape_of(*this)[k] + checked_index(to_index(indices), shape_of(*this)[k], k),
+        ((number =
+              number * shape_of(*this)[k] + checked_index(to_index(indices), shape_of(*this)[k], k),
           ++k),
          ...);
-        return begin()[flat];
+        return begin()[number];
     }
 
     /// One element, or a read-only slice.

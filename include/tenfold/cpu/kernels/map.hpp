@@ -6,7 +6,7 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-template <class T> TENFOLD_INLINE index_t elements_before_line(const T* first) {
+template <class T> TENFOLD_INLINE index_t elements_before_cache_line(const T* first) {
     return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
 }
 
@@ -27,7 +27,7 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
         index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
         if (wide::lanes > 1 && (b.stores != storing::plain ||
                                 b.columns >= aligned_columns * most(4 / index_t{sizeof(T)}, 1)))
-            stop = least(elements_before_line(output), b.columns);
+            stop = least(elements_before_cache_line(output), b.columns);
         for (;; stop = b.columns) {
             for (; column < stop; column += narrow::lanes) {
                 auto lanes = b.template in_row<narrow, (narrow::lanes > 1)>(row, column);

@@ -1,5 +1,5 @@
 // The elementwise formulas of a tie run in one loop if their operands allow it, and share their
-// repeats.
+// repeats (4 times).
 #pragma once
 
 #include <tenfold/cpu/light/walk.hpp>

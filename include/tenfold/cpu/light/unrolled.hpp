@@ -9,15 +9,15 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <node N> using values_t = array<value_t<N>, extents_t<N>::static_size>;
 
-/// The position of element `flat` of a shape, under some strides.
+/// The position of element `number` of a shape, under some strides.
 template <index_t Rank>
-TENFOLD_INLINE constexpr index_t position_in(index_t flat, const array<index_t, Rank>& shape,
+TENFOLD_INLINE constexpr index_t position_in(index_t number, const array<index_t, Rank>& shape,
                                              const array<index_t, Rank>& strides) {
     index_t position = 0;
     TENFOLD_UNROLL
     for (index_t k = Rank - 1; k >= 0; --k) {
-        position += flat % most(shape[k], 1) * strides[k];
-        flat /= most(shape[k], 1);
+        position += number % most(shape[k], 1) * strides[k];
+        number /= most(shape[k], 1);
     }
     return position;
 }

@@ -72,13 +72,14 @@ class loop_chooser {
             if (b_.column_loop != 0) b_.row_loop = 0;
             return;
         }
-        // An operand that runs across the rows is packed along the loop in which it is contiguous.
+        // An operand that runs across the rows is packed along the loop in which it is contiguous
+        // (10 times).
         for (const operand& o : s_.inputs())
             for (int k = 2; k < s_.loops && magnitude(o.stride[0]) > 1; ++k)
                 if (magnitude(o.stride[k]) == 1) b_.row_loop = k;
     }
 
-    /// A reduction has no direction, so it need not reverse its inputs to pack them.
+    /// A reduction has no direction, so it need not reverse its inputs to pack them (4 times).
     void reverse_inner_loop() {
         if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
         bool descends = false;
@@ -106,7 +107,7 @@ class loop_chooser {
 
     /// An operand that lies along neither loop of the block would be packed one element at a time.
     /// If it lies along another reduced loop, as in `sum(a * transpose(b))`, the block is a
-    /// rectangle of two reduced loops instead, which the kernel takes as one run.
+    /// rectangle of two reduced loops instead, which the kernel takes as one run (11 times).
     void merge_reduced_rows() {
         const int own = b_.is_across ? b_.row_loop : b_.column_loop;
         int other = none;

@@ -25,12 +25,12 @@ inline block_states states_of_block(const stage_kernels& kernels, bool is_across
 /// How a kernel reaches one operand.
 struct binding {
     bool is_packed;
-    int first_alike;    ///< the first input with the same elements, whose tile it shares
-    index_t tile_at;    ///< in scratch
-    std::byte* address; ///< of its part of the current block, if it is affine
-    index_t step_bytes; ///< along the stepped loop
-    bool repacks;       ///< at each such step
-    index_t position;   ///< of its part of the current block
+    int first_alike;       ///< the first input with the same elements, whose tile it shares
+    index_t tile_at;       ///< in scratch
+    std::byte* address;    ///< of its part of the current block, if it is affine
+    index_t advance_bytes; ///< along the advanced loop
+    bool repacks;          ///< at each advance
+    index_t position;      ///< of its part of the current block
 };
 
 /// What the blocks of one part of a scan are given.
@@ -58,7 +58,7 @@ struct blocking {
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
     storing stores;       ///< of the kernel itself
-    int stepped_loop;     ///< the first loop with several blocks, if only pointers move along it
+    int advanced_loop;    ///< the first loop with several blocks, if only pointers move along it
     int prefetched;       ///< the input that the kernel prefetches, or none
     index_t prefetch_distance, prefetch_step; ///< in elements
     array<int, max_loops> visit;              ///< the loops, innermost first
@@ -92,7 +92,7 @@ struct blocking {
     index_t results() const { return is_across ? columns : merges_rows ? 1 : rows; }
 
     /// How far one block reaches along a loop.
-    index_t step_of(int loop) const {
+    index_t span_of(int loop) const {
         return loop == column_loop  ? columns
                : loop == row_loop   ? rows
                : loop == plane_loop ? planes

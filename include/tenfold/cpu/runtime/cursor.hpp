@@ -1,4 +1,4 @@
-// The block that a stage is at. Aiming at one takes its whole position; stepping to the next along
+// The block that a stage is at. Aiming at one takes its whole position; advancing to the next along
 // a loop only moves pointers.
 #pragma once
 
@@ -51,12 +51,12 @@ class cursor {
         return b;
     }
 
-    /// Goes to the next block along the stepped loop, which must have the same size.
-    void step() const {
+    /// Goes to the next block along the advanced loop, which must have the same size.
+    void advance() const {
         const int inputs = s_.input_count, count = s_.inputs_and_outputs();
         for (int k = 0; k < count; ++k) {
             binding& p = bindings_[k];
-            std::byte* const address = p.address += p.step_bytes;
+            std::byte* const address = p.address += p.advance_bytes;
             if (p.is_packed) {
                 if (p.repacks) pack_input(k);
             } else if (k < inputs) {
@@ -65,7 +65,8 @@ class cursor {
                 (s_.first[k].part == 0 ? now_.given.output : now_.given.indices) = address;
             }
         }
-        if (b_.prefetched != none) now_.given.ahead.address += bindings_[b_.prefetched].step_bytes;
+        if (b_.prefetched != none)
+            now_.given.ahead.address += bindings_[b_.prefetched].advance_bytes;
     }
 
     /// Runs the kernel, and puts packed results in their places.

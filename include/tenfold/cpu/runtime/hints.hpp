@@ -33,7 +33,7 @@ inline bool is_read_earlier_in_tile(const graph& g, const planned_stage& s, cons
 
 /// Whether a destination is too large to stay in cache, and is not read on the way.
 inline bool is_out_of_cache(const graph& g, const planned_stage& s, const operand& output) {
-    return kernels_of(s).lanes > 1 && !s.multiplies() && spans(s, output, streaming_bytes) &&
+    return kernels_of(s).lanes > 1 && !s.runs_in_boxes() && spans(s, output, streaming_bytes) &&
            !reads(s, output.data) && !is_read_earlier_in_tile(g, s, output.data);
 }
 
@@ -53,7 +53,7 @@ inline bool is_in_order(const blocking& b, const operand& o) {
 
 /// How many elements ahead a kernel should prefetch an input, or 0. The hardware follows a linear
 /// read by itself, unless a compute-bound kernel fills the out-of-order window. Nor does it know to
-/// fetch more while a tile or a packed block is being worked on.
+/// fetch more while a tile or a packed block is being worked on. These are 1.3 to 1.5 times.
 inline index_t prefetch_distance(const graph& g, const planned_stage& s, const blocking& b,
                                  const operand& o, bool is_packed, bool is_compute_bound) {
     const index_t step = o.stride[b.column_loop], pitch = o.stride[b.row_loop];

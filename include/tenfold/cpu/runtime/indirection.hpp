@@ -75,10 +75,10 @@ inline void pack_looked_up(const element_routines& element, std::byte* tile, con
     }
 }
 
-/// If a run goes through several whole turns of the lowest digit, packs those that are evenly
-/// spaced as the rows of rectangles. Returns the number of elements.
-inline index_t pack_turns(void* to, const operand& o, const std::byte* data, const indirection& d,
-                          position_run run) {
+/// If a run goes through several whole periods of the lowest digit, packs those that are evenly
+/// spaced as the rows of rectangles (over 100 times on short rows). Returns the number of elements.
+inline index_t pack_periods(void* to, const operand& o, const std::byte* data, const indirection& d,
+                            position_run run) {
     const index_t length = d.shape[0], size = o.element->size;
     if (run.step != 1 || run.count < 2 * length || d.next != nullptr || o.from == source::index ||
         run.first % length != 0)
@@ -140,7 +140,7 @@ inline index_t pack_run(void* to, const operand& o, const std::byte* data, posit
     const index_t size = o.element->size;
     for (const indirection* d = o.through; d != nullptr; d = d->next) {
         if (!d->is_lookup()) {
-            if (const index_t done = pack_turns(to, o, data, *d, run)) return done;
+            if (const index_t done = pack_periods(to, o, data, *d, run)) return done;
             run = unravel_run(*d, run);
             continue;
         }

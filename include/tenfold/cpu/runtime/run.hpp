@@ -5,24 +5,25 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Runs a task, or a portion of it. The portion's loop is numbered as in the task's last stage.
+/// Runs a task, or a portion of it. If it has tiles, the portion is of them all, or of their
+/// outermost loop as the task's last stage numbers it.
 [[gnu::noinline]] inline void run_task(const workplace& w, int task, portion range = {}) {
     const planned_stage& root = w.g[task];
-    const portion counted =
-        range.loop == portion::all_tiles ? std::exchange(range, {}) : portion{none, 0, INT64_MAX};
-    const int cut_loop = range.loop == none ? none : range.loop - root.loops;
-    const auto begin_of = [&](int t) { return t == cut_loop ? range.begin : 0; };
-    dims<max_rank> tile;
-    for (int t = 0; t < root.tile_loops; ++t) tile[t] = begin_of(t);
-    for (index_t t = 0, rest = counted.begin; rest > 0; rest /= root.extent[root.loops + t++])
-        tile[t] = rest % root.extent[root.loops + t];
-
-    for (index_t number = counted.begin; number < counted.end; ++number) {
+    index_t begin = 0, end = root.tile_count();
+    if (root.tile_loops > 0 && range.loop != none) {
+        const index_t unit = range.loop == portion::all_tiles ? 1 : end / root.extent[range.loop];
+        begin = range.begin * unit, end = range.end * unit;
+    }
+    for (index_t number = begin; number < end; ++number) {
+        dims<max_rank> tile;
+        for (index_t t = 0, rest = number; t < root.tile_loops;
+             rest /= root.extent[root.loops + t++])
+            tile[t] = rest % root.extent[root.loops + t];
         for (int id = root.tile_loops > 0 ? root.first_member : task; id <= task; ++id) {
             const planned_stage& s = w.g[id];
             if (s.group != root.group) continue;
             portion own = range;
-            if (own.loop != none) own.loop = s.loops + cut_loop;
+            if (own.loop >= 0) own.loop += s.loops - root.loops;
             if (s.runs_in_boxes()) kernels_of(s).run_boxes(w, id, tile.begin(), own);
             else tile_runner(w, id, tile.begin(), own).run();
         }
@@ -30,12 +31,6 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
             if (b.part_loop == none) cursor(w, task).finish(w.local + b.states_at);
             return;
         }
-        int t = 0;
-        for (; t < root.tile_loops; ++t) {
-            if (++tile[t] < (t == cut_loop ? range.end : root.extent[root.loops + t])) break;
-            tile[t] = begin_of(t);
-        }
-        if (t == root.tile_loops) return;
     }
 }
 

@@ -52,7 +52,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
         if (g[member].info->keeps_order) return;
         for (int k = 0; k < g[member].loops; ++k)
             if (!contains(g[member].reduced_loops, k) &&
-                (g[member].extent[k] > p.blockings[member].step_of(k) ||
+                (g[member].extent[k] > p.blockings[member].span_of(k) ||
                  k == p.blockings[member].batch_loop))
                 return; // more than one block of results: threads can take those instead
         results = most(results, g[member].result_size(g[member].shape));

@@ -40,8 +40,7 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
         const index_t length = round_up(divide_up(extent, threads), unit);
         return portion{loop, least(thread * length, extent), least((thread + 1) * length, extent)};
     };
-    if (s.tile_loops > 0 && s.carried_tile_loops == 0)
-        return divided(portion::all_tiles, s.tile_count(), 1);
+    if (s.tile_loops > 0) return divided(portion::all_tiles, s.tile_count(), s.carried_tiles);
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
     if (s.multiplies()) return divided(0, product_shares, 1);
 
@@ -51,10 +50,10 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
         return divided(s.order[k], s.shape[s.order[k]], 1);
     }
     const blocking& b = p.blockings[task];
-    const axis_set carried = s.tile_loops > 0 ? s.carried_tile_loops << s.loops : s.reduced_loops;
+
     int best = none;
-    for (int k = s.loops + s.tile_loops - 1; k >= (s.tile_loops > 0 ? s.loops : 0); --k) {
-        if (contains(carried, k) || (b.merges_rows && k == b.column_loop)) continue;
+    for (int k = s.loops - 1; k >= 0; --k) {
+        if (contains(s.reduced_loops, k) || (b.merges_rows && k == b.column_loop)) continue;
         if (best == none || s.extent[k] > s.extent[best]) best = k;
         if (s.extent[best] >= 4 * threads) break;
     }

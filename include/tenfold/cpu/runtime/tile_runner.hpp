@@ -29,19 +29,19 @@ class tile_runner {
         for (;;) {
             aim();
             index_t more = 0;
-            if (const int loop = b_.stepped_loop; loop != none) {
-                more = most((end_of(loop) - at_[loop]) / b_.step_of(loop) - 1, 0);
-                at_[loop] += more * b_.step_of(loop);
+            if (const int loop = b_.advanced_loop; loop != none) {
+                more = most((end_of(loop) - at_[loop]) / b_.span_of(loop) - 1, 0);
+                at_[loop] += more * b_.span_of(loop);
             }
             for (cursor_.launch(); more > 0; --more) {
-                cursor_.step();
+                cursor_.advance();
                 cursor_.launch();
             }
             if (cursor_.may_stop()) return;
             int k = 0;
             for (; k < s_.loops; ++k) {
                 const int loop = b_.visit[k];
-                at_[loop] += b_.step_of(loop);
+                at_[loop] += b_.span_of(loop);
                 if (at_[loop] < end_of(loop)) break;
                 at_[loop] = begin_of(loop);
             }
@@ -74,7 +74,7 @@ class tile_runner {
             const int loop = std::countr_zero(rest);
             b.is_first = b.is_first && at_[loop] == begin_of(loop);
             b.is_last =
-                b.is_last && loop != portion_.loop && at_[loop] + b_.step_of(loop) >= end_of(loop);
+                b.is_last && loop != portion_.loop && at_[loop] + b_.span_of(loop) >= end_of(loop);
         }
     }
 

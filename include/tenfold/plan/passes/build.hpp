@@ -108,11 +108,11 @@ inline stage& open_like(graph& g, const stage& model) {
 /// Makes `part` the graph that writes a box of one stage, from `start` on, to `output`.
 /// `base_of(operand)` tells where the result of a stage is.
 template <std::invocable<const operand&> BaseOf>
-void isolate(graph& part, const stage& model, const loop_dims& start, const loop_dims& box,
+void isolate(graph& part, const stage& model, const loop_dims& start, const loop_dims& extents,
              const operand& output, BaseOf base_of) {
     part.is_isolated = true;
     stage& s = open_like(part, model);
-    add_stage(part, s, output.element, model.rank, box, model.reduced);
+    add_stage(part, s, output.element, model.rank, extents, model.reduced);
     s.output() = output;
     s.readers = 1;
     s.last_reader = 0;
@@ -126,7 +126,7 @@ void isolate(graph& part, const stage& model, const loop_dims& start, const loop
         }
         for (int k = 0; k < s.rank; ++k) {
             if (&o != &s.output()) o.offset += start[k] * o.stride[k];
-            if (box[k] == 1) o.stride[k] = 0;
+            if (extents[k] == 1) o.stride[k] = 0;
         }
     }
 }

@@ -14,9 +14,9 @@ inline std::string counted(index_t count, const char* noun) {
 }
 
 /// A box over a stage's axes, in the user's order.
-inline std::string box_text(const stage& s, const loop_dims& box) {
+inline std::string box_text(const stage& s, const loop_dims& extents) {
     loop_dims list{};
-    for (int k = 0; k < s.rank; ++k) list[k] = box[s.rank - 1 - k];
+    for (int k = 0; k < s.rank; ++k) list[k] = extents[s.rank - 1 - k];
     return concatenate(number_list{list.begin(), s.rank});
 }
 
@@ -93,8 +93,8 @@ inline std::string loops_text(const planned_stage& s) {
     return text.empty() ? "1" : text;
 }
 
-inline std::string products_text(const stage& s, const loop_dims& box) {
-    const product_layout all(s, box);
+inline std::string products_text(const stage& s, const loop_dims& extents) {
+    const product_layout all(s, extents);
     return concatenate(counted(all.batch.size, "matrix product"), " of ", all.rows.size, " x ",
                        all.depth.size, " by ", all.depth.size, " x ", all.columns.size);
 }

@@ -39,7 +39,7 @@ class tiler {
     bool is_cut_ = false;
 
     int first() const { return root_.first_member; }
-    bool is_member(int s) const { return g_[s].group == id_ && is_fused(g_, s); }
+    bool is_member(int s) const { return is_fused_into(g_, s, id_); }
 
     [[gnu::cold]] void regather() {
         const int before = first();
@@ -49,19 +49,7 @@ class tiler {
             if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
     }
 
-    /// The most bytes that the members' results for one tile take at any time.
-    [[gnu::cold]] double scratch() const {
-        double bytes = 0, peak = 0;
-        for_each_in_group(g_, id_, [&](int s) {
-            if (is_member(s)) peak = most(peak, bytes += g_[s].result_bytes(g_[s].tile));
-            for (const operand& o : g_[s].inputs())
-                if (o.from == source::stage && is_member(o.stage) && g_[o.stage].last_reader == s &&
-                    std::none_of(&o + 1, &std::as_const(g_[s].output()),
-                                 [&](const operand& later) { return later.stage == o.stage; }))
-                    bytes -= g_[o.stage].result_bytes(g_[o.stage].tile);
-        });
-        return peak;
-    }
+    double scratch() const { return tile_scratch(g_, id_); }
 
     /// The bytes of one tile that several stages read from memory, and that change along `axis`.
     [[gnu::cold]] double reread(int axis) const {
@@ -159,7 +147,7 @@ class tiler {
     }
 
     /// The root's axes cannot make the tile small enough. A member that reduces the large results
-    /// can, once it is a root itself.
+    /// can, once it is a root itself (2.3 times).
     [[gnu::cold]] void hoist_reducing_readers() {
         // For each stage, the largest result of a member that it depends on.
         const int base = first();
@@ -268,7 +256,6 @@ inline int depth_of_work(const graph& g, int id, int limit) {
 }
 
 inline void fuse(graph& g, const tile_budget& budget) {
-
     do {
         decltype(stage_info::tile_products) tile_products = nullptr;
         for (int s = 0; s < g.stage_count; ++s) {

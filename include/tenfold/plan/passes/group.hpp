@@ -42,10 +42,29 @@ inline void ungroup(const graph& g, int id) {
 /// Whether a stage's result is read only within the tiles of another.
 inline bool is_fused(const graph& g, int id) { return g[id].group != id && g[id].leader == none; }
 
+inline bool is_fused_into(const graph& g, int id, int root) {
+    return g[id].group == root && is_fused(g, id);
+}
+
 /// Calls f(id) for the stages that run in the tiles of a root, and last for the root.
 template <std::invocable<int> F> void for_each_in_group(const graph& g, int root, F f) {
     for (int id = g[root].first_member; id <= root; ++id)
         if (g[id].group == root) f(id);
+}
+
+/// The most bytes that the results of a root's fused stages take at any time, for one tile.
+[[gnu::cold]] inline double tile_scratch(const graph& g, int root) {
+    double bytes = 0, peak = 0;
+    for_each_in_group(g, root, [&](int s) {
+        if (is_fused(g, s)) peak = most(peak, bytes += g[s].result_bytes(g[s].tile));
+        for (const operand& o : g[s].inputs())
+            if (o.from == source::stage && is_fused_into(g, o.stage, root) &&
+                g[o.stage].last_reader == s &&
+                std::none_of(&o + 1, &std::as_const(g[s].output()),
+                             [&](const operand& later) { return later.stage == o.stage; }))
+                bytes -= g[o.stage].result_bytes(g[o.stage].tile);
+    });
+    return peak;
 }
 
 /// Gives a group's tiles an extent along one axis of its root.

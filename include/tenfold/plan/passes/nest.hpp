@@ -29,8 +29,9 @@ inline void place_result(graph& g, int id) {
         size *= extent;
     }
     // A reduction may run early, beside another, and a root writes during all its tiles.
-    const index_t start =
-        per_tile && (!s.reduces() || s.multiplies()) ? g.moment_of(id) : g.period_of(s.group).from;
+    const index_t start = per_tile && (!s.reduces() || s.runs_in_boxes())
+                              ? g.moment_of(id)
+                              : g.period_of(s.group).from;
     for (const operand& o : s.outputs())
         s.result_at[o.part] = g.reserve(o.element, size, {start, s.needed_until},
                                         s.lives_in_tile ? pool::local : pool::shared);
@@ -126,12 +127,12 @@ inline void build_nest(const graph& g, planned_stage& s) {
     axis_numbers tiled;
     s.tile_loops = tiled_axes(root, tiled);
     s.split_tile_loop = none;
-    s.carried_tile_loops = 0;
+    s.carried_tiles = 1;
     for (int t = 0; t < s.tile_loops; ++t) {
         const int axis = axis_of[s.loops + t] = s.own_axis[tiled[t]];
         s.extent[s.loops + t] = divide_up(s.shape[axis], s.tile[axis]);
         if (contains(s.reduced, axis)) s.reduced_loops |= axis_bit(s.loops + t);
-        if (contains(root.carried, tiled[t])) s.carried_tile_loops |= axis_bit(t);
+        if (contains(root.carried, tiled[t])) s.carried_tiles *= s.extent[s.loops + t];
         if (s.shape[axis] % s.tile[axis] != 0) s.split_tile_loop = s.loops + t;
     }
 

@@ -21,7 +21,8 @@ class product_tiler {
             if (spared <= budget_.cached_bytes) continue;
             for (const index_t side : {budget_.product_side, budget_.product_side / 2}) {
                 const index_t tiles = cut_inwards(k, side);
-                if (tiles > 1 && scratch() < spared && 2 * tiles >= most_panels()) return true;
+                if (tiles > 1 && tile_scratch(g_, id_) < spared && 2 * tiles >= most_panels())
+                    return true;
                 for_each_in_group(g_, id_, [&](int s) { assign_axes(g_[s].tile, g_[s].shape); });
             }
         }
@@ -67,7 +68,7 @@ class product_tiler {
     /// The tiles along an axis are about equal, and leave each product `side` rows or columns.
     index_t extent_along(int axis, index_t side) const {
         set_tile(g_, id_, axis, 1);
-        auto extent = static_cast<index_t>(budget_.scratch_bytes / most(scratch(), 1));
+        auto extent = static_cast<index_t>(budget_.scratch_bytes / most(tile_scratch(g_, id_), 1));
         if (axis == innermost_axis(root_)) extent = most(extent, side);
         for_each_product([&](const planned_stage& s) {
             if (const auto index = index_of(s, s.own_axis[axis]); index != &product_layout::batch)
@@ -85,13 +86,11 @@ class product_tiler {
         });
     }
 
-    bool is_member(int s) const { return g_[s].group == id_ && is_fused(g_, s); }
-
     /// The results and the factors of products that would be stored whole, but for this group.
     double spared_bytes() const {
         double bytes = 0;
         const auto add = [&](const operand& o) {
-            if (o.from == source::stage && is_member(o.stage))
+            if (o.from == source::stage && is_fused_into(g_, o.stage, id_))
                 bytes += g_[o.stage].result_bytes(g_[o.stage].shape);
         };
         for_each_product([&](const stage& s) {
@@ -100,15 +99,7 @@ class product_tiler {
         return bytes;
     }
 
-    double scratch() const {
-        double bytes = 0;
-        for_each_in_group(g_, id_, [&](int s) {
-            if (is_member(s)) bytes += g_[s].result_bytes(g_[s].tile);
-        });
-        return bytes;
-    }
-
-    /// About as many threads as a product could keep busy on its own.
+    /// About as many threads as a product could occupy on its own.
     index_t most_panels() const {
         index_t panels = 1;
         for_each_product([&](const stage& s) {

@@ -6,9 +6,10 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Calls f at each step of some loops, with the operands moved there.
+/// Calls f at each point of some loops, with the operands moved there.
 template <std::invocable F>
-void for_each_step(axis_set loops, const index_t* extent, std::span<light_operand> operands, F& f) {
+void for_each_point(axis_set loops, const index_t* extent, std::span<light_operand> operands,
+                    F& f) {
     if (loops == 0) return f();
     const int loop = static_cast<int>(std::bit_width(loops)) - 1;
     const auto move = [&](index_t steps) {
@@ -16,7 +17,7 @@ void for_each_step(axis_set loops, const index_t* extent, std::span<light_operan
             o.data = advanced(o.data, steps * o.stride[loop] * o.element->size);
     };
     for (index_t k = 0; k < extent[loop]; ++k, move(1))
-        for_each_step(loops & ~axis_bit(loop), extent, operands, f);
+        for_each_point(loops & ~axis_bit(loop), extent, operands, f);
     move(-extent[loop]);
 }
 
@@ -89,8 +90,8 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
          : loops.way == direction::down ? kernels.short_rows
                                         : kernels.along)(b);
     };
-    for_each_step(loops.is_small || takes_batch ? loops.outer & (loops.outer - 1) : loops.outer,
-                  loops.extent.begin(), operands, call);
+    for_each_point(loops.is_small || takes_batch ? loops.outer & (loops.outer - 1) : loops.outer,
+                   loops.extent.begin(), operands, call);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

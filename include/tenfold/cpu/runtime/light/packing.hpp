@@ -45,7 +45,7 @@ class dense_copy {
             if (is_back) unpack(*both_[0].element, first, tile, area);
             else pack(*both_[0].element, tile, first, area);
         };
-        for_each_step(axis_bit(loops_) - 4, count_.begin(), both_, copy);
+        for_each_point(axis_bit(loops_) - 4, count_.begin(), both_, copy);
     }
 
   private:

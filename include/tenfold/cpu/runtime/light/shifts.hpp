@@ -1,4 +1,5 @@
-// An elementwise stage that reads a shift of its destination needs no copy, only a direction.
+// An elementwise stage that reads a shift of its destination needs no copy, only a direction (3
+// times).
 #pragma once
 
 #include <tenfold/cpu/runtime/light/call.hpp>
@@ -25,11 +26,10 @@ inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
         if (o->element->size != output.element->size ||
             !std::equal(&o->stride[0], &o->stride[rank], output.stride.begin()))
             return hazard::other;
-        const index_t distance = address_of(o->data) - address_of(output.data);
-        if (const index_t phase = magnitude(distance) % most(period, 1);
-            phase >= o->element->size && phase + o->element->size <= period)
-            continue;
-        const hazard own = distance > 0 ? hazard::ahead : hazard::behind;
+        const auto read = byte_range::of(o->data, o->element->size),
+                   written = byte_range::of(output.data, o->element->size);
+        if (period != 0 && !written.meets(read, period)) continue;
+        const hazard own = read.begin > written.begin ? hazard::ahead : hazard::behind;
         if (found != hazard::none && found != own) return hazard::other;
         found = own;
     }
