@@ -26,6 +26,15 @@ BOOST_AUTO_TEST_CASE(explain_names_the_way) {
     BOOST_TEST(says(explain(ten::arange(1'000'000'000)(slice(5, 9))), "light"));
 }
 
+BOOST_AUTO_TEST_CASE(a_reduction_runs_once_however_it_is_spelt) {
+    const mat<> x = noise(40, 40);
+    const auto total = log(sum(exp(x - max(x, 1, ten::keepdims)), 1)) + max(x, ten::axis<1>);
+    BOOST_TEST(says(explain(total), "light"));
+    BOOST_TEST(explain(total).stages == 3);
+    BOOST_TEST(allclose(total, log(sum(exp(x), 1))));
+    BOOST_TEST(array_equal(max(x, 0) - max(x, 1), eval(max(x, 0)) - eval(max(x, 1))));
+}
+
 BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
     for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 256, 257, 512, 513, 4096, 4097}) {
         BOOST_TEST_INFO_SCOPE("length " << n);

@@ -1,5 +1,6 @@
 // The thresholds of the CPU. They are fixed, not detected, so that results are repeatable. Here and
-// beside any special case, "2 times" is how much longer some statement takes without it, on Zen 3.
+// beside any special case, "2 times" is how much longer some statement takes without it, on Zen 3
+// or 5.
 #pragma once
 
 #include <tenfold/core/aggregates.hpp>

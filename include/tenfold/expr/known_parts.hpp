@@ -6,6 +6,29 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+template <node N> struct tree_identity {
+    const N* tree;
+    bool operator==(const tree_identity& other) const { return same_tree(*tree, *other.tree); }
+};
+
+/// A reduction has the same elements with and without keepdims, however its axes are spelt.
+template <class Reducer, node Child> struct reduction_identity {
+    tree_identity<Child> child;
+    const Reducer* reducer;
+    axis_set axes;
+    bool operator==(const reduction_identity& other) const {
+        return axes == other.axes && child == other.child &&
+               same_parameters(*reducer, *other.reducer);
+    }
+};
+
+template <node N> TENFOLD_INLINE auto identity_of(const N& n) {
+    if constexpr (N::tag == node_kind::reduce)
+        return reduction_identity<decltype(n.reducer), decltype(n.child)>{
+            {&n.child}, &n.reducer, n.axes()};
+    else return tree_identity<N>{&n};
+}
+
 template <class Result> class known_parts {
   public:
     explicit known_parts(arena& memory) : memory_(memory) {}
@@ -13,16 +36,19 @@ template <class Result> class known_parts {
     known_parts& operator=(const known_parts&) = delete;
     ~known_parts() = default;
 
-    /// What compute() gave for an equal node, or gives now. The node must outlive this.
+    /// What compute() gave for a node with the same elements, or gives now. The node must outlive
+    /// this.
     template <node N, std::invocable Compute>
     TENFOLD_INLINE Result of(const N& n, Compute compute) {
-        index_t key = address_of(&type_tag<N>);
+        const auto own = identity_of(n);
+        using identity = std::remove_const_t<decltype(own)>;
+        index_t key = address_of(&type_tag<identity>);
         for_each_node<node_kind::sealed>(
             n, [&](const auto& input) { key += address_of(input.body.get()); });
         for (const entry* e = bucket_of(key); e != nullptr; e = e->earlier)
-            if (e->type == &type_tag<N> && same_tree(n, *static_cast<const N*>(e->part)))
+            if (e->type == &type_tag<identity> && own == *static_cast<const identity*>(e->part))
                 return e->result;
-        return remember(key, &type_tag<N>, &n, compute());
+        return remember(key, &type_tag<identity>, memory_.make<identity>(own), compute());
     }
 
     /// The same for a body, with compute(body) first for those that it reads. There is no

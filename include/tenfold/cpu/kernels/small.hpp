@@ -84,12 +84,12 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
                 auto held = value(last);
                 for (; column < last.column; column += narrow::lanes) map_step<narrow>(row, column);
                 store(last, held);
-            } else { // in pairs, which share the cost of the loop (1.7 times)
-                if (columns_ % 2 != 0) map_step<scalar>(row, column++);
-                for (; column < columns_; step_singly(++column)) {
+            } else { // unrolled by two (1.3 times)
+                do {
                     map_step<scalar>(row, column);
-                    map_step<scalar>(row, column + 1);
-                }
+                    if (++column == columns_) break;
+                    map_step<scalar>(row, column);
+                } while (step_singly(column), column < columns_);
             }
         } while (++row < rows_);
     }

@@ -125,8 +125,9 @@ template <class Stage, stage_form Form> class typed_stage {
         if (is_map && size > longest && has_lanes &&
             address_of(output.data) % simd::cache_line == 0)
             longest = light_elements;
-        if (size > longest) return false;
-        if (size == 0) {
+        if (size > longest) [[unlikely]]
+            return false;
+        if (size == 0) [[unlikely]] {
             if constexpr (!is_map)
                 *static_cast<typename Stage::type*>(const_cast<void*>(output.data)) =
                     code.reducer.finish(empty_state(code.reducer), 0);
@@ -134,9 +135,10 @@ template <class Stage, stage_form Form> class typed_stage {
         }
         if constexpr (Form.is_result && is_map && rank > 0) {
             [[maybe_unused]] const byte_range written = reach(output, static_count<1>{}, &size);
-            if (output.stride[0] == 0 && size > 1) return false;
+            if (output.stride[0] == 0 && size > 1) [[unlikely]]
+                return false;
             if ((reads_too_late(operands[Js], output, written, static_count<1>{}, &size, true) ||
-                 ...))
+                 ...)) [[unlikely]]
                 return false;
         }
         run_inline({{size, 1, 1}, {}, has_lanes ? direction::along : direction::scalar});

@@ -77,10 +77,11 @@ template <class T> TENFOLD_INLINE constexpr index_t stored_weight(index_t count)
 }
 
 /// The weight of the heaviest stage or copy in a tree, its own result aside. It is `unbounded`
-/// where the light way would do work that the planner leaves out.
-template <node N> constexpr index_t weight_under(const N& n);
+/// where the light way would do work that the planner leaves out. A slow op may be stored for
+/// several readers, so it counts as a stage, but not in the formula of a reduction.
+template <bool IsReduced = false, node N> constexpr index_t weight_under(const N& n);
 
-template <node N> constexpr index_t weight_of([[maybe_unused]] const N& n) {
+template <bool IsReduced = false, node N> constexpr index_t weight_of([[maybe_unused]] const N& n) {
     using enum node_kind;
     if constexpr (constexpr census tree = census_of<N>;
                   tree.stages == 0 && !copies_operands(tree) && !tree.is_slow) {
@@ -90,27 +91,27 @@ template <node N> constexpr index_t weight_of([[maybe_unused]] const N& n) {
         for (int k = 0; k < rank_v<N>; ++k) size *= n.strides[k] != 0 ? shape_of(n)[k] : 1;
         return stored_weight<index_t>(size);
     } else if constexpr (N::tag == step || N::tag == reindex ||
-                         (N::tag == map && !contents_of<N>.slow)) {
-        return weight_under(n);
+                         (N::tag == map && (IsReduced || !contents_of<N>.slow))) {
+        return weight_under<(IsReduced && N::tag == map && contents_of<N>.slow)>(n);
     } else {
         return most(weight_under(n), stored_weight<value_t<N>>(n.size()));
     }
 }
 
-template <node N> constexpr index_t weight_under([[maybe_unused]] const N& n) {
+template <bool IsReduced, node N> constexpr index_t weight_under([[maybe_unused]] const N& n) {
     using enum node_kind;
     if constexpr (N::tag == sealed) {
         return n.body.get()->weight;
     } else if constexpr (requires { n.children; }) {
         return n.children.unpack([&](const auto&... children) {
             index_t heaviest = N::tag == gather && n.empty() ? unbounded : 0;
-            return ((heaviest = most(heaviest, weight_of(children))), ...);
+            return ((heaviest = most(heaviest, weight_of<IsReduced>(children))), ...);
         });
     } else if constexpr (N::tag == step) {
         return weight_of(n.child);
     } else if constexpr (requires { n.child; }) {
         if (reduces_vector<N> && n.child.empty()) return 0;
-        const index_t below = weight_of(n.child);
+        const index_t below = weight_of<(N::tag == reduce && census_of<N>.is_slow)>(n.child);
         if (n.child.empty() || n.empty()) return unbounded;
         constexpr census tree = census_of<N>;
         if constexpr (N::tag == reindex &&

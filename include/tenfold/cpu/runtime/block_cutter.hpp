@@ -110,7 +110,7 @@ class block_cutter {
         b_.columns = most(s_.extent[b_.column_loop], 1);
         b_.rows = most(s_.extent[b_.row_loop], 1);
         index_t bytes = 0, most_rows = b_.rows;
-        bool transposes = false, is_distant = false;
+        bool transposes = false, is_distant = false, packs_each_row = false;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
@@ -122,8 +122,10 @@ class block_cutter {
             b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
             // Its destination must not change a reduction's blocks, on which its bits depend.
             if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()) &&
-                !b_.repeats_column(o))
+                !b_.repeats_column(o)) {
                 bytes += o.element->size;
+                packs_each_row = packs_each_row || !b_.repeats_row(o);
+            }
             if (b_.repeats_column(o))
                 most_rows = least(most_rows, packed_bytes / o.element->size + 1);
             const index_t pitch = magnitude(o.stride[b_.row_loop]);
@@ -152,6 +154,9 @@ class block_cutter {
         const auto fewest_rows =
             static_cast<int>(transposes ? (b_.rows < 2 * short_run ? b_.rows : short_run) : 1);
         if (may_cut_rows()) b_.columns = in_whole_rows(columns_near(elements / fewest_rows));
+        // Whole rows that are packed only once take no more room for being many (3 times on
+        // `tril`).
+        if (!packs_each_row && !transposes && b_.columns == s_.extent[b_.column_loop]) return;
         const index_t rows = most(elements / static_cast<int>(b_.columns), fewest_rows);
         if (rows < b_.rows) b_.rows = rows > short_run ? rows - rows % short_run : rows;
     }
