@@ -52,7 +52,16 @@ TENFOLD_FUSED auto call_batchwise(const F& f, const pack_of<T, N, K...>& first,
 
 template <int First, int Count, class T, int... L>
 TENFOLD_FUSED batch<T> assemble_register(const T* from, std::integer_sequence<int, L...>) {
-    return from_builtin<T>(register_vector<T>{from[(First + L) % Count]...});
+    if constexpr (constexpr int lanes = sizeof...(L);
+                  Count > 1 && Count < lanes && lanes % Count == 0) {
+        // By way of a short vector, in which g++ sees one load.
+        const auto few = [&]<int... K>(std::integer_sequence<int, K...>) TENFOLD_FUSED_LAMBDA {
+            return typename builtin<T, Count>::type{from[K]...};
+        }(std::make_integer_sequence<int, Count>{});
+        return from_builtin<T>(__builtin_shufflevector(few, few, (L % Count)...));
+    } else {
+        return from_builtin<T>(register_vector<T>{from[(First + L) % Count]...});
+    }
 }
 
 /// Fills the lanes with Count values, over and over. This is for values that were just computed:

@@ -18,7 +18,7 @@ struct stage_form {
     int rank;
     bool is_result;
     bool is_total;  ///< it reduces or scans, and keeps no axis
-    bool is_static; ///< it is all of a formula, and its shape is static
+    bool is_static; ///< its shape is, so it runs in its caller
     int short_row;
 };
 
@@ -100,7 +100,9 @@ template <class Stage, stage_form Form> class typed_stage {
             // Else g++ warns of the lanes that a small tensor would overrun on paths that it never
             // takes.
             for_each_index(static_count<inputs + 1>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
-                __asm__("" : "+r"(operands[j].data));
+                const void* hidden = operands[j].data; // on a member, it would hide the strides too
+                __asm__("" : "+r"(hidden));
+                operands[j].data = hidden;
             });
             run_inline(loops);
             return true;

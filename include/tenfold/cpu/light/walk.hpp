@@ -178,8 +178,7 @@ TENFOLD_INLINE int run_stage(const light_context& c, const N& n, const Target& t
     constexpr stage_form form{loops::rank, is_result,
                               !is_map && (extents_t<N>::static_size == 1 ||
                                           (N::tag == node_kind::scan && loops::rank <= 1)),
-                              Role == role_of_stage::only_stage && loops::is_static,
-                              short_row_of<decltype(code), loops>()};
+                              loops::is_static, short_row_of<decltype(code), loops>()};
     typed_stage<decltype(code), form> s(code, shape_of(looped<is_map>(n, to)));
 
     constexpr bool watches = is_result && !decltype(s)::runs_inline;
