@@ -35,6 +35,17 @@ BOOST_AUTO_TEST_CASE(a_reduction_runs_once_however_it_is_spelt) {
     BOOST_TEST(array_equal(max(x, 0) - max(x, 1), eval(max(x, 0)) - eval(max(x, 1))));
 }
 
+BOOST_AUTO_TEST_CASE(static_stages_have_the_bits_of_dynamic_ones) {
+    const mat<> x = noise(6, 6);
+    ten::tensor<float, 6, 6> y = x;
+    const auto formula = [](const auto& a) {
+        return transpose(a) - sum(a, ten::axis<1>, ten::keepdims);
+    };
+    BOOST_TEST(array_equal(eval(formula(y)), eval(formula(x))));
+    y = formula(y);
+    BOOST_TEST(array_equal(y, eval(formula(x))));
+}
+
 BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
     for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 256, 257, 512, 513, 4096, 4097}) {
         BOOST_TEST_INFO_SCOPE("length " << n);
