@@ -195,7 +195,8 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
             if (done == 0) state = added;
             else state = reducer.merge(state, added);
             done += count;
-            if ((lanes.row += count) < rows_) continue;
+            lanes.row += count;
+            if (lanes.row < rows_) continue;
             if (++lanes.plane == planes_) return reducer.finish(state, done);
             lanes.row = 0;
         }
