@@ -84,8 +84,7 @@ class block_cutter {
         return least(b_.columns, most(wanted & -unit, unit));
     }
 
-    /// Short rows that have become one run are still packed best as whole rows (1.3 times on
-    /// rolls).
+    /// Short rows that have become one run are best packed as whole rows (1.3 times on rolls).
     index_t in_whole_rows(index_t columns) const {
         if (s_.accumulates() || columns == b_.columns) return columns;
         for (const operand& o : s_.inputs())
