@@ -115,9 +115,7 @@ class block_cutter {
             binding& p = bindings_[k];
             const bool is_input = k < s_.input_count;
             p.is_packed = needs_packing(o);
-
             p.first_alike = p.is_packed && is_input ? first_alike(k) : k;
-
             b_.has_packed_output = b_.has_packed_output || (p.is_packed && !is_input);
             // Its destination must not change a reduction's blocks, on which its bits depend.
             if (p.is_packed && p.first_alike == k && (is_input || !s_.reduces()) &&

@@ -147,9 +147,9 @@ inline index_t pack_run(void* to, const operand& o, const std::byte* data, posit
         const stream& indices = own[-d->indices_before];
         if (indices.step != 0) {
             if (d->next == nullptr && o.from != source::index) {
-                pack_looked_up(routines_of(o), static_cast<std::byte*>(to), data + run.first * size,
-                               {1, run.count, 0, run.step, 0},
-                               {indices_at(indices, r, c), 0, indices.step}, d->stride[0]);
+                routines_of(o).gather(
+                    to, data + run.first * size,
+                    {run.count, run.step, indices_at(indices, r, c), indices.step, d->stride[0]});
                 return run.count;
             }
             const indirection* other = d->next;

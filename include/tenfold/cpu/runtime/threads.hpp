@@ -50,7 +50,6 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
         return divided(s.order[k], s.shape[s.order[k]], 1);
     }
     const blocking& b = p.blockings[task];
-
     int best = none;
     for (int k = s.loops - 1; k >= 0; --k) {
         if (contains(s.reduced_loops, k) || (b.merges_rows && k == b.column_loop)) continue;

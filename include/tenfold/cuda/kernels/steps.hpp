@@ -49,7 +49,7 @@ struct line_worker {
     const place& at;
 
     template <class Stage> TENFOLD_DEVICE void map(const Stage& code) const {
-        for_each_point([&](index_t first) {
+        for_each_step([&](index_t first) {
             const auto lanes = lanes_from(first);
             store_results<inputs_of<Stage>>(lanes, values_of(code, lanes, first));
         });
@@ -124,7 +124,7 @@ struct line_worker {
     }
 
     /// Calls f with the thread's first element in each of its steps.
-    template <class F> TENFOLD_DEVICE void for_each_point(F f) const {
+    template <class F> TENFOLD_DEVICE void for_each_step(F f) const {
         if constexpr (Shape == geometry::short_row) {
             int k = 0;
             TENFOLD_ROLLED
@@ -147,7 +147,7 @@ struct line_worker {
         if constexpr (Shape == geometry::short_row) { // the row is a single chain
             static_assert(shortest_shared_line <= Stage::reducer_type::chain);
             auto partial = reducer.start(typename Stage::reducer_type::input_type{});
-            for_each_point([&](int k) {
+            for_each_step([&](int k) {
                 const auto x = values_of(code, lanes_from(k), k)[0];
                 refuse_host_only_op(reducer, x);
                 if (Stage::reducer_type::needs_sample && k == 0) partial = reducer.start(x);
@@ -157,7 +157,7 @@ struct line_worker {
                                            line.operands[position].stride[0]});
         } else {
             state_t<Stage> state = empty_state(reducer);
-            for_each_point([&](index_t first) {
+            for_each_step([&](index_t first) {
                 const auto lanes = lanes_from(first);
                 absorb<position>(reducer, state, lanes, values_of(code, lanes, first));
             });

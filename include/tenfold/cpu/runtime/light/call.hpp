@@ -73,19 +73,25 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
         is_across && !loops.is_small
             ? memory.allocate(states_of_block(kernels, true, loops.count[2]).bytes())
             : nullptr;
-    // Two kernels run the first outer loop themselves.
-    const bool takes_batch = is_across && kernels.kind == stage_kind::reduce && loops.outer != 0;
-    const int batch = std::countr_zero(loops.outer);
-    index_t* const batch_strides = memory.take<index_t>(std::ssize(operands) + 1);
-    if (takes_batch)
-        *std::transform(operands.begin(), operands.end(), batch_strides,
-                        [&](const light_operand& o) { return o.stride[batch] * o.element->size; }) =
-            0;
+    // The small kernel, and that of a reduction across rows, run the first outer loop themselves.
+    const bool takes_batch =
+        !loops.is_small && is_across && kernels.kind == stage_kind::reduce && loops.outer != 0;
+    index_t more_blocks = 0;
+    index_t* batch_strides = nullptr;
+    if (takes_batch) {
+        const int batch = std::countr_zero(loops.outer);
+        more_blocks = loops.extent[batch] - 1;
+        batch_strides = memory.take<index_t>(std::ssize(operands) + 1);
+        for (std::size_t j = 0; j < operands.size(); ++j)
+            batch_strides[j] = operands[j].stride[batch] * operands[j].element->size;
+        batch_strides[operands.size()] = 0; // the blocks use the same states
+    }
     auto call = [&] {
         if (loops.is_small) return s.info.small_kernel(s.code, s.operands, loops);
         block b = block_of(s.code, operands, loops, kernels.kind != stage_kind::map, streams);
         b.states = states;
-        if (takes_batch) b.more_blocks = loops.extent[batch] - 1, b.batch_strides = batch_strides;
+        b.more_blocks = more_blocks;
+        b.batch_strides = batch_strides;
         (is_across                      ? kernels.across
          : loops.way == direction::down ? kernels.short_rows
                                         : kernels.along)(b);
