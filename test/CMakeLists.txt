@@ -39,7 +39,7 @@ endif()
 
 if(TENFOLD_TEST_CORE)
   add_suites(kernels tenfold_simd -O2 units/kernels.cpp)
-  add_suites(plans tenfold_simd -O1 units/plans.cpp)
+  add_suites(plans tenfold_simd -O1 units/plans.cpp plan/stencils_test.cpp)
   if(TARGET OpenMP::OpenMP_CXX)
     add_suites(threads "tenfold_simd;OpenMP::OpenMP_CXX" -O1 cpu/threads_test.cpp)
     set_tests_properties(threads PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

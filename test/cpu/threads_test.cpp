@@ -1,7 +1,7 @@
 // `par` on inputs that are large enough for threads.
 #include "support/folds.hpp"
 #include "support/formulas.hpp"
-#include "support/layouts.hpp"
+#include "support/pipelines.hpp"
 
 #include <cstring>
 #include <mutex>
@@ -45,6 +45,16 @@ constexpr unsigned trials = is_optimised ? 24 : 2;
 using namespace formulas;
 using varied = std::tuple<blend, softmax_of_sum, total, variance_two_axes, argmax_two_axes,
                           sum_of_minima, cosine, scan_of_a_chain, joined, sum_of_taken>;
+
+BOOST_AUTO_TEST_CASE(threads_share_the_tiles_of_a_pipeline) {
+    for (unsigned seed = 0; seed < 3 * trials; ++seed) {
+        const random_pipeline p(seed);
+        BOOST_TEST_INFO_SCOPE("seed " << seed << ", steps" << p.steps);
+        const auto team = par.threads(3).grain(1);
+        BOOST_TEST_REQUIRE(same_bits(eval(team, p.fused), p.stored));
+        BOOST_TEST_REQUIRE(same_bits(eval(team, sum(p.fused)), eval(sum(p.fused))));
+    }
+}
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(the_bits_are_those_of_one_thread, Formula, varied) {
     for (unsigned seed = 0; seed < trials; ++seed) {

@@ -150,6 +150,13 @@ BOOST_AUTO_TEST_CASE(threads_change_no_bit_of_a_thin_product) {
 }
 #endif
 
+BOOST_AUTO_TEST_CASE(many_operands_out_of_order_leave_small_partial_results) {
+    const mat<> a = ten::eye(40) + ten::roll(ten::eye(40), 1, 0);
+    const auto ring = einsum<"ab,cd,ef,gh,ij,bc,de,fg,hi,ja->">(a, a, a, a, a, a, a, a, a, a);
+    BOOST_TEST(explain(ring).scratch_bytes < 1 << 20);
+    BOOST_TEST(ring.item() == 40);
+}
+
 BOOST_AUTO_TEST_CASE(tensordot_pairs_axes) {
     const auto a = whole_noise(2, 3, 4), b = whole_noise(3, 4, 5), c = whole_noise(3, 2, 5);
     BOOST_TEST(array_equal(tensordot(a, b, 2), einsum<"ijk,jkl">(a, b)));

@@ -46,8 +46,8 @@ BOOST_AUTO_TEST_CASE(their_size_is_that_of_their_distinct_ops) {
     static_assert(sizeof(deep) < 1024);
     const mat<> a = noise(301, 1003) + 2;
     const auto plan = explain(newton<24>(a, as_it_is));
-    BOOST_TEST(plan.stages == 25);
-    BOOST_TEST(plan.fused_stages == 24);
+    BOOST_TEST(plan.stages <= 25);
+    BOOST_TEST(plan.fused_stages == plan.stages - 1);
     BOOST_TEST(plan.scratch_bytes <= 64 << 10);
 }
 

@@ -19,14 +19,22 @@ TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
     return reinterpret_cast<const void*>(address_of(pointer) + bytes); // NOLINT(*-no-int-to-ptr)
 }
 
-/// Contiguous memory that is needed next. A kernel prefetches some of it at each step.
+/// Memory that is needed next. A kernel prefetches some of it at each step.
 struct lookahead {
     index_t address; ///< 0 for nothing
     index_t step;    ///< in bytes, for each element that the kernel visits
+    index_t pitch;   ///< and for each row, if it is elementwise. Other kernels go straight on
 };
 
 /// How a kernel stores results that are too large to stay in cache.
 enum class storing : std::uint8_t { plain, streamed, prefetched };
+
+/// Which of its inputs an elementwise block may overwrite.
+enum class aliasing : std::uint8_t {
+    none,     ///< so a result may be computed twice
+    in_place, ///< those of the same result, so any order will do
+    shifted,  ///< those of earlier results too
+};
 
 struct block {
     const void* code; ///< the lowered stage
@@ -35,6 +43,7 @@ struct block {
     void* output;
     index_t output_pitch;
     storing stores = storing::plain;
+    aliasing overlap = aliasing::in_place;
     lookahead ahead{};
 
     // For reductions and scans.

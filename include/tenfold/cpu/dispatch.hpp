@@ -24,9 +24,11 @@ using stage_runner = void (*)(const action& how, arena& memory, const void* assi
 }
 
 /// The same walk, adding the stages to a graph. The last has it planned.
-[[gnu::noinline]] inline void run_in_tiles(action how, stage_runner run, const void* assignment) {
+[[gnu::noinline]] inline void run_in_tiles(action how, stage_runner run, const void* assignment,
+                                           const shift_passes* shifts) {
     stack_arena<stack_bytes> memory;
     graph g{memory};
+    g.shifts = shifts;
     how.adds_to = &g;
     run(how, memory, assignment);
 }
@@ -37,8 +39,10 @@ template <node Target, node X>
     if (how.adds_to == nullptr &&
         most(weight_of_result(only.source), only.destination.size()) <= elements_per_thread)
         run_unplanned(how, run_stages<Target, X>, &only);
-    else if constexpr (is_strided_tree<X>) run_in_tiles(how, run_stages<Target, X>, &only);
-    else run_planned(how, only);
+    else if constexpr (!is_strided_tree<X>) run_planned(how, only);
+    else if constexpr (has_shifts<cuts_for<X>, X>)
+        run_in_tiles(how, run_stages<Target, X>, &only, backend::shifts());
+    else run_in_tiles(how, run_stages<Target, X>, &only, nullptr);
 }
 
 template <node Target, node X>

@@ -27,13 +27,25 @@ TENFOLD_ONCE void plan_and_run(graph& g, team_size team);
 // For `stage_kernels`. A program compiles only those that its formulas name.
 
 TENFOLD_ONCE void run_join(const workplace& p, int id, const index_t* tile, portion range);
-TENFOLD_ONCE void run_peeled(const workplace& w, int id, const index_t* tile, portion range);
+
 TENFOLD_ONCE void run_products(const workplace& w, int id, const index_t* tile, portion range);
 TENFOLD_ONCE bool find_columns(const graph& g, const stage& s, column_list& starts);
-TENFOLD_ONCE void plan_peeling(const graph& g, int id);
+
 TENFOLD_ONCE void pack_indirect(std::byte* tile, const operand& o, const std::byte* data,
                                 index_t position, rectangle area, const stream* own);
 TENFOLD_ONCE void check_indices(const index_range& range, const stream& indices, index_t rows,
                                 index_t columns);
+
+// For a graph with shifts.
+
+struct schedule;
+
+struct shift_routines : shift_passes {
+    void (*share_prefetching)(const schedule& p, int root);
+    void (*run_patches)(const workplace& w, int id, const index_t* tile, portion range);
+};
+TENFOLD_ONCE void plan_patches(const graph& g, planned_stage& s);
+TENFOLD_ONCE void share_prefetching(const schedule& p, int root);
+TENFOLD_ONCE void run_patches(const workplace& w, int id, const index_t* tile, portion range);
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

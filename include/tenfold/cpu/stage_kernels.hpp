@@ -25,9 +25,9 @@ struct product_call {
 
 struct stage_kernels : stage_info {
     int lanes;
-    bool is_compute_bound;  ///< it computes for longer than its loads take
-    int widest;             ///< the bytes of the largest type in its formula
-    bool copies;            ///< its formula is its last operand, perhaps looked up
+    bool is_compute_bound; ///< it computes for longer than its loads take
+    int widest;            ///< the bytes of the largest type in its formula
+
     kernel along;           ///< the elementwise kernel, or the one that accumulates along its rows
     kernel across;          ///< null if the stage is elementwise or keeps no axis
     kernel finish_scan;     ///< null unless it scans long rows in parts
@@ -45,7 +45,7 @@ struct stage_kernels : stage_info {
     // Null unless its formula can have such operands, so that other programs do not compile them.
     void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,
                           index_t position, rectangle area, const stream* own);
-    void (*plan_peeling)(const graph& g, int id);
+
     void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
                           index_t columns);
 

@@ -37,7 +37,12 @@ inline constexpr tile_budget budget{.tile_bytes = 24 << 10,
                                     .long_run = long_run,
                                     .short_run = short_run,
                                     .product_side = 512,
-                                    .recomputed_stages = 8};
+                                    .recomputed_stages = 8,
+                                    .halo_bytes = 384 << 10,
+                                    .largest_halo_bytes = 2 << 20,
+                                    .memory_price = 16,
+                                    .row_price = 256,
+                                    .deepest_group = 128};
 /// All the packed operands of one block, together; twice this if one is transposed.
 inline constexpr index_t packed_bytes = 8 << 10;
 /// A destination of this size is written past the cache, or prefetched, unless it is also read (1.6

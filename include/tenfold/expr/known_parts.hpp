@@ -45,7 +45,8 @@ template <class Result> class known_parts {
         index_t key = address_of(&type_tag<identity>);
         for_each_node<node_kind::sealed>(
             n, [&](const auto& input) { key += address_of(input.body.get()); });
-        for (const entry* e = bucket_of(key); e != nullptr; e = e->earlier)
+        int left = 64; // a loop may make any number that differ only in their leaves
+        for (const entry* e = bucket_of(key); e != nullptr && left-- > 0; e = e->earlier)
             if (e->type == &type_tag<identity> && own == *static_cast<const identity*>(e->part))
                 return e->result;
         return remember(key, &type_tag<identity>, memory_.make<identity>(own), compute());

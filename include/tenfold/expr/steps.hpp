@@ -11,10 +11,10 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 
 namespace abi_types {
 
-/// A formula that had a name when it was used. Only those can be used twice.
-template <node Child>
-struct [[nodiscard]] step_node
-    : lazy<step_node<Child>, node_kind::step, value_t<Child>, extents_t<Child>, memory_t<Child>> {
+/// A formula that had a name when it was used, or that windows read. Only those can be used twice.
+template <node Child, bool UnderWindow = false>
+struct [[nodiscard]] step_node : lazy<step_node<Child, UnderWindow>, node_kind::step,
+                                      value_t<Child>, extents_t<Child>, memory_t<Child>> {
     using step_node::lazy::lazy;
     using step_node::lazy::operator=;
 
@@ -22,9 +22,14 @@ struct [[nodiscard]] step_node
 
     TENFOLD_INLINE constexpr explicit step_node(const Child& named)
         : step_node::lazy(extents_of(named)), child(named) {}
+    TENFOLD_INLINE constexpr explicit step_node(Child&& unnamed)
+
+        : step_node::lazy(extents_of(unnamed)), child(std::move(unnamed)) {}
 };
 
 } // namespace abi_types
+
+template <class Child> inline constexpr bool is_under_window<step_node<Child, true>> = true;
 
 template <node N> TENFOLD_INLINE constexpr const auto& unmarked(const N& n) {
     if constexpr (N::tag == node_kind::step) return n.child;
@@ -67,6 +72,24 @@ inline constexpr bool is_step =
     N::tag == node_kind::step ||
     (std::is_lvalue_reference_v<X> && contents_of<N>.computes && !sharded<N>);
 
+/// The ops in the formula of a node, short of its stages and of the steps that have one.
+template <class N, class = children_t<N>> inline constexpr int own_ops = 0;
+
+/// Whether a step is so little work that each use may as well do it again. Passing a temporary by
+/// reference makes many such steps.
+template <node Step, class Parent = void>
+inline constexpr bool is_slight =
+    own_ops<Step> <= 2 && !contents_of<Step>.costly && !contents_of<Step>.pads;
+template <node Step, node Parent>
+    requires(Parent::tag == node_kind::reindex || Parent::tag == node_kind::pad)
+inline constexpr bool is_slight<Step, Parent> = own_ops<Step> == 0 && !contents_of<Step>.pads;
+
+template <class N, class... Cs>
+    requires(!is_stage(N::tag))
+inline constexpr int own_ops<N, type_list<Cs...>> =
+    (int{N::tag == node_kind::map} + ... +
+     (Cs::tag != node_kind::step || is_slight<Cs, N> ? own_ops<Cs> : 0));
+
 template <class... Ts> using only_t = std::tuple_element_t<0, std::tuple<Ts...>>;
 
 /// N with each step of more than Small nodes sealed. A node that can take other children names that
@@ -77,12 +100,21 @@ template <class N, int Small, class... Cs>
     requires(census_of<N>.nodes > Small && requires { typename N::template with<Cs...>; })
 struct shrunk<N, Small, type_list<Cs...>>
     : std::type_identity<typename N::template with<typename shrunk<Cs, Small>::type...>> {};
-template <class N, int Small, class Children>
+template <class N, bool UnderWindow, int Small, class Children>
     requires(census_of<N>.nodes > Small)
-struct shrunk<step_node<N>, Small, Children> : std::type_identity<sealed_t<N>> {};
+struct shrunk<step_node<N, UnderWindow>, Small, Children> : std::type_identity<sealed_t<N>> {};
+template <class N, int Small, class Children>
+    requires(census_of<N>.nodes > Small && is_slight<step_node<N>>)
+struct shrunk<step_node<N, false>, Small, Children>
+    : std::type_identity<step_node<typename shrunk<N, Small>::type>> {};
 
 template <class X, class N = std::remove_cvref_t<X>>
 using marked_t = std::conditional_t<is_step<X> && N::tag != node_kind::step, step_node<N>, N>;
+
+template <node N> constexpr bool seals_step() {
+    if constexpr (N::tag != node_kind::step || census_of<N>.sealed == 0) return false;
+    else return !is_slight<N>;
+}
 
 /// The node that keeps X, one of the operands Xs of an op. If those are too large, their steps are
 /// sealed, since each is a stage of a large formula anyway, and failing that the operands
@@ -90,7 +122,7 @@ using marked_t = std::conditional_t<is_step<X> && N::tag != node_kind::step, ste
 template <class X, class... Xs> constexpr auto choose_kept() {
     constexpr census all = (census_of<std::remove_cvref_t<Xs>> + ...);
     constexpr int limit = node_limit<joint_memory_t<Xs...>>(all);
-    if constexpr (marked_t<X>::tag == node_kind::step && census_of<marked_t<X>>.sealed > 0) {
+    if constexpr (seals_step<marked_t<X>>()) {
         return std::type_identity<sealed_t<marked_t<X>>>{}; // or each copy would count several
                                                             // owners
     } else if constexpr (all.nodes <= limit && all.sealed == 0) {
@@ -123,8 +155,12 @@ class sealer {
 
     template <node Kept, node X> constexpr Kept keep(X&& x) {
         using given = std::remove_cvref_t<X>;
-        if constexpr (std::same_as<Kept, given> || Kept::tag == node_kind::step) {
+        if constexpr (std::same_as<Kept, given>) {
             return Kept(std::forward<X>(x));
+        } else if constexpr (Kept::tag == node_kind::step && given::tag == node_kind::step) {
+            return Kept(keep<decltype(Kept::child)>(std::forward<X>(x).child));
+        } else if constexpr (Kept::tag == node_kind::step) {
+            return Kept(keep<decltype(Kept::child)>(std::forward<X>(x)));
         } else if constexpr (Kept::tag == node_kind::sealed && given::tag == node_kind::step) {
             return keep<Kept>(std::forward<X>(x).child);
         } else if constexpr (Kept::tag == node_kind::sealed) {

@@ -13,6 +13,8 @@ struct contents {
     bool costly = false;
     bool slow = false;   ///< costly, and not just an instruction or two
     bool opaque = false; ///< calls a user's function
+    bool pads = false;
+    bool has_windows = false; ///< over a step
 
     template <class F> static constexpr contents of_call() {
         return {.computes = true,
@@ -26,7 +28,9 @@ struct contents {
                 a.computes || b.computes,
                 a.costly || b.costly,
                 a.slow || b.slow,
-                a.opaque || b.opaque};
+                a.opaque || b.opaque,
+                a.pads || b.pads,
+                a.has_windows || b.has_windows};
     }
 };
 
@@ -45,16 +49,26 @@ struct census {
     bool is_slow = false; ///< some op is: see `contents`
     bool is_costly = false;
     index_t widest = 0; ///< the bytes of the largest element type
+    bool shifts_steps = false;
+    bool shifts_stages = false; ///< some shape op is above a stage
 
     constexpr bool has(node_kind kind) const { return (kinds >> static_cast<int>(kind) & 1U) != 0; }
     template <std::same_as<node_kind>... Kinds> constexpr bool has_only(Kinds... allowed) const {
         return (kinds & ~((1U << static_cast<int>(allowed)) | ...)) == 0;
     }
     friend constexpr census operator+(census a, census b) {
-        return {a.nodes + b.nodes,        a.sealed + b.sealed,    a.stages + b.stages,
-                a.kinds | b.kinds,        most(a.rank, b.rank),   most(a.largest, b.largest),
-                a.is_plain && b.is_plain, a.is_slow || b.is_slow, a.is_costly || b.is_costly,
-                most(a.widest, b.widest)};
+        return {a.nodes + b.nodes,
+                a.sealed + b.sealed,
+                a.stages + b.stages,
+                a.kinds | b.kinds,
+                most(a.rank, b.rank),
+                most(a.largest, b.largest),
+                a.is_plain && b.is_plain,
+                a.is_slow || b.is_slow,
+                a.is_costly || b.is_costly,
+                most(a.widest, b.widest),
+                a.shifts_steps || b.shifts_steps,
+                a.shifts_stages || b.shifts_stages};
     }
 };
 
@@ -66,6 +80,17 @@ template <class N>
     requires requires { &N::children; }
 struct children_of<N> : std::type_identity<typename decltype(N::children)::types> {};
 template <node N> using children_t = typename children_of<N>::type;
+
+/// Whether a node is a step that windows read, and so each element of it many times.
+template <class N> inline constexpr bool is_under_window = false;
+
+/// Whether a node is a slice, a flip, a pad or a window of a step.
+template <class N> inline constexpr bool is_shifted_step = false;
+template <class N>
+    requires(N::tag == node_kind::reindex || N::tag == node_kind::pad)
+inline constexpr bool is_shifted_step<N> =
+    decltype(N::child)::tag == node_kind::step &&
+    (rank_v<N> == rank_v<decltype(N::child)> || is_under_window<decltype(N::child)>);
 
 template <class N, class... Cs> constexpr contents find_contents(type_list<Cs...>);
 template <class N, class... Cs> constexpr census find_census(type_list<Cs...>);
@@ -81,7 +106,9 @@ template <class N, class... Cs> constexpr contents find_contents(type_list<Cs...
     else
         return (contents{.reads_elements = N::tag == node_kind::operand ||
                                            N::tag == node_kind::index ||
-                                           N::tag == node_kind::gather} |
+                                           N::tag == node_kind::gather,
+                         .pads = N::tag == node_kind::pad,
+                         .has_windows = is_under_window<N>} |
                 ... | contents_of<Cs>);
 }
 
@@ -101,7 +128,10 @@ template <class N, class... Cs> constexpr census find_census(type_list<Cs...>) {
                    is_stage(N::tag) ? 1 : 0, 1U << static_cast<int>(N::tag), shape::rank,
                    shape::is_static ? shape::static_size : unbounded,
                    std::is_trivially_copyable_v<value_t<N>> && has_plain_op<N>(),
-                   contents_of<N>.slow, contents_of<N>.costly, sizeof(value_t<N>)} +
+                   contents_of<N>.slow, contents_of<N>.costly, sizeof(value_t<N>),
+                   is_shifted_step<N>,
+                   (N::tag == node_kind::reindex || N::tag == node_kind::reshape) &&
+                       ((census_of<Cs>.stages > 0) || ...)} +
             ... + census_of<Cs>);
 }
 

@@ -4,13 +4,42 @@
 
 #include <tenfold/ops/contraction.hpp>
 
+#include <array>
 #include <variant>
 #include <vector>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// All the orders of so many operands are compared. Their result then joins the next ones.
+/// All the orders of so many operands are compared. More are first paired greedily.
 inline constexpr int most_compared_operands = 8;
+
+inline double size_along(axis_set axes, std::span<const index_t> joint) {
+    double size = 1;
+    for (; axes != 0; axes &= axes - 1)
+        size *= static_cast<double>(joint.begin()[std::countr_zero(axes)]);
+    return size;
+}
+
+/// The two operands whose contraction leaves the least to store, against what they hold. Those
+/// that share no axis come last.
+inline std::pair<std::size_t, std::size_t>
+best_pair(std::span<const axis_set> operands, axis_set kept, std::span<const index_t> joint) {
+    // The axes that at least so many operands have. The result counts as three.
+    axis_set once = kept, twice = kept, thrice = kept;
+    for (const axis_set axes : operands) thrice |= twice & axes, twice |= once & axes, once |= axes;
+    std::pair<std::size_t, std::size_t> best{0, 0};
+    std::pair<bool, double> least_growth;
+    for (std::size_t j = 1; j < operands.size(); ++j) {
+        for (std::size_t i = 0; i < j; ++i) {
+            const axis_set a = operands[i], b = operands[j];
+            const std::pair growth{(a & b) == 0,
+                                   size_along((a & b & thrice) | ((a ^ b) & twice), joint) -
+                                       size_along(a, joint) - size_along(b, joint)};
+            if (best.second == 0 || growth < least_growth) best = {i, j}, least_growth = growth;
+        }
+    }
+    return best;
+}
 
 /// For each subset of some operands, which axes its result has and how it is best cut in two.
 class contraction_order {
@@ -28,10 +57,8 @@ class contraction_order {
         for (subset s = 1; s <= all; ++s) {
             axes_[s] = spanned[s] & (needed | spanned[all ^ s]);
             for (subset part = (s - 1) & s; part > (s ^ part); part = (part - 1) & s) {
-                double products = 1;
-                for (axis_set rest = axes_[part] | axes_[s ^ part]; rest != 0; rest &= rest - 1)
-                    products *= static_cast<double>(joint.begin()[std::countr_zero(rest)]);
-                const double total = cost[part] + cost[s ^ part] + products;
+                const double total =
+                    cost[part] + cost[s ^ part] + size_along(axes_[part] | axes_[s ^ part], joint);
                 if (later_[s] != 0 && total >= cost[s]) continue;
                 cost[s] = total;
                 later_[s] = part;
@@ -64,16 +91,18 @@ template <class T, int Rank, class Memory> class ordered_contraction {
     /// There are at least two operands.
     partial result(axis_set kept) {
         for (;;) {
-            const std::size_t count = least(terms_.size(), most_compared_operands);
-            array<axis_set, most_compared_operands> axes{};
+            std::vector<axis_set> axes;
+            for (const term& each : terms_) axes.push_back(axes_of(each));
+            if (terms_.size() <= most_compared_operands)
+                return std::get<partial>(
+                    contracted(terms_, {axes, kept, shape_}, (1U << terms_.size()) - 1));
+            const auto [i, j] = best_pair(axes, kept, shape_);
+            std::vector<term> rest;
             axis_set needed = kept;
             for (std::size_t k = 0; k < terms_.size(); ++k)
-                (k < count ? axes[static_cast<index_t>(k)] : needed) |= axes_of(terms_[k]);
-            const contraction_order order({axes.begin(), count}, needed, shape_);
-            term done = contracted(order, (1U << count) - 1);
-            if (count == terms_.size()) return std::get<partial>(std::move(done));
-            std::vector<term> rest(terms_.begin() + static_cast<index_t>(count), terms_.end());
-            rest.push_back(std::move(done));
+                if (k != i && k != j) rest.push_back(terms_[k]), needed |= axes[k];
+            rest.push_back(contracted(std::array{terms_[i], terms_[j]},
+                                      {std::array{axes[i], axes[j]}, needed, shape_}, 3));
             terms_.swap(rest);
         }
     }
@@ -97,16 +126,17 @@ template <class T, int Rank, class Memory> class ordered_contraction {
         return sealed_as<T, joint, Memory>(summed_over<Reducer, joint>(op_, std::move(x), axes));
     }
 
-    term contracted(const contraction_order& order, contraction_order::subset s) const {
+    term contracted(std::span<const term> terms, const contraction_order& order,
+                    contraction_order::subset s) const {
         if (std::has_single_bit(s)) {
-            const term& only = terms_.begin()[std::countr_zero(s)];
+            const term& only = terms.begin()[std::countr_zero(s)];
             const axis_set lone = axes_of(only) & ~order.axes_of(s);
             if (lone == 0) return only;
             return std::visit([&](const auto& x) { return summed<sum_reducer_for<T>>(x, lone); },
                               only);
         }
-        const term a = contracted(order, s ^ order.later_part(s)),
-                   b = contracted(order, order.later_part(s));
+        const term a = contracted(terms, order, s ^ order.later_part(s)),
+                   b = contracted(terms, order, order.later_part(s));
         const axis_set of_a = axes_of(a), of_b = axes_of(b),
                        depth = (of_a | of_b) & ~order.axes_of(s);
         return std::visit(

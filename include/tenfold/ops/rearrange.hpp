@@ -117,6 +117,22 @@ constexpr auto window_map(const array<index_t, Rank>& shape, index_t length, int
     return map;
 }
 
+/// Marks a formula that windows would compute again for each of their elements.
+template <expression X> constexpr decltype(auto) for_windows(X&& x) {
+    if constexpr (node<X>) {
+        using held = held_t<X>;
+        if constexpr (constexpr contents work = contents_of<held>;
+                      !(work.computes || work.pads) || work.has_windows || is_unrounded<held> ||
+                      sharded<held>)
+            return std::forward<X>(x);
+        else if constexpr (held::tag == node_kind::step)
+            return step_node<unmarked_t<held>, true>(hold(std::forward<X>(x)).child);
+        else return step_node<held, true>(hold(std::forward<X>(x)));
+    } else {
+        return std::forward<X>(x);
+    }
+}
+
 } // namespace detail::inline TENFOLD_ABI
 
 inline namespace TENFOLD_ABI {
@@ -290,7 +306,8 @@ constexpr auto sliding_window(X&& x, Length length, Axis axis, Step step = {}) {
         detail::fail<shape_error>("sliding_window: shape () has no window of length ", size);
     const auto map = detail::window_map(detail::shape_of(x), size, at, apart);
     detail::check_shape("sliding_window", map.shape);
-    return detail::reindexed<detail::extents_for<statics>, false>(std::forward<X>(x), map);
+    return detail::reindexed<detail::extents_for<statics>, false>(
+        detail::for_windows(std::forward<X>(x)), map);
 }
 
 template <expression X, detail::extent_like Length>

@@ -82,13 +82,22 @@ template <node Root, node Top = Root, int Copies = 1, bool HasLikes = false> str
     using suspended = suspended_cuts<sharing_cuts>;
 };
 
-/// For a tree with sealed parts, which may hold any of its steps too. Every step is cut, so that
-/// it has the same stage wherever it is used. narrow.hpp deals with shape ops above them.
+/// Whether a node is a step that is worth a stage. Windows are not, which only repeat another's.
+template <node N, node Parent> constexpr bool is_stored_step() {
+    if constexpr (N::tag != node_kind::step) return false;
+    else
+        return !is_slight<N, Parent> && (unmarked_t<N>::tag != node_kind::reindex ||
+                                         !contents_of<unmarked_t<N>>.has_windows);
+}
+
+/// For a tree with sealed parts, which may hold any of its steps too, or with steps that are too
+/// much work to compute for each shift. Every step is cut, so that it has the same stage wherever
+/// it is used. The planner then computes only what is read of it.
 template <bool Suspended = false> struct step_cuts {
     static constexpr bool nests = false;
     template <node Child, node Parent>
     static constexpr bool cuts =
-        Child::tag == node_kind::step || (!Suspended && is_repeated<Child, Parent>());
+        is_stored_step<Child, Parent>() || (!Suspended && is_repeated<Child, Parent>());
     template <node> using inside = step_cuts<>;
     using suspended = step_cuts<true>;
 };
@@ -96,9 +105,51 @@ template <bool Suspended = false> struct step_cuts {
 template <node... Xs> struct root_of : std::type_identity<forest<Xs...>> {};
 template <node X> struct root_of<X> : std::type_identity<X> {};
 
+/// How often a tree reads a step through a shift.
+template <class Step, class N, class = children_t<N>> inline constexpr int shifted_reads = 0;
+template <class Step, class N, class... Cs>
+    requires(census_of<N>.shifts_steps)
+inline constexpr int shifted_reads<Step, N, type_list<Cs...>> =
+    ((is_shifted_step<N> && std::same_as<Cs, Step> ? 1 : shifted_reads<Step, Cs>)+...);
+
+/// The nodes that cost as much as a store and some loads: a step that would compute more again for
+/// its shifts has a stage. A costly op or a pad counts as that many.
+inline constexpr int recomputed_nodes = 12;
+
+template <node Root, node N = Root> constexpr bool recomputes_steps() {
+    if constexpr (!census_of<N>.shifts_steps) {
+        return false;
+    } else {
+        if constexpr (is_shifted_step<N>) {
+            using step = decltype(N::child);
+            constexpr contents work = contents_of<step>;
+            if (is_under_window<step> ||
+                (shifted_reads<step, Root> - 1) *
+                        (work.costly || work.pads ? recomputed_nodes : census_of<step>.nodes) >=
+                    recomputed_nodes)
+                return true;
+        }
+        return []<class... Cs>(type_list<Cs...>) {
+            return (recomputes_steps<Root, Cs>() || ...);
+        }(children_t<N>{});
+    }
+}
+
+template <node... Xs> constexpr bool cuts_steps() {
+    if constexpr (constexpr census all = (census_of<Xs> + ...);
+                  all.sealed != 0 || !all.shifts_steps)
+        return all.sealed != 0;
+    else return recomputes_steps<typename root_of<Xs...>::type>();
+}
+
+/// Whether a tree may read a stage through a shift, or anything through a pad.
+template <class Cuts, node N>
+inline constexpr bool has_shifts = census_of<N>.has(node_kind::pad) || census_of<N>.shifts_stages ||
+                                   (census_of<N>.shifts_steps && std::same_as<Cuts, step_cuts<>>);
+
 template <node... Xs>
 using cuts_for =
-    std::conditional_t<(census_of<Xs> + ...).sealed != 0, step_cuts<>,
+    std::conditional_t<cuts_steps<Xs...>(), step_cuts<>,
                        std::conditional_t<(census_of<Xs>.is_costly || ...),
                                           sharing_cuts<typename root_of<Xs...>::type>, cheap_cuts>>;
 

@@ -14,10 +14,14 @@ concept keeps_order =
 /// The stage_info of a lowered stage.
 template <class Stage> constexpr stage_info info_of() {
     if constexpr (Stage::kind == stage_kind::join)
-        return {Stage::kind, false, false, false, same_code<Stage>, pieces_read_from};
+        return {Stage::kind, false, false, false, false, same_code<Stage>, false, pieces_read_from};
     else
-        return {Stage::kind, Stage::indexed, decltype(Stage::formula)::holds.opaque,
-                keeps_order<Stage>, same_code<Stage>};
+        return {Stage::kind,
+                Stage::indexed,
+                decltype(Stage::formula)::holds.opaque,
+                keeps_order<Stage>,
+                decltype(Stage::formula)::holds.slow,
+                same_code<Stage>};
 }
 
 /// `destination = source`, with both checked.
@@ -67,6 +71,8 @@ template <class Backend> struct describer {
     template <class Cuts, node N, class Stage = stage_t<Cuts, N>>
     [[gnu::noinline]] stage_result add(const N& n, [[maybe_unused]] shape_ref shape) {
         using inner = typename Cuts::template inside<N>;
+        if constexpr (has_shifts<Cuts, N> && requires { Backend::shifts(); })
+            d.g.shifts = Backend::shifts();
         if constexpr (N::tag == node_kind::join) {
             return add_join<Cuts, typename inner::suspended>(n);
         } else {
@@ -138,7 +144,7 @@ template <class Backend> struct describer {
     }
 
     template <node N> void push(const N& n, operand* first, operand* end) {
-        d.has_views = d.has_views || N::tag == node_kind::reindex || N::tag == node_kind::reshape;
+        d.has_views = d.has_views || N::tag != node_kind::gather;
         if constexpr (N::tag == node_kind::gather) {
             first->range = &n.range;
             if constexpr (constexpr int rank = rank_v<decltype(n.source())>; rank > 0)
@@ -209,7 +215,7 @@ TENFOLD_INLINE void describe(graph& g, const assignment<Targets, Xs>&... all) {
      ...);
     count_readers(g);
     if constexpr (is_tie) hold_back_results(g);
-    if constexpr ((census_of<Xs> + ...).sealed > 0)
+    if constexpr ((census_of<Xs> + ...).sealed > 0 || std::same_as<Cuts, step_cuts<>>)
         if (d.has_views) narrow_stages(g);
 }
 

@@ -60,6 +60,9 @@ struct element_info {
 struct graph;
 struct operand;
 struct stage;
+struct planned_stage;
+struct route;
+
 struct tile_budget;
 
 enum class stage_kind { map, reduce, scan, join };
@@ -70,7 +73,9 @@ struct stage_info {
     bool indexed;
     bool opaque;      ///< it calls a user's function
     bool keeps_order; ///< it reduces or scans with an op that is not associative
+    bool is_slow;     ///< see `contents`
     bool (*same)(const void* code, const void* other_code);
+    bool copies = false; ///< its formula is its last operand, perhaps looked up
     /// Of a join. Programs without one then compile none of its code.
     bool (*pieces_read_from)(const graph& g, const stage& join, const stage& writer,
                              const operand& output) = nullptr;
@@ -101,7 +106,8 @@ struct indirection {
     boundary ends = boundary::periodic;
     index_t offset = 0;
     const indirection* next = nullptr;
-    int indices_before = 0; ///< how many inputs earlier a lookup's indices are
+    int indices_before = 0;               ///< how many inputs earlier a lookup's indices are
+    const indirection* by_axis = nullptr; ///< the same, if digits of a pad were merged
 
     bool is_lookup() const { return indices_before > 0; }
 
@@ -179,6 +185,7 @@ struct stage {
 
     int readers; ///< a destination counts as one; 0 if the stage does not run
     int last_reader;
+    int next_in_bucket; ///< see share.hpp
 
     /// A piece runs only as a part of its join.
     bool runs() const { return readers > 0 && !is_piece; }
@@ -225,9 +232,13 @@ struct tiling {
     int first_member; ///< of the group that it is the root of
     bool pinned;      ///< it has to be hoisted
     int leader; ///< or none: a stage of the same shape whose tiles this one takes, though hoisted
-    axis_set carried; ///< the axes along which it, or a stage that it leads, carries a state
-    bool is_peeled;   ///< it runs as an inner box and its borders: see cpu/runtime/peel.hpp
-    bool is_late;     ///< its group writes a destination, and so runs after those that do not
+    axis_set carried;  ///< the axes along which it, or a stage that it leads, carries a state
+    bool has_halos;    ///< its box differs from its root's: see halos.hpp
+    route* routes;     ///< of its operands, if it runs in patches: see cpu/runtime/patches.hpp
+    axis_set seams;    ///< the axes along which it has several patches, whatever its box
+    axis_set uneven;   ///< those along which its tiles or patches differ in extent
+    bool is_late;      ///< its group writes a destination, and so runs after those that do not
+    bool reads_output; ///< it may work in place
     int readers_in_group;
     axis_numbers
         own_axis;   ///< for each axis of the group, the axis here that moves with it, or none
@@ -240,10 +251,11 @@ struct loop_nest {
     int loops;          ///< within a tile, innermost first; the group's tile loops follow them
     loop_dims extent;
     axis_set reduced_loops;
-    int split_loop;      ///< the loop that is shorter in the last tile, or none
-    index_t last_extent; ///< and its extent there
+    axis_set uneven_loops; ///< those that end in an uneven axis
+    axis_numbers loop_of;  ///< each such axis, or none if its tile is one slice
+    dims<max_rank> unit;   ///< and the steps of that loop for one slice
     int tile_loops;
-    int split_tile_loop;   ///< the loop over tiles whose last step is that tile
+    axis_numbers tiled;    ///< the axis of each
     index_t carried_tiles; ///< so many in a row share the states of the root
     bool lives_in_tile;    ///< its result is overwritten by the next tile
     index_t needed_until;  ///< a moment: see `period`
@@ -261,7 +273,19 @@ struct loop_nest {
 struct planned_stage : stage, tiling, loop_nest {
     /// Whether it has no loops of its own, but runs as boxes that are each planned alone, or that a
     /// library multiplies.
-    bool runs_in_boxes() const { return joins() || is_peeled || multiplies(); }
+    bool runs_in_boxes() const { return joins() || multiplies(); }
+};
+
+/// Indices along an axis. Past its end, they go on from its start.
+struct interval {
+    index_t begin, count;
+};
+
+/// What a back end does about shifted reads of stages, and about pads. Programs that have neither
+/// compile none of it.
+struct shift_passes {
+    bool (*tile_with_halos)(const graph& g, int root, const tile_budget& budget);
+    void (*plan_patches)(const graph& g, planned_stage& s);
 };
 
 /// One part of a stage's result.
@@ -289,8 +313,12 @@ struct graph {
     arena& memory;
     planned_stage** stages = nullptr;
     buffer* buffers = nullptr;
+    std::span<int> buckets{}; ///< see share.hpp
     int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
+    const shift_passes* shifts = nullptr;
+    int copies_left =
+        32; ///< of stages. Each renumbers the graph, so a long chain must not have many
     bool copies_for_overlap = false;
     int earlier_stages = 0;       ///< that `explain` has numbered
     bool ends_in_scratch = false; ///< its result is that of a light stage, which another reads

@@ -42,6 +42,9 @@ TENFOLD_ONCE void hold_back_results(graph& g);
 /// Takes shape ops into sealed trees: see passes/narrow.hpp.
 TENFOLD_ONCE void narrow_stages(graph& g);
 
+/// Returns whether it has tiled `root`: see passes/halos.hpp.
+TENFOLD_ONCE bool tile_with_halos(const graph& g, int root, const tile_budget& budget);
+
 // For a `stage_info`.
 
 TENFOLD_ONCE bool pieces_read_from(const graph& g, const stage& join, const stage& writer,

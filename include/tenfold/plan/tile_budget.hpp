@@ -13,6 +13,13 @@ struct tile_budget {
     index_t short_run;     ///< and the fewest that are worth a kernel's call
     index_t product_side;  ///< the rows or columns that repay packing a product's other factor
     int recomputed_stages; ///< the most that run again to spare a buffer past `scratch_bytes`
+
+    // For tiles with halos. Prices are in loads or stores of one element in cache.
+    double halo_bytes;         ///< the intermediate results that such a tile aims for
+    double largest_halo_bytes; ///< and the most, where halos are wide
+    double memory_price;       ///< of storing an element out of cache, and reading it back
+    index_t row_price;         ///< the elements that take as long as the ends of a row
+    int deepest_group; ///< the most stages that are tried at once, so that planning is linear
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -27,7 +27,7 @@ template <class Stage, class Extents> constexpr int short_row_of() {
 }
 
 /// With Total, the stage keeps no axis for lanes to run across.
-template <class Stage, bool Total, int ShortRow = 0, bool Indirect = false, bool Padded = false>
+template <class Stage, bool Total, int ShortRow = 0, bool Indirect = false>
 inline constexpr stage_kernels kernels = [] {
     stage_kernels result{};
     static_cast<stage_info&>(result) = info_of<Stage>();
@@ -53,10 +53,6 @@ inline constexpr stage_kernels kernels = [] {
         if constexpr (Indirect) {
             result.pack_indirect = pack_indirect;
             result.check_indices = check_indices;
-        }
-        if constexpr (Padded && Stage::kind == stage_kind::map) {
-            result.plan_peeling = plan_peeling;
-            result.run_boxes = run_peeled;
         }
         if constexpr (Stage::kind == stage_kind::reduce) {
             result.is_compute_bound =
@@ -97,9 +93,6 @@ inline constexpr bool may_be_indirect<N> =
     census_of<N>.has(node_kind::index) || census_of<N>.has(node_kind::gather) ||
     census_of<N>.has(node_kind::pad) || census_of<N>.has(node_kind::reshape);
 
-template <class N> inline constexpr bool may_be_padded = false;
-template <node N> inline constexpr bool may_be_padded<N> = census_of<N>.has(node_kind::pad);
-
 struct backend {
     template <class T> static const element_routines* element() { return &routines<movable_t<T>>; }
     template <class Stage, class N> static constexpr const stage_kernels* stage() {
@@ -108,7 +101,12 @@ struct backend {
             else if constexpr (Stage::kind == stage_kind::scan) return rank_v<N> <= 1;
             else return false;
         }();
-        return &kernels<Stage, is_total, 0, may_be_indirect<N>, may_be_padded<N>>;
+        return &kernels<Stage, is_total, 0, may_be_indirect<N>>;
+    }
+    static const shift_passes* shifts() {
+        static constexpr shift_routines all{
+            {tile_with_halos, plan_patches}, share_prefetching, run_patches};
+        return &all;
     }
 };
 

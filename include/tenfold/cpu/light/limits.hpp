@@ -38,7 +38,7 @@ template <node X>
 inline constexpr bool is_strided_tree = [] {
     using enum node_kind;
     return census_of<X>.has_only(operand, scalar, step, map, reduce, scan, reindex) &&
-           census_of<X>.is_plain;
+           census_of<X>.is_plain && !std::same_as<cuts_for<X>, step_cuts<>>;
 }();
 
 /// Whether the formula of a node's stage reads another stage.
@@ -83,8 +83,9 @@ template <bool IsReduced = false, node N> constexpr index_t weight_under(const N
 
 template <bool IsReduced = false, node N> constexpr index_t weight_of([[maybe_unused]] const N& n) {
     using enum node_kind;
-    if constexpr (constexpr census tree = census_of<N>;
-                  tree.stages == 0 && !copies_operands(tree) && !tree.is_slow) {
+    if constexpr (constexpr census tree = census_of<N>; tree.stages == 0 &&
+                                                        !copies_operands(tree) && !tree.is_slow &&
+                                                        !tree.shifts_steps) {
         return 0;
     } else if constexpr (N::tag == index) {
         index_t size = 1;
@@ -111,7 +112,9 @@ template <bool IsReduced, node N> constexpr index_t weight_under([[maybe_unused]
         return weight_of(n.child);
     } else if constexpr (requires { n.child; }) {
         if (reduces_vector<N> && n.child.empty()) return 0;
-        const index_t below = weight_of<(N::tag == reduce && census_of<N>.is_slow)>(n.child);
+        index_t below = weight_of<(N::tag == reduce && census_of<N>.is_slow)>(n.child);
+        if constexpr (is_shifted_step<N>) // which may have a stage
+            below = most(below, stored_weight<value_t<N>>(n.child.size()));
         if (n.child.empty() || n.empty()) return unbounded;
         constexpr census tree = census_of<N>;
         if constexpr (N::tag == reindex &&

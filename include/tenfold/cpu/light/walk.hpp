@@ -298,7 +298,8 @@ template <node Target, node X>
 void run_stages(const action& how, arena& memory, const void* erased) {
     const auto& [destination, x] = *static_cast<const assignment<Target, X>*>(erased);
     constexpr census tree = census_of<X>;
-    constexpr bool shares = tree.stages > 1 || tree.sealed > 0 || tree.is_slow;
+    constexpr bool shares =
+        tree.stages > 1 || tree.is_slow || std::same_as<cuts_for<X>, step_cuts<>>;
     using cuts = typename cuts_for<X>::template inside<X>;
     std::optional<known_parts<light_result>> known;
     const light_context c{how, &memory, shares ? &known.emplace(memory) : nullptr};

@@ -31,6 +31,7 @@ class block_cutter {
         choose_batch();
         reserve_states(g_, s_, b_, use_);
         choose_advance();
+
         b_.may_stop = kernels_of(s_).is_decided != nullptr && s_.leader == none && !b_.is_across &&
                       s_.result_size(s_.shape) == 1;
     }
@@ -47,7 +48,7 @@ class block_cutter {
 
     /// Whether a block may be narrower than the stage's rows. If it merges them, it packs them all.
     bool may_cut_rows() const {
-        return !b_.merges_rows || s_.split_loop == b_.column_loop ||
+        return !b_.merges_rows || contains(s_.uneven_loops, b_.column_loop) ||
                (s_.reduces() && s_.extent[b_.column_loop] > middling_row);
     }
 
@@ -66,7 +67,7 @@ class block_cutter {
     /// The first input that reads the same elements as input k, and packs them for both (2 times).
     int first_alike(int k) const {
         const operand& o = s_.first[k];
-        for (int j = 0; j < k && o.is_affine(); ++j) {
+        for (int j = 0; j < k && o.is_affine() && s_.seams == 0; ++j) {
             const operand& other = s_.first[j];
             if (other.is_affine() && other.range == nullptr && other.data == o.data &&
                 other.stage == o.stage && other.part == o.part && other.offset == o.offset &&
@@ -177,7 +178,7 @@ class block_cutter {
     /// The kernel across rows can go through the blocks along a third loop by itself (4.5 times on
     /// a pooling).
     void choose_batch() {
-        if (!b_.is_across || !s_.reduces() || b_.has_packed_output || b_.prefetched != none ||
+        if (!b_.is_across || !s_.reduces() || b_.has_packed_output || b_.prefetch.of != nullptr ||
             s_.accumulates_over_tiles() || b_.columns < s_.extent[b_.column_loop])
             return;
         int loop = none;

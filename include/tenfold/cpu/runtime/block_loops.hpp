@@ -32,7 +32,7 @@ class loop_chooser {
     bool has_short_rows() const {
         const stage_kernels& kernels = kernels_of(s_);
         return s_.extent[0] == kernels.static_columns && s_.extent[1] >= 4 * lanes_ &&
-               s_.split_loop != 0 &&
+               !contains(s_.uneven_loops, 0) &&
                (!s_.reduces() || (is_reduced(0) && !is_reduced(1) && s_.count == s_.extent[0])) &&
                std::all_of(s_.first, &s_.position(), [&](const operand& o) {
                    return o.is_affine() &&
@@ -65,7 +65,7 @@ class loop_chooser {
         const index_t row = s_.extent[0], plane = row * s_.extent[1];
         if (row >= short_row() ? merges_freely()
                                : s_.extent[1] > 1 && (plane >= short_row() || s_.loops == 2)) {
-            b_.merges_rows = s_.split_loop != 0 && lanes_ > 1;
+            b_.merges_rows = !contains(s_.uneven_loops, 0) && lanes_ > 1;
             if (b_.merges_rows) return;
         } else if (row < lanes_) {
             b_.column_loop = first_long_loop([&](int k) { return s_.extent[k] >= short_row(); });
@@ -81,7 +81,8 @@ class loop_chooser {
 
     /// A reduction has no direction, so it need not reverse its inputs to pack them (4 times).
     void reverse_inner_loop() {
-        if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || s_.split_loop == 0) return;
+        if (!s_.reduces() || s_.info->indexed || lanes_ == 1 || contains(s_.uneven_loops, 0))
+            return;
         bool descends = false;
         for (const operand& o : s_.inputs()) {
             if (o.stride[0] > 0 || !o.is_affine()) return;

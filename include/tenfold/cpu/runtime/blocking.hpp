@@ -10,6 +10,10 @@ inline const stage_kernels& kernels_of(const stage& s) {
     return *static_cast<const stage_kernels*>(s.info);
 }
 
+inline const shift_routines& shift_routines_of(const graph& g) {
+    return *static_cast<const shift_routines*>(g.shifts);
+}
+
 /// The states of the results of one block.
 struct block_states {
     const element_info* state;
@@ -30,7 +34,8 @@ struct binding {
     std::byte* address;    ///< of its part of the current block, if it is affine
     index_t advance_bytes; ///< along the advanced loop
     bool repacks;          ///< at each advance
-    index_t position;      ///< of its part of the current block
+    index_t start;         ///< the position of its part of the current tile or patch
+    index_t position;      ///< and of the current block
 };
 
 /// What the blocks of one part of a scan are given.
@@ -47,6 +52,14 @@ struct cursor_state {
     scan_part part;        ///< if it is a scan in parts
 };
 
+/// What a kernel prefetches: see `lookahead`.
+struct prefetching {
+    const operand* of = nullptr; ///< its own, or that of another stage in the tile, with like loops
+    int binding = 0;             ///< the number of that operand in the graph
+    index_t distance = 0, step = 0; ///< in bytes
+    index_t pitch = 0;              ///< or 0 to go straight on
+};
+
 struct blocking {
     kernel run;
     bool is_across;
@@ -55,14 +68,14 @@ struct blocking {
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool merges_rows;      ///< the kernel sees the block as a single row
     bool may_stop;         ///< its task may end once its one result is decided
+
     bool has_packed_output;
     bool is_packing_only; ///< it is a copy, whose operand is packed straight into the output
     storing stores;       ///< of the kernel itself
     int advanced_loop;    ///< the first loop with several blocks, if only pointers move along it
-    int prefetched;       ///< the input that the kernel prefetches, or none
-    index_t prefetch_distance, prefetch_step; ///< in elements
-    array<int, max_loops> visit;              ///< the loops, innermost first
-    index_t states_at;                        ///< in scratch, or none
+    prefetching prefetch;
+    array<int, max_loops> visit; ///< the loops, innermost first
+    index_t states_at;           ///< in scratch, or none
     index_t states_step; ///< bytes from one block of results to the next; 0 if they take turns
 
     // For a reduction across rows whose kernel takes planes, or a batch of blocks.

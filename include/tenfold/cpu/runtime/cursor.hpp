@@ -20,10 +20,11 @@ class cursor {
         block& b = *new (&now_.given) block{s_.code, streams_, b_.merges_rows ? 1 : rows,
                                             b_.merges_rows ? rows * columns : columns};
         b.stores = b_.stores;
+        b.overlap = s_.reads_output ? aliasing::in_place : aliasing::none;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
-            p.position = position_of(o, at);
+            p.position = position_of(o, p, at);
             p.address = o.is_affine() ? w_.base_of(o) + p.position * o.element->size : nullptr;
             if (k >= s_.input_count) {
                 (o.part == 0 ? b.output : b.indices) = p.is_packed ? tile_of(k) : p.address;
@@ -38,14 +39,16 @@ class cursor {
             if (o.range != nullptr)
                 kernels_of(s_).check_indices(*o.range, streams_[k], rows, columns);
         }
-        if (b_.prefetched != none) {
-            const index_t size = s_.first[b_.prefetched].element->size;
-            b.ahead = {address_of(bindings_[b_.prefetched].address) + b_.prefetch_distance * size,
-                       b_.prefetch_step * size};
+        if (const prefetching& p = b_.prefetch; p.of != nullptr) {
+            const index_t size = p.of->element->size;
+            b.ahead = {address_of(p.of->data) +
+                           position_of(*p.of, w_.bindings[p.binding], at) * size + p.distance,
+                       p.step, p.pitch != 0 ? p.pitch : b.columns * p.step};
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;
-            b.positions = {s_.count, position_of(s_.position(), at),
+            b.positions = {s_.count,
+                           position_of(s_.position(), bindings_[s_.inputs_and_outputs()], at),
                            s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};
         }
         return b;
@@ -65,8 +68,9 @@ class cursor {
                 (s_.first[k].part == 0 ? now_.given.output : now_.given.indices) = address;
             }
         }
-        if (b_.prefetched != none)
-            now_.given.ahead.address += bindings_[b_.prefetched].advance_bytes;
+        if (const operand* const o = b_.prefetch.of)
+            now_.given.ahead.address +=
+                o->stride[b_.advanced_loop] * b_.span_of(b_.advanced_loop) * o->element->size;
     }
 
     /// Runs the kernel, and puts packed results in their places.
@@ -103,9 +107,9 @@ class cursor {
 
     std::byte* tile_of(int k) const { return w_.local + bindings_[k].tile_at; }
 
-    index_t position_of(const operand& o, const loop_dims& at) const {
-        index_t position = o.offset + at[0] * o.stride[0] + at[1] * o.stride[1];
-        for (int k = 2; k < s_.loops + s_.tile_loops; ++k) position += at[k] * o.stride[k];
+    index_t position_of(const operand& o, const binding& bound, const loop_dims& at) const {
+        index_t position = bound.start + at[0] * o.stride[0] + at[1] * o.stride[1];
+        for (int k = 2; k < s_.loops; ++k) position += at[k] * o.stride[k];
         return position;
     }
 

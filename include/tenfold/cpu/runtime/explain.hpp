@@ -48,10 +48,9 @@ inline bool is_vectorized(const graph& g, const planned_stage& s) {
 inline std::string work_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     if (s.multiplies()) return s.info->products_text(s, s.tile);
-    if (s.is_peeled)
-        return concatenate("an inner box where its operands lie, and then the borders; ",
-                           lanes_text(kernels_of(s).lanes));
-    if (!s.joins()) return concatenate("loops ", loops_text(s), "; ", kernel_text(p, id));
+    if (!s.joins())
+        return concatenate("loops ", loops_text(s),
+                           s.seams != 0 ? ", with the borders apart; " : "; ", kernel_text(p, id));
     const index_t pieces = s.listed.empty() ? s.input_count : std::ssize(s.listed);
     if (column_list unused; s.tile_loops == 0 && kernels_of(s).find_columns(p.g, s, unused))
         return concatenate(counted(pieces, "piece"), ", interleaved straight into its result");

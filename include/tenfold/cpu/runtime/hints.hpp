@@ -79,13 +79,13 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
 
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
                             blocking& b, bool is_compute_bound) {
-    b.prefetched = none;
-    for (int k = 0; k < s.input_count && b.prefetched == none; ++k) {
-        b.prefetch_distance =
-            prefetch_distance(g, s, b, s.first[k], bindings[k].is_packed, is_compute_bound);
-        if (b.prefetch_distance == 0) continue;
-        b.prefetched = k;
-        b.prefetch_step = is_in_order(b, s.first[k]) ? s.first[k].stride[b.column_loop] : 1;
+    b.prefetch = {};
+    for (int k = 0; k < s.input_count && b.prefetch.of == nullptr && !s.has_halos; ++k) {
+        const operand& o = s.first[k];
+        if (const index_t distance =
+                prefetch_distance(g, s, b, o, bindings[k].is_packed, is_compute_bound))
+            b.prefetch = {&o, s.first_number + k, distance * o.element->size,
+                          (is_in_order(b, o) ? o.stride[b.column_loop] : 1) * o.element->size};
     }
 }
 

@@ -3,13 +3,9 @@
 
 #include <tenfold/cpu/block.hpp>
 #include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/plan/passes/routes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
-
-/// Evenly spaced positions.
-struct position_run {
-    index_t first, step, count;
-};
 
 /// The positions that the start of `run` unravels to, for as long as they stay evenly spaced.
 inline position_run unravel_run(const indirection& d, position_run run) {

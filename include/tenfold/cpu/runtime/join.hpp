@@ -33,6 +33,7 @@ inline bool find_columns(const graph& g, const stage& s, column_list& starts) {
                                         const operand& output, bool must_run) {
     stack_arena<piece_stack_bytes> memory;
     graph part{memory};
+    part.shifts = p.g.shifts;
     isolate(part, piece, b.origin, b.shape, output, [&](const operand& o) { return p.base_of(o); });
     if (try_in_place(part[0], memory)) return true;
     const schedule planned = plan(part);
@@ -59,7 +60,7 @@ inline void run_piece(const workplace& p, const stage& piece, box& b, operand& o
 inline void run_join(const workplace& p, int id, const index_t* tile, portion range) {
     const planned_stage& s = p.g[id];
     const int axis = s.joined;
-    box part = box_of_tile(p.g, s, tile);
+    box part = box_of_tile(s, tile);
     const index_t start = part.origin[axis];
     const bool is_portion = s.tile_loops == 0 && range.loop != none;
     const index_t from = is_portion ? range.begin : start,

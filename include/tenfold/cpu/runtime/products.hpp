@@ -12,7 +12,7 @@ inline constexpr index_t product_shares = 1 << 12;
 /// Without tiles, a portion is of those.
 inline void run_products(const workplace& w, int id, const index_t* tile, portion range) {
     const planned_stage& s = w.g[id];
-    const box part = box_of_tile(w.g, s, tile);
+    const box part = box_of_tile(s, tile);
     const auto first = [&](role of) {
         const operand& o = s.first[of];
         return w.base_of(o) +

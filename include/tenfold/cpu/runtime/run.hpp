@@ -25,7 +25,9 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
             portion own = range;
             if (own.loop >= 0) own.loop += s.loops - root.loops;
             if (s.runs_in_boxes()) kernels_of(s).run_boxes(w, id, tile.begin(), own);
-            else tile_runner(w, id, tile.begin(), own).run();
+            else if (s.routes != nullptr)
+                shift_routines_of(w.g).run_patches(w, id, tile.begin(), own);
+            else run_tile(w, id, tile.begin(), own);
         }
         if (const blocking& b = w.blockings[task]; b.may_stop && cursor(w, task).may_stop()) {
             if (b.part_loop == none) cursor(w, task).finish(w.local + b.states_at);

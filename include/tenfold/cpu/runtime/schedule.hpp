@@ -29,6 +29,14 @@ template <std::invocable<int> F> TENFOLD_INLINE void for_each_task(const graph& 
     }
 }
 
+/// The axis along which threads share a stage that has seams and no tiles.
+inline int shared_axis(const stage& s) {
+    int found = s.rank - 1;
+    for (int k = found; k >= 0 && s.shape[found] < short_run; --k)
+        if (s.shape[k] > s.shape[found]) found = k;
+    return found;
+}
+
 /// Whether stage `s` reduces in a task, and keeps its result past the task's tiles.
 inline bool reduces_in_task(const graph& g, int s, int task) {
     return g[s].reduces() &&
@@ -100,14 +108,14 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
     avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),
                      g.memory.take<binding>(g.operand_count)};
-    for (int s = 0; s < g.stage_count; ++s)
-        if (const auto peel = kernels_of(g[s]).plan_peeling) peel(g, s);
+
     build_nests(g);
     for (int s = 0; s < g.stage_count; ++s) {
         p.blockings[s].part_loop = none;
         p.blockings[s].may_stop = false;
         if (g[s].group == none || g[s].runs_in_boxes()) continue;
         block_cutter(g, s, p.blockings[s], p.bindings_of(g[s])).run();
+        if (g[s].has_halos && g[s].group == s) shift_routines_of(g).share_prefetching(p, s);
         for (int led = g[s].first_member; p.blockings[s].may_stop && led < s; ++led)
             p.blockings[s].may_stop = g[led].leader != s || g[s].tile_loops == 0;
         if (g[s].reduces() && g[s].count > 1 && g[s].elements() >= 2 * part_elements &&

@@ -34,11 +34,23 @@ struct workplace : schedule {
     std::byte* local;  ///< the thread's own
     stream* streams;
     cursor_state* blocks;
+    interval* intervals; ///< of the current tile, if it has halos
 
     workplace(const schedule& p, std::byte* shared_pool, arena& memory)
         : schedule(p), shared(shared_pool), local(make_pool(g, pool::local, memory)),
           streams(memory.take<stream>(g.operand_count)),
-          blocks(memory.take<cursor_state>(g.stage_count)) {}
+          blocks(memory.take<cursor_state>(g.stage_count)),
+          intervals(memory.take<interval>(interval_count(g))) {}
+
+    static index_t interval_count(const graph& g) {
+        index_t loops = 0;
+        for (int s = 0; g.shifts != nullptr && s < g.stage_count; ++s)
+            if (g[s].has_halos) loops = most(loops, g[s].tile_loops);
+        return loops * g.stage_count;
+    }
+    interval& interval_of(int id, index_t tile_loop) const {
+        return intervals[tile_loop * g.stage_count + id];
+    }
 
     /// All that a run on one thread takes from its arena, if the elements are trivial.
     static index_t bytes_for(const graph& g) {

@@ -44,11 +44,8 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
     if (s.multiplies()) return divided(0, product_shares, 1);
 
-    if (s.is_peeled) {
-        int k = s.rank - 1;
-        while (k > 0 && s.shape[s.order[k]] < 4 * threads) --k;
-        return divided(s.order[k], s.shape[s.order[k]], 1);
-    }
+    if (s.seams != 0) return divided(shared_axis(s), s.shape[shared_axis(s)], 1);
+
     const blocking& b = p.blockings[task];
     int best = none;
     for (int k = s.loops - 1; k >= 0; --k) {

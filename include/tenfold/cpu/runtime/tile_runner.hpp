@@ -16,13 +16,18 @@ struct portion {
 
 class tile_runner {
   public:
-    tile_runner(const workplace& place, int id, const index_t* tile, portion range)
+    /// The starts of the operands must be set. `shape` has the extents along the uneven axes.
+    tile_runner(const workplace& place, int id, const index_t* tile, portion range,
+                const loop_dims& shape)
         : s_(place.g[id]), b_(place.blockings[id]), cursor_(place, id), portion_(range),
           states_(b_.states_at == none ? nullptr : place.local + b_.states_at) {
-        for (int k = 0; k < s_.loops; ++k) at_[k] = begin_of(k);
-        for (int t = 0; t < s_.tile_loops; ++t) at_[s_.loops + t] = tile[t];
-        if (s_.split_loop != none && at_[s_.split_tile_loop] == s_.extent[s_.split_tile_loop] - 1)
-            short_loop_ = s_.split_loop;
+        for (int k = 0; k < s_.loops + s_.tile_loops; ++k) {
+            at_[k] = k < s_.loops ? begin_of(k) : tile[k - s_.loops];
+            end_[k] = k == range.loop ? range.end : s_.extent[k];
+        }
+        for (axis_set rest = s_.uneven; rest != 0; rest &= rest - 1)
+            if (const int axis = std::countr_zero(rest); s_.loop_of[axis] != none)
+                end_[s_.loop_of[axis]] = shape[axis] * s_.unit[axis];
     }
 
     void run() {
@@ -56,8 +61,7 @@ class tile_runner {
     cursor cursor_;
     portion portion_;
     std::byte* states_;
-    loop_dims at_;
-    int short_loop_ = none;
+    loop_dims at_, end_;
 
     /// Has the stage's cursor go to the block that is due.
     void aim() const {
@@ -79,11 +83,22 @@ class tile_runner {
     }
 
     index_t begin_of(int loop) const { return loop == portion_.loop ? portion_.begin : 0; }
-    index_t end_of(int loop) const {
-        return loop == portion_.loop ? portion_.end
-               : loop == short_loop_ ? s_.last_extent
-                                     : s_.extent[loop];
-    }
+    index_t end_of(int loop) const { return end_[loop]; }
 };
+
+inline void run_tile(const workplace& w, int id, const index_t* tile, portion range) {
+    const planned_stage& s = w.g[id];
+    binding* next = w.bindings_of(s);
+    for (const operand& o : s.operands()) {
+        index_t& start = (next++)->start = o.offset;
+        for (int t = 0; t < s.tile_loops; ++t) start += tile[t] * o.stride[s.loops + t];
+    }
+    loop_dims shape;
+    for (int t = 0; t < s.tile_loops; ++t) {
+        const int axis = s.tiled[t];
+        shape[axis] = least(s.tile[axis], s.shape[axis] - tile[t] * s.tile[axis]);
+    }
+    tile_runner(w, id, tile, range, shape).run();
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -101,6 +101,7 @@ inline stage& open_like(graph& g, const stage& model) {
 
 /// Puts a second copy of an elementwise stage right after it.
 [[gnu::cold]] inline int duplicate(graph& g, int id) {
+    --g.copies_left;
     add_stage(g, open_like(g, g[id]), g[id].output().element, g[id].rank, g[id].shape);
     return move_last_to(g, id + 1);
 }

@@ -72,7 +72,8 @@ inline std::string stage_placement(const graph& g, int id) {
     const planned_stage& s = g[id];
     if (s.lives_in_tile)
         return concatenate("fused into each tile of stage ", stage_number(g, s.group), ", keeping ",
-                           counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"));
+                           counted(static_cast<index_t>(s.result_bytes(s.tile)), "byte"),
+                           s.has_halos ? " for a box of " + box_text(s, s.tile) : "");
     std::string text = destination_text(s);
     const index_t tiles = s.tile_count();
     if (tiles > 1) text += concatenate(", in ", tiles, " tiles of ", box_text(s, s.tile));

@@ -43,7 +43,7 @@ class tiler {
 
     [[gnu::cold]] void regather() {
         const int before = first();
-        gather_group(g_, id_);
+        gather_group(g_, id_, none, id_ - budget_.deepest_group);
         order_axes(root_, true);
         for (int s = before; s < id_; ++s)
             if (g_[s].group == none) assign_axes(g_[s].tile, g_[s].shape);
@@ -193,7 +193,8 @@ inline bool read_alike(const graph& g, const stage& a, const stage& b) {
     planned_stage& leader = g[root];
     if (leader.runs_in_boxes() || leader.count == 0 || !(leader.is_result || leader.reduces()))
         return;
-    for (int id = root - 1; id >= 0; --id) {
+    for (int id = root - 1; id >= 0 && (leader.is_result || root - id < budget.deepest_group);
+         --id) {
         planned_stage& s = g[id];
         bool fits = s.is_result == leader.is_result && s.runs() && s.group == none &&
                     !s.runs_in_boxes() && s.rank == leader.rank &&
@@ -225,10 +226,11 @@ inline int depth_of_work(const graph& g, int id, int limit) {
     return count;
 }
 
-/// Finds a large hoisted stage that is cheaper to compute again than to store, such as the exp of
-/// a softmax over a long axis, and gives its first readers a copy of their own.
-[[gnu::cold]] inline bool split_shared_stage(graph& g, const tile_budget& budget) {
-    for (int id = g.last(); id >= 0; --id) {
+/// Finds the large hoisted stages that are cheaper to compute again than to store, such as the exp
+/// of a softmax over a long axis, and gives their first readers a copy of their own.
+[[gnu::cold]] inline bool split_shared_stages(graph& g, const tile_budget& budget) {
+    bool has_split = false;
+    for (int id = g.last(); id >= 0 && g.copies_left > 0; --id) {
         const planned_stage& s = g[id];
         if (s.group != id || !s.is_map() || s.output().from != source::stage || s.info->opaque ||
             s.result_bytes(s.shape) <= budget.scratch_bytes ||
@@ -249,10 +251,11 @@ inline int depth_of_work(const graph& g, int id, int limit) {
             if (is_one_group ? &g[later] == first : g[later].group == first->group)
                 for (operand& o : g[later].inputs())
                     if (o.stage == id) o.stage = copy;
+        g[copy].group = first->group;
         count_readers(g);
-        return true;
+        has_split = true;
     }
-    return false;
+    return has_split;
 }
 
 inline void fuse(graph& g, const tile_budget& budget) {
@@ -265,9 +268,10 @@ inline void fuse(graph& g, const tile_budget& budget) {
         for (int s = g.last(); s >= 0; --s) {
             if (!g[s].runs() || g[s].group != none) continue;
             find_companions(g, s, budget);
+            if (g.shifts != nullptr && g.shifts->tile_with_halos(g, s, budget)) continue;
             if (tile_products == nullptr || !tile_products(g, s, budget)) tiler(g, s, budget).run();
         }
-    } while (split_shared_stage(g, budget));
+    } while (split_shared_stages(g, budget));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

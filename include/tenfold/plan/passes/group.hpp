@@ -33,7 +33,9 @@ inline void ungroup(const graph& g, int id) {
     s.first_member = id;
     s.pinned = s.is_piece;
     s.carried = s.reduced;
-    s.is_peeled = s.is_late = false;
+    s.has_halos = s.is_late = s.reads_output = false;
+    s.routes = nullptr;
+    s.seams = s.uneven = 0;
     s.readers_in_group = 0;
     s.needed_until = 0;
     for (int k = 0; k < s.rank; ++k) s.tile[k] = s.shape[k];
@@ -76,8 +78,9 @@ inline void set_tile(const graph& g, int root, int axis, index_t extent) {
 /// that only the group reads. A member can be cut into tiles along axis k of the root if its
 /// `own_axis[k]` is set: different tiles then read different parts of its result, so each part is
 /// still computed once. Products stand alone, unless the group is to be cut `along` a given axis:
-/// it then takes only the stages that can be.
-[[gnu::noinline]] inline void gather_group(const graph& g, int root, int along = none) {
+/// it then takes only the stages that can be. `matches` is as `match_axes`.
+template <std::predicate<planned_stage&, const operand&, axis_numbers&> Matches>
+void gather_group(const graph& g, int root, int along, Matches matches) {
     int lowest = root; // as far down as a member may be
     for (int s = root - 1; s >= g[root].first_member; --s) {
         if (g[s].group == root) g[s].group = none;
@@ -99,7 +102,7 @@ inline void set_tile(const graph& g, int root, int axis, index_t extent) {
         if (reader.multiplies() && along == none) continue;
         for (const operand& o : reader.inputs()) {
             axis_numbers match;
-            if (o.from != source::stage || !match_axes(reader, o, g[o.stage], match)) continue;
+            if (o.from != source::stage || !matches(reader, o, match)) continue;
             planned_stage& read = g[o.stage];
             for (int k = 0; k < g[root].rank; ++k) {
                 int axis = reader.own_axis[k] == none ? none : match[reader.own_axis[k]];
@@ -113,6 +116,16 @@ inline void set_tile(const graph& g, int root, int axis, index_t extent) {
     for_each_in_group(g, root, [&](int s) {
         for (const operand& o : g[s].inputs())
             if (o.from == source::stage) g[o.stage].readers_in_group = 0;
+    });
+}
+
+/// The same through whole reads alone. So that planning is linear, it looks no further down than
+/// `lowest` for what may yet have to leave the group.
+[[gnu::noinline]] inline void gather_group(const graph& g, int root, int along = none,
+                                           int lowest = 0) {
+    gather_group(g, root, along, [&](const stage& reader, const operand& o, axis_numbers& match) {
+        return (o.stage >= lowest || (along == none && g[o.stage].is_map())) &&
+               match_axes(reader, o, g[o.stage], match);
     });
 }
 

@@ -7,14 +7,16 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// Has `o` count positions in row-major order, leaving out the `skipped` axes, and adds the
-/// indirection that leads from those to its elements. `axes` has a digit for each axis.
-inline void unravel(graph& g, operand& o, const indirection& axes, axis_set skipped = 0) {
+/// The indirection that leads to the elements of `o` from positions in row-major order, leaving out
+/// the `skipped` axes. `axes` has a digit for each axis. Fewer digits are quicker to pack, so
+/// `merges` makes one of those that continue each other.
+inline indirection& unravelled(graph& g, const operand& o, const indirection& axes,
+                               axis_set skipped, bool merges) {
     indirection& added = *new (g.memory.take<indirection>())
                              indirection{.ends = axes.ends, .offset = o.offset, .next = o.through};
     const bool is_periodic = axes.ends == boundary::periodic;
     const auto add = [&](index_t shape, index_t start, index_t length, index_t stride) {
-        if (const int last = added.rank - 1; last >= 0 && added.start[last] == 0 &&
+        if (const int last = added.rank - 1; merges && last >= 0 && added.start[last] == 0 &&
                                              added.shape[last] == added.length[last] &&
                                              stride == added.stride[last] * added.length[last] &&
                                              (is_periodic || (start == 0 && shape == length))) {
@@ -37,8 +39,7 @@ inline void unravel(graph& g, operand& o, const indirection& axes, axis_set skip
         add(has_cycles ? length : shape, axes.start[k], length, o.stride[k]);
         if (has_cycles) add(shape / length, 0, shape / length, 0);
     }
-    o.through = &added;
-    o.offset = 0;
+    return added;
 }
 
 [[gnu::noinline]] inline void push_reshape(graph& g, std::span<operand> operands, shape_ref from,
@@ -50,7 +51,9 @@ inline void unravel(graph& g, operand& o, const indirection& axes, axis_set skip
         loop_dims stride{};
         if (!restride(from.rank, old_shape.begin(), o.stride.begin(), to.rank, new_shape.begin(),
                       stride.begin(), 1)) {
-            unravel(g, o, {.rank = from.rank, .shape = old_shape, .length = old_shape});
+            o.through = &unravelled(
+                g, o, {.rank = from.rank, .shape = old_shape, .length = old_shape}, 0, true);
+            o.offset = 0;
             set_dense_strides(stride, new_shape, to.rank);
         }
         o.stride = stride;
@@ -79,7 +82,11 @@ inline void unravel(graph& g, operand& o, const indirection& axes, axis_set skip
             if (o.stride[k] != 0) moving |= axis_bit(k);
         }
         if ((moving & padded) == 0) continue;
-        unravel(g, o, axes, ~moving);
+        indirection& added = unravelled(g, o, axes, ~moving, true);
+        if (added.rank < std::popcount(moving))
+            added.by_axis = &unravelled(g, o, axes, ~moving, false);
+        o.through = &added;
+        o.offset = 0;
         set_dense_strides(o.stride, axes.shape, axes.rank, ~moving);
     }
 }

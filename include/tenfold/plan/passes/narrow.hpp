@@ -1,10 +1,11 @@
-// A shape op cannot see into a sealed tree, so this pass takes it there. From a graph whose
-// elementwise stages are read through slices, flips and reshapes, to one where they compute just
-// those views, in their readers' order, if that is no more work.
+// A shape op cannot see into a stage, so this pass takes it there. From a graph whose elementwise
+// stages are read through slices, flips and reshapes, to one where they compute no more than is
+// read: each view on its own, in its reader's order, or else the box that holds them all.
 #pragma once
 
 #include <tenfold/core/reshape.hpp>
 #include <tenfold/plan/passes/group.hpp>
+#include <tenfold/plan/passes/routes.hpp>
 #include <tenfold/plan/passes/share.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -13,10 +14,20 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 struct result_view {
     int rank;
     loop_dims shape{}; ///< the reader's, with 1 where it repeats an element
-    const operand& read;
+    operand& read;
+    const affine_index* indices = nullptr; ///< along each axis of the result, if they are affine
 
-    result_view(const stage& reader, const operand& o) : rank(reader.rank), read(o) {
+    result_view(arena& memory, const stage& reader, operand& o, const stage& s)
+        : rank(reader.rank), read(o) {
         for (int k = 0; k < rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : reader.shape[k];
+        auto* const found = memory.take<affine_index>(s.rank);
+        for (int j = 0; j < s.rank; ++j) {
+            const auto index = strided_box{rank, shape, o.stride, o.offset}.index_along(
+                s.output().stride[j], s.shape[j]);
+            if (!index) return;
+            found[j] = *index;
+        }
+        indices = found;
     }
 
     index_t size() const {
@@ -25,94 +36,166 @@ struct result_view {
         return count;
     }
 
-    /// Turns an input of stage `s` into that of a stage over this view, if strides can.
-    bool apply(const stage& s, operand& input) const {
+    /// Turns an operand over the axes of stage `s` into one over this view, if strides can.
+    bool apply(const stage& s, operand& o) const {
         loop_dims stride{}, dense{};
-        set_dense_strides(dense, shape, rank);
-        if (size() == s.result_size(s.shape) &&
-            std::equal(&dense[0], &dense[rank], read.stride.begin())) {
-            const bool fits = restride(s.rank, s.shape.begin(), input.stride.begin(), rank,
-                                       shape.begin(), stride.begin(), 1);
-            input.stride = stride;
-            return fits;
-        }
-        for (int j = 0; j < s.rank; ++j) {
-            if (s.shape[j] == 1) continue;
-            const auto index = [&](index_t at) { return at / s.output().stride[j] % s.shape[j]; };
-            const index_t origin = index(read.offset);
-            index_t low = origin, high = origin;
-            for (int k = 0; k < rank; ++k) {
-                const index_t step = index(read.offset + read.stride[k]) - origin;
-                (step < 0 ? low : high) += step * (shape[k] - 1);
-                stride[k] += step * input.stride[j];
+        if (indices != nullptr) {
+            for (int j = 0; j < s.rank; ++j) {
+                o.offset += indices[j].origin * o.stride[j];
+                for (int k = 0; k < rank; ++k) stride[k] += indices[j].step[k] * o.stride[j];
             }
-            if (low < 0 || high >= s.shape[j]) return false; // it runs on into the next row
-            input.offset += origin * input.stride[j];
+        } else {
+            set_dense_strides(dense, shape, rank);
+            if (size() != s.result_size(s.shape) ||
+                !std::equal(&dense[0], &dense[rank], read.stride.begin()) ||
+                !restride(s.rank, s.shape.begin(), o.stride.begin(), rank, shape.begin(),
+                          stride.begin(), 1))
+                return false;
         }
-        input.stride = stride;
+        o.stride = stride;
         return true;
     }
 };
 
-/// Has stage `id` and copies of it compute its distinct views. Returns whether stages may have
-/// moved.
-inline bool narrow_stage(graph& g, int id) {
+class narrower {
+  public:
+    narrower(graph& g, int id) : g_(g), id_(id), s_(g[id]), uses_(memory_.take<use>(s_.readers)) {
+        for_each_read(g, id, [&](const stage& reader, operand& o) {
+            new (uses_ + count_++) use{{memory_, reader, o, s_}, 0, id};
+        });
+    }
+
+    void run() {
+        loop_dims low{}, shape = s_.shape;
+        if (std::ranges::all_of(uses(), [](const use& u) { return u.view.indices != nullptr; })) {
+            for (int j = 0; j < s_.rank; ++j) {
+                index_t high = 0;
+                low[j] = s_.shape[j];
+                for (const use& u : uses())
+                    low[j] = least(low[j], u.view.indices[j].low),
+                    high = most(high, u.view.indices[j].high);
+                shape[j] = high - low[j] + 1;
+            }
+        }
+        if (views_are_less_work(s_.result_size(shape))) split();
+        else if (shape != s_.shape) crop(low, shape);
+    }
+
+  private:
+    /// Copies would multiply down a chain of stencils.
+    static constexpr int most_copies = 7;
+
     struct use {
         result_view view;
-        operand* read;
         int alike; ///< the first use with the same view
         int stage;
     };
-    const stage& s = g[id];
-    use* const uses = g.memory.take<use>(s.readers);
-    int count = 0;
-    index_t left = s.result_size(s.shape);
-    for_each_read(g, id, [&](const stage& reader, operand& o) {
-        use& u = *new (uses + count++) use{{reader, o}, &o, 0, id};
-        while (u.alike < count - 1 && (!same_elements(*uses[u.alike].read, o, reader.rank) ||
-                                       uses[u.alike].view.shape != u.view.shape))
-            ++u.alike;
-        if (u.alike == count - 1) left = most(left - u.view.size(), -1);
-    });
-    if (left < 0) return false;
-    for (const use& u : std::span(uses, uses + count))
-        for (operand input : s.inputs())
-            if (!u.view.apply(s, input)) return false;
 
-    // The stage itself goes last, as the others are copied from it.
-    for (int k = count - 1; k >= 0; --k) {
-        if (uses[k].alike != k) continue;
-        if (k > 0) {
-            uses[k].stage = duplicate(g, id);
-            for (int later = k + 1; later < count; ++later)
-                uses[later].stage += uses[later].stage > id ? 1 : 0;
+    graph& g_;
+    int id_;
+    stage& s_;
+    stack_arena<4096> memory_;
+    use* uses_;
+    int count_ = 0;
+
+    std::span<use> uses() const { return {uses_, uses_ + count_}; }
+
+    bool views_are_less_work(index_t left) const {
+        for (int k = 0, copies = 0; k < count_; ++k) {
+            use& u = uses_[k];
+            while (u.alike < k &&
+                   (!same_elements(uses_[u.alike].view.read, u.view.read, u.view.rank) ||
+                    uses_[u.alike].view.shape != u.view.shape))
+                ++u.alike;
+            if (u.alike == k &&
+                (copies++ > least(most_copies, g_.copies_left) || (left -= u.view.size()) < 0))
+                return false;
         }
-        stage& narrowed = g[uses[k].stage];
-        const result_view& view = uses[k].view;
-        for (operand& input : narrowed.inputs()) view.apply(s, input);
-        narrowed.rank = view.rank;
-        narrowed.shape = view.shape;
-        clear_axes(narrowed.output().stride);
-        set_dense_strides(narrowed.output().stride, view.shape, view.rank);
+        for (const use& u : uses())
+            for (operand input : s_.inputs())
+                if (!u.view.apply(s_, input)) return false;
+        return true;
     }
-    for (const use& u : std::span(uses, uses + count)) {
-        u.read->stage = uses[u.alike].stage;
-        u.read->offset = 0;
-        assign_axes(u.read->stride, g[u.read->stage].output().stride);
+
+    static void reshape(stage& s, int rank, const loop_dims& shape) {
+        s.rank = rank;
+        s.shape = shape;
+        clear_axes(s.output().stride);
+        set_dense_strides(s.output().stride, shape, rank);
     }
-    return count > 1;
+
+    /// Has the stage and copies of it compute its distinct views.
+    void split() const {
+        // The stage itself goes last, as the others are copied from it.
+        for (int k = count_ - 1; k >= 0; --k) {
+            if (uses_[k].alike != k) continue;
+            if (k > 0) {
+                uses_[k].stage = duplicate(g_, id_);
+                for (use& later : uses().subspan(static_cast<std::size_t>(k) + 1))
+                    later.stage += later.stage > id_ ? 1 : 0;
+            }
+            stage& narrowed = g_[uses_[k].stage];
+            for (operand& input : narrowed.inputs()) uses_[k].view.apply(s_, input);
+            reshape(narrowed, uses_[k].view.rank, uses_[k].view.shape);
+        }
+        bool has_copies = false;
+        for (const use& u : uses()) {
+            operand& o = u.view.read;
+            o.stage = uses_[u.alike].stage;
+            o.offset = 0;
+            assign_axes(o.stride, g_[o.stage].output().stride);
+            has_copies = has_copies || o.stage != id_;
+        }
+        if (has_copies) count_readers(g_);
+    }
+
+    void crop(const loop_dims& low, const loop_dims& shape) const {
+        for (operand& o : s_.inputs()) {
+            for (int j = 0; j < s_.rank; ++j) {
+                o.offset += low[j] * o.stride[j];
+                if (shape[j] == 1) o.stride[j] = 0;
+            }
+        }
+        reshape(s_, s_.rank, shape);
+        for (const use& u : uses()) {
+            operand o = s_.output();
+            for (int j = 0; j < s_.rank; ++j) o.offset -= low[j] * o.stride[j];
+            u.view.apply(s_, o);
+            u.view.read.offset = o.offset;
+            u.view.read.stride = o.stride;
+        }
+    }
+};
+
+/// Has the readers of a stage that only copies a contiguous tensor read that instead.
+inline bool skip_copy(const graph& g, int id) {
+    stage& s = g[id];
+    const operand& from = *s.first;
+    if (!s.info->copies || s.input_count != 1 || from.from != source::memory || !from.is_affine() ||
+        !std::equal(&from.stride[0], &from.stride[s.rank], s.output().stride.begin()))
+        return false;
+    for_each_read(g, id, [&](const stage&, operand& o) {
+        o.from = source::memory;
+        o.stage = none;
+        o.data = static_cast<const std::byte*>(from.data) + from.offset * from.element->size;
+    });
+    s.readers = 0;
+    return true;
 }
 
 inline void narrow_stages(graph& g) {
     for (int id = g.last(); id >= 0; --id) {
-        if (!g[id].is_map() || g[id].is_result || g[id].is_piece || g[id].readers == 0) continue;
+        const stage& s = g[id];
+        if (!s.is_map() || s.is_result || s.is_piece || s.readers == 0 || s.elements() == 0 ||
+            skip_copy(g, id))
+            continue;
         bool is_needed_whole = false;
         for_each_read(g, id, [&](const stage& reader, const operand& o) {
             axis_numbers match;
             is_needed_whole = is_needed_whole || o.through != nullptr || o.range != nullptr ||
-                              match_axes(reader, o, g[id], match);
+                              match_axes(reader, o, s, match);
         });
-        if (!is_needed_whole && narrow_stage(g, id)) count_readers(g);
+        if (!is_needed_whole) narrower(g, id).run();
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <tenfold/plan/passes/group.hpp>
 #include <tenfold/plan/passes/order.hpp>
+#include <tenfold/plan/passes/routes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
@@ -27,6 +28,10 @@ inline void place_result(graph& g, int id) {
         if (contains(s.dropped(), axis) || extent == 1) continue;
         stride[axis] = size;
         size *= extent;
+        // Boxes with halos have any width. Their rows start on cache lines, and in different sets.
+        if (const index_t line = storage_alignment / output.element->size;
+            s.has_halos && per_tile && stride[axis] == 1 && extent >= 8 * line && line > 0)
+            size = (divide_up(extent, line) | 1) * line;
     }
     // A reduction may run early, beside another, and a root writes during all its tiles.
     const index_t start = per_tile && (!s.reduces() || s.runs_in_boxes())
@@ -37,7 +42,7 @@ inline void place_result(graph& g, int id) {
                                         s.lives_in_tile ? pool::local : pool::shared);
     if (!per_tile || std::equal(&stride[0], &stride[s.rank], output.stride.begin())) return;
 
-    for (int reader = id + 1; reader <= s.last_reader; ++reader) {
+    for (int reader = id + 1; reader <= s.last_reader && !s.has_halos; ++reader) {
         if (g[reader].group != s.group) continue;
         for (operand& o : g[reader].inputs()) {
             if (o.from != source::stage || o.stage != id) continue;
@@ -61,6 +66,13 @@ inline int tiled_axes(const planned_stage& root, axis_numbers& axes) {
             if (root.tile[axis] != root.shape[axis] && contains(root.carried, axis) == reduced)
                 axes[count++] = axis;
         }
+    // With halos, a tile follows the one that it has most in common with.
+    if (const auto tiles = [&](int t) { return root.shape[axes[t]] / root.tile[axes[t]]; };
+        root.has_halos)
+        for (int t = 1; t < count; ++t)
+            if (tiles(t) > tiles(0) &&
+                contains(root.carried, axes[t]) == contains(root.carried, axes[0]))
+                std::swap(axes[t], axes[0]);
     return count;
 }
 
@@ -76,11 +88,10 @@ struct box {
 };
 
 /// The part of a stage that falls into one tile of its group.
-inline box box_of_tile(const graph& g, const planned_stage& s, const index_t* tile) {
+inline box box_of_tile(const planned_stage& s, const index_t* tile) {
     box part{{}, s.tile};
-    axis_numbers tiled;
-    for (int t = tiled_axes(g[s.group], tiled) - 1; t >= 0; --t) {
-        const int own = s.own_axis[tiled[t]];
+    for (int t = 0; t < s.tile_loops; ++t) {
+        const int own = s.tiled[t];
         part.origin[own] = tile[t] * s.tile[own];
         part.shape[own] = least(s.tile[own], s.shape[own] - part.origin[own]);
     }
@@ -92,8 +103,7 @@ inline void build_nest(const graph& g, planned_stage& s) {
     const planned_stage& root = g[s.group];
     array<int, max_loops> axis_of; // the axis that gives each loop its strides, or none
     s.loops = 0;
-    s.reduced_loops = 0;
-    s.split_loop = none;
+    s.reduced_loops = s.uneven_loops = 0;
     const auto add_loop = [&](int axis, index_t extent, bool reduced) {
         axis_of[s.loops] = axis;
         s.extent[s.loops] = extent;
@@ -102,7 +112,7 @@ inline void build_nest(const graph& g, planned_stage& s) {
     };
     const auto continues_last_loop = [&](int axis) {
         const int last = s.loops - 1;
-        if (last < 0 || last == s.split_loop ||
+        if (last < 0 || contains(s.uneven_loops, last) ||
             contains(s.reduced_loops, last) != contains(s.reduced, axis))
             return false;
         for (const operand& o : s.operands())
@@ -113,33 +123,35 @@ inline void build_nest(const graph& g, planned_stage& s) {
     for (int k = 0; k < s.rank; ++k) {
         const int axis = s.order[k];
         const index_t extent = s.tile[axis];
+        s.loop_of[axis] = none;
         if (extent == 1 || (s.count == 0 && contains(s.reduced, axis))) continue;
-        if (continues_last_loop(axis)) s.extent[s.loops - 1] *= extent;
-        else add_loop(axis, extent, contains(s.reduced, axis));
-        if (extent != s.shape[axis] && s.shape[axis] % extent != 0) {
-            s.split_loop = s.loops - 1;
-            s.last_extent = s.extent[s.split_loop] / extent * (s.shape[axis] % extent);
-        }
+        if (!continues_last_loop(axis)) add_loop(axis, 1, contains(s.reduced, axis));
+        s.unit[axis] = s.extent[s.loops - 1];
+        s.extent[s.loops - 1] *= extent;
+        if (extent != s.shape[axis] && s.shape[axis] % extent != 0) s.uneven |= axis_bit(axis);
+        if (!contains(s.uneven, axis)) continue;
+        s.loop_of[axis] = s.loops - 1;
+        s.uneven_loops |= axis_bit(s.loops - 1);
     }
     if (s.accumulates() && s.reduced_loops == 0) add_loop(none, least(s.count, 1), true);
     while (s.loops < 2 || s.reduced_loops == axis_bit(s.loops) - 1) add_loop(none, 1, false);
 
     axis_numbers tiled;
     s.tile_loops = tiled_axes(root, tiled);
-    s.split_tile_loop = none;
+
     s.carried_tiles = 1;
     for (int t = 0; t < s.tile_loops; ++t) {
-        const int axis = axis_of[s.loops + t] = s.own_axis[tiled[t]];
-        s.extent[s.loops + t] = divide_up(s.shape[axis], s.tile[axis]);
+        const int axis = axis_of[s.loops + t] = s.tiled[t] = s.own_axis[tiled[t]];
+        s.extent[s.loops + t] = divide_up(root.shape[tiled[t]], root.tile[tiled[t]]);
         if (contains(s.reduced, axis)) s.reduced_loops |= axis_bit(s.loops + t);
         if (contains(root.carried, tiled[t])) s.carried_tiles *= s.extent[s.loops + t];
-        if (s.shape[axis] % s.tile[axis] != 0) s.split_tile_loop = s.loops + t;
     }
 
     if (s.runs_in_boxes()) return;
     for (operand& o : s.operands()) {
         loop_dims by_axis;
         assign_axes(by_axis, o.stride);
+        if (s.routes != nullptr) s.routes[&o - s.first].stride = by_axis;
         const bool per_tile = g.lives_in_tile(o);
         for (int k = 0; k < s.loops; ++k)
             o.stride[k] = axis_of[k] == none ? 0 : by_axis[axis_of[k]];
@@ -164,6 +176,7 @@ inline void build_nests(graph& g) {
     }
     for (int s = 0; s < g.stage_count; ++s) {
         if (g[s].group == none) continue;
+        if (g.shifts != nullptr) g.shifts->plan_patches(g, g[s]);
         order_axes(g[s], !is_fused(g, s));
         place_result(g, s);
     }

@@ -50,6 +50,7 @@ inline bool reads_in_time(const planned_stage& root, const operand& output,
     axis_set bound = 0, bound_here = 0;
     for (int k = 0; k < root.rank; ++k) {
         if (!is_root && root.tile[k] == root.shape[k]) continue;
+        if (!is_root && root.has_halos) return false;
         if (input.stride[reader.own_axis[k]] != output.stride[k]) return false;
         bound |= axis_bit(k);
         bound_here |= axis_bit(reader.own_axis[k]);
@@ -119,6 +120,7 @@ inline bool has_hazard(const graph& g, int id, const operand& output, int groupe
         if (reader.group < writer.group || !g[reader.group].is_late ||
             !reads_from(g, reader, writer, output))
             continue;
+        if (s == id) g[id].reads_output = true;
         if (reader.group > writer.group || s > id || reader.joins()) return true;
         for (const operand& o : reader.inputs())
             if (may_overlap(writer, output, reader, o) && !reads_in_time(writer, output, reader, o))

@@ -16,7 +16,7 @@ class product_tiler {
         order_axes(root_, true);
         for (int k = root_.rank - 1; k >= 0; --k) {
             if (!is_free(root_.order[k])) continue;
-            gather_group(g_, id_, root_.order[k]);
+            gather_group(g_, id_, root_.order[k], id_ - budget_.deepest_group);
             const double spared = spared_bytes();
             if (spared <= budget_.cached_bytes) continue;
             for (const index_t side : {budget_.product_side, budget_.product_side / 2}) {
@@ -38,15 +38,13 @@ class product_tiler {
     /// Whether threads could take the tiles along an axis, as they would a product's panels.
     bool is_free(int axis) const { return root_.shape[axis] > 1 && !contains(root_.carried, axis); }
 
-    /// Cuts the axes from the kth on, and counts the tiles. Only one axis may end in a short one.
+    /// Cuts the axes from the kth on, and counts the tiles.
     index_t cut_inwards(int k, index_t side) const {
         index_t tiles = 1;
-        for (bool is_split = false; k >= 0; --k) {
+        for (; k >= 0; --k) {
             const int axis = root_.order[k];
             if (!is_free(axis) || !can_cut(axis)) continue;
-            const index_t whole = root_.shape[axis];
-            index_t extent = extent_along(axis, side);
-            if (whole % extent != 0 && std::exchange(is_split, true)) extent = whole;
+            const index_t whole = root_.shape[axis], extent = extent_along(axis, side);
             set_tile(g_, id_, axis, extent);
             tiles *= divide_up(whole, extent);
         }

@@ -38,6 +38,41 @@ inline bool same_result(const stage& a, const stage& b) {
     return a.info->same(a.code, b.code);
 }
 
+inline int& bucket_of(const graph& g, const stage& s) {
+    auto key = static_cast<std::uint64_t>(address_of(s.info));
+    for (const operand& o : s.inputs())
+        key = (key + static_cast<std::uint64_t>(address_of(o.data) + o.offset + o.stage)) *
+              0x9E3779B97F4A7C15;
+    return g.buckets[key >> 32 & (g.buckets.size() - 1)];
+}
+
+/// An earlier stage that equals the last, or else the last. A long graph keeps a hash table for
+/// that. Stages that differ only in a scalar share a bucket, so just the latest are compared.
+inline int find_equal(graph& g, int last) {
+    constexpr int few = 64, is_unlisted = none - 1;
+    int equal = 0;
+    g[last].next_in_bucket = is_unlisted;
+    if (last < few) {
+        for (const operand& o : g[last].inputs()) equal = most(equal, o.stage + 1);
+        while (equal < last && !same_result(g[equal], g[last])) ++equal;
+        if (equal == last) g[last].next_in_bucket = none;
+        return equal;
+    }
+    const auto list = [&](int s) { g[s].next_in_bucket = std::exchange(bucket_of(g, g[s]), s); };
+    if (last >= std::ssize(g.buckets)) {
+        const auto count = std::bit_ceil(4 * static_cast<std::size_t>(last));
+        g.buckets = {g.memory.take<int>(static_cast<index_t>(count)), count};
+        std::ranges::fill(g.buckets, none);
+        for (int s = 0; s < last; ++s)
+            if (g[s].next_in_bucket != is_unlisted) list(s);
+    }
+    equal = bucket_of(g, g[last]);
+    for (int left = few; equal != none && left-- > 0; equal = g[equal].next_in_bucket)
+        if (same_result(g[equal], g[last])) return equal;
+    list(last);
+    return last;
+}
+
 [[gnu::noinline]] inline stage_result close_stage(graph& g, stage& s, const element_info* element,
                                                   shape_ref shape, axis_set reduced, int part) {
     axis_set from_last = 0;
@@ -46,9 +81,7 @@ inline bool same_result(const stage& a, const stage& b) {
     const int id = add_stage(g, s, element, shape.rank, shape.from_last(), from_last);
     s.output().part = part;
 
-    int equal = 0; // which comes after all that this one reads
-    for (const operand& o : s.inputs()) equal = most(equal, o.stage + 1);
-    while (equal < id && !same_result(g[equal], s)) ++equal;
+    const int equal = find_equal(g, id);
     if (stage& first = g[equal]; first.output_count == 1 && first.output().part != part) {
         const operand position = first.position();
         first.output_count = 2;
