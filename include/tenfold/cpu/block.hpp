@@ -23,18 +23,11 @@ TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
 struct lookahead {
     index_t address; ///< 0 for nothing
     index_t step;    ///< in bytes, for each element that the kernel visits
-    index_t pitch;   ///< and for each row, if it is elementwise. Other kernels go straight on
+    index_t gap = 0; ///< and after each row, if it is elementwise
 };
 
 /// How a kernel stores results that are too large to stay in cache.
 enum class storing : std::uint8_t { plain, streamed, prefetched };
-
-/// Which of its inputs an elementwise block may overwrite.
-enum class aliasing : std::uint8_t {
-    none,     ///< so a result may be computed twice
-    in_place, ///< those of the same result, so any order will do
-    shifted,  ///< those of earlier results too
-};
 
 struct block {
     const void* code; ///< the lowered stage
@@ -43,7 +36,7 @@ struct block {
     void* output;
     index_t output_pitch;
     storing stores = storing::plain;
-    aliasing overlap = aliasing::in_place;
+    bool may_repeat = false; ///< a result may be computed twice, as it overwrites no input
     lookahead ahead{};
 
     // For reductions and scans.

@@ -62,9 +62,4 @@ struct [[nodiscard]] pad_node
 
 } // namespace abi_types
 
-/// A function of a `boundary::outside` and a padded source, which has a `value` for outside. If the
-/// source `is_empty`, it must not be evaluated.
-template <class F>
-concept fills_outside = requires(const F& f) { f.is_empty; };
-
 } // namespace tenfold::detail::inline TENFOLD_ABI

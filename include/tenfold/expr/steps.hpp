@@ -92,20 +92,21 @@ inline constexpr int own_ops<N, type_list<Cs...>> =
 
 template <class... Ts> using only_t = std::tuple_element_t<0, std::tuple<Ts...>>;
 
-/// N with each step of more than Small nodes sealed. A node that can take other children names that
-/// type `with`.
-template <class N, int Small, class Children = children_t<N>>
+/// N with each step of more than Small nodes sealed, unless it is slight. A node that can take
+/// other children names that type `with`.
+template <class N, int Small, class Parent = void, class Children = children_t<N>>
 struct shrunk : std::type_identity<N> {};
-template <class N, int Small, class... Cs>
+template <class N, int Small, class Parent, class... Cs>
     requires(census_of<N>.nodes > Small && requires { typename N::template with<Cs...>; })
-struct shrunk<N, Small, type_list<Cs...>>
-    : std::type_identity<typename N::template with<typename shrunk<Cs, Small>::type...>> {};
-template <class N, bool UnderWindow, int Small, class Children>
+struct shrunk<N, Small, Parent, type_list<Cs...>>
+    : std::type_identity<typename N::template with<typename shrunk<Cs, Small, N>::type...>> {};
+template <class N, bool UnderWindow, int Small, class Parent, class Children>
     requires(census_of<N>.nodes > Small)
-struct shrunk<step_node<N, UnderWindow>, Small, Children> : std::type_identity<sealed_t<N>> {};
-template <class N, int Small, class Children>
-    requires(census_of<N>.nodes > Small && is_slight<step_node<N>>)
-struct shrunk<step_node<N, false>, Small, Children>
+struct shrunk<step_node<N, UnderWindow>, Small, Parent, Children>
+    : std::type_identity<sealed_t<N>> {};
+template <class N, int Small, class Parent, class Children>
+    requires(census_of<N>.nodes > Small && is_slight<step_node<N>, Parent>)
+struct shrunk<step_node<N, false>, Small, Parent, Children>
     : std::type_identity<step_node<typename shrunk<N, Small>::type>> {};
 
 template <class X, class N = std::remove_cvref_t<X>>

@@ -5,6 +5,11 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+/// A function of a `boundary::outside` and a padded source, which has a `value` for outside. If the
+/// source `is_empty`, it must not be evaluated.
+template <class F>
+concept fills_outside = requires(const F& f) { f.is_empty; };
+
 /// What a subtree holds, down to its stages but not inside them.
 struct contents {
     bool reads_elements = false;
@@ -20,7 +25,8 @@ struct contents {
         return {.computes = true,
                 .costly = F::costly,
                 .slow = F::costly && !F::is_instruction,
-                .opaque = F::is_opaque};
+                .opaque = F::is_opaque,
+                .pads = fills_outside<F>};
     }
     friend constexpr contents operator|(contents a, contents b) {
         return {a.reads_elements || b.reads_elements,

@@ -14,38 +14,20 @@ template <class Stage, class Widths = simd::widths<Stage>> struct spread_values 
     alignas(64) array<array<std::byte, bytes>, decltype(Stage::formula)::operands> of;
 };
 
-/// A back end that computes nothing, and tells whether an input is to be spread instead.
-struct constant_finder {
-    const stream* streams;
-    bool& found;
-
-    template <class, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED int load() const {
-        if constexpr (!UsuallyConstant) found |= streams[Operand].step == 0;
-        return 0;
-    }
-    template <int> static TENFOLD_FUSED int fill(const auto&, int) { return 0; }
-    static TENFOLD_FUSED int splat(const auto&) { return 0; }
-    static TENFOLD_FUSED int call(const auto&...) { return 0; }
-};
-
-/// Another, which points each input at a row.
+/// A back end that computes nothing, and points each input at a row instead.
 template <class Spread> struct row_opener {
     const stream* streams;
     open_stream* opened;
     Spread& spread;
     index_t row, plane;
-    bool has_constants;
 
     template <class T, int Operand, bool UsuallyConstant = false> TENFOLD_FUSED int load() const {
         const T* first = static_cast<const T*>(streams[Operand].data) +
                          row * streams[Operand].pitch + plane * streams[Operand].plane_pitch;
-        index_t spread_size = 0;
-        if constexpr (Spread::lanes > 1 && !UsuallyConstant) {
-            if (has_constants && streams[Operand].step == 0) [[unlikely]]
+        if constexpr (Spread::lanes > 1 && !UsuallyConstant)
+            if (streams[Operand].step == 0) [[unlikely]]
                 first = simd::repeat<Spread::lanes>(spread.of[Operand].begin(), first);
-            spread_size = streams[Operand].step == 0 ? sizeof(T) : 0;
-        }
-        opened[Operand] = {{first, 0, streams[Operand].step}, spread_size, 0, false};
+        opened[Operand] = {{first, 0, streams[Operand].step * index_t{sizeof(T)}}, 0, false};
         if constexpr (UsuallyConstant && simd::one_of<T, float, double>)
             if (streams[Operand].step == 0)
                 opened[Operand].reciprocal = simd::reciprocal_for_division(*first);
@@ -77,8 +59,6 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
           repeats_(static_cast<const Stage*>(given.code)->formula, given.inputs) {
         TENFOLD_UNROLL
         for (int k = 0; k < operands; ++k) streams_[k] = given.inputs[k];
-        if constexpr (wide::lanes > 1)
-            stage.formula.template run<0>(constant_finder{given.inputs, has_constants_});
     }
 
     template <class Width, bool Partial>
@@ -100,9 +80,8 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     /// value, so that the loop has no branch for it.
     TENFOLD_FUSED void open_row(index_t row, spread_values<Stage, Widths>& spread,
                                 index_t plane = 0) {
-        copies_at_ = 0;
         stage.formula.template run<0>(row_opener<spread_values<Stage, Widths>>{
-            streams_.begin(), opened_.begin(), spread, row, plane, has_constants_});
+            streams_.begin(), opened_.begin(), spread, row, plane});
     }
     template <class Width, bool Partial>
     TENFOLD_FUSED auto in_row(index_t row, index_t column) const {
@@ -110,31 +89,16 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
                                               live<Width, Partial>(column)};
     }
 
-    /// The formula's values.
-    template <bool MovesCopies = true, class Width, bool Partial, bool InRow>
-    TENFOLD_FUSED auto values(const lanes_at<Width, Partial, InRow>& lanes) {
-        if constexpr (Width::lanes > 1) prefetch(lanes.live);
-        if constexpr (MovesCopies && InRow && Width::lanes > 1) move_copies(lanes.column);
-
-        return values_of(repeats_.run(stage.formula, lanes));
-    }
-
-    /// All operands of an open row are addressed by the column, so that a step moves no pointer.
-    /// Only the copies of constants have to be kept under it. Returns whether there are any.
-    TENFOLD_FUSED bool move_copies(index_t column) {
-        if (!has_constants_) [[likely]]
-            return false;
-        TENFOLD_UNROLL
-        for (int k = 0; k < operands; ++k)
-            opened_[k].data =
-                advanced(opened_[k].data, opened_[k].spread_size * (copies_at_ - column));
-        copies_at_ = column;
-        return true;
-    }
-
-    TENFOLD_FUSED void look_ahead_from(const block& given, index_t row, index_t column) {
-        if (ahead.address != 0) [[unlikely]]
-            ahead.address = given.ahead.address + row * given.ahead.pitch + column * ahead.step;
+    /// The formula's values. In an open row, each call moves on to the next lanes.
+    template <class Lanes> TENFOLD_FUSED auto values(const Lanes& lanes) {
+        if constexpr (Lanes::width::lanes > 1) prefetch(lanes.live);
+        auto result = values_of(repeats_.run(stage.formula, lanes));
+        if constexpr (Lanes::is_in_row) {
+            TENFOLD_UNROLL
+            for (int k = 0; k < operands; ++k)
+                opened_[k].data = advanced(opened_[k].data, opened_[k].step * lanes.live);
+        }
+        return result;
     }
 
     /// Every step does this. Else it would fall behind at each row's end, and fetch what is done
@@ -144,6 +108,11 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
             return;
         simd::prefetch(ahead.address, elements * ahead.step);
         ahead.address += elements * ahead.step;
+    }
+
+    TENFOLD_FUSED void end_row() {
+        if (ahead.address != 0) [[unlikely]]
+            ahead.address += ahead.gap;
     }
 
     /// Calls f<Width, Partial>(column) across a row: wide steps first, then narrow ones, of which
@@ -168,8 +137,6 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     array<stream, operands> streams_{};
     array<open_stream, operands> opened_{};
     repeats<formula_type> repeats_;
-    bool has_constants_ = false; ///< that are spread
-    index_t copies_at_ = 0;      ///< the column that those lie under
 
     template <class Width, bool Partial> TENFOLD_FUSED int live(index_t column) const {
         return Partial ? static_cast<int>(least(columns - column, Width::lanes)) : Width::lanes;

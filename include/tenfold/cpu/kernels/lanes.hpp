@@ -11,30 +11,31 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narrow;
 
-/// An input in an open row.
+/// An input at a column of an open row, with its step in bytes.
 struct open_stream : stream {
-    index_t spread_size; ///< of an element, if `data` leads to copies of one value; else 0
-    double reciprocal;   ///< of a statistic that is constant along the row, or 0
-    bool is_zero;        ///< all along the row; known only for the operand of `fill`
+    double reciprocal; ///< of a statistic that is constant along the row, or 0
+    bool is_zero;      ///< all along the row; known only for the operand of `fill`
 };
 
 /// A statistic's lanes before they are loaded, so that a division by them takes just one register.
 template <class P> struct statistic {
     const simd::element_t<P>* first;
-    index_t column;
     bool varies; ///< along the row
     simd::element_t<P> reciprocal;
 };
 // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is used within the expression
 template <class P> TENFOLD_FUSED const P& values_of(const P& lanes) { return lanes; }
 template <class P> TENFOLD_FUSED P values_of(const statistic<P>& lanes) {
-    if (__builtin_expect(lanes.varies, false)) return P::load(lanes.first + lanes.column);
+    if (__builtin_expect(lanes.varies, false)) return P::load(lanes.first);
     return P(*lanes.first);
 }
 
 /// The lanes at one column of a row. With Partial, only the first `live` exist. With InRow, the
-/// inputs point at the row already: see `open_row`.
+/// inputs point at the column already: see `open_row`.
 template <class Width, bool Partial, bool InRow = false> struct lanes_at {
+    using width = Width;
+    static constexpr bool is_in_row = InRow;
+
     const std::conditional_t<InRow, open_stream, stream>* inputs;
     index_t row, column;
     int live = Width::lanes;
@@ -44,7 +45,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         using P = typename Width::template of<T>;
         if constexpr (UsuallyConstant && InRow && !Partial && std::floating_point<T> &&
                       simd::fuses<P>)
-            return statistic<P>{static_cast<const T*>(inputs[Operand].data), column,
+            return statistic<P>{static_cast<const T*>(inputs[Operand].data),
                                 inputs[Operand].step != 0,
                                 static_cast<T>(inputs[Operand].reciprocal)};
         else return read<T, Operand, UsuallyConstant>();
@@ -55,13 +56,11 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         const T* first = static_cast<const T*>(from.data) +
                          (InRow ? 0 : row * from.pitch + plane * from.plane_pitch);
         if constexpr (Width::lanes == 1) {
-            return first[column * from.step];
+            return first[InRow ? 0 : column * from.step];
         } else {
             if constexpr (!InRow || UsuallyConstant)
                 if (__builtin_expect(from.step == 0, UsuallyConstant)) return splat(*first);
-            if constexpr (InRow)
-                first = static_cast<const T*>(advanced(first, column * index_t{sizeof(T)}));
-            else first += column;
+            if constexpr (!InRow) first += column;
             if constexpr (Partial) return Width::load(first, live);
             else return Width::load(first);
         }
@@ -89,7 +88,7 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
     }
     template <class P>
     TENFOLD_FUSED P call(const divide_fn&, const P& a, const statistic<P>& by) const {
-        if (__builtin_expect(by.varies, false)) return a / P::load(by.first + by.column);
+        if (__builtin_expect(by.varies, false)) return a / P::load(by.first);
         return simd::divide_with(a, P(*by.first), by.reciprocal);
     }
 

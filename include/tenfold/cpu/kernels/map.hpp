@@ -2,81 +2,112 @@
 #pragma once
 
 #include <tenfold/cpu/kernels/frame.hpp>
-#include <tenfold/cpu/kernels/strips.hpp>
+#include <tenfold/cpu/tuning.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Narrow steps, the last of which may be partial.
-template <class Stage>
-[[gnu::noinline]] TENFOLD_FLAT void map_narrowly(const block& given, const strip& part) {
-    using narrow = narrow_width_t<Stage>;
+template <class T> TENFOLD_INLINE index_t elements_before_cache_line(const T* first) {
+    return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
+}
+
+/// The lanes at a column, where every input moves along the row.
+template <class Width> struct contiguous_at : lanes_at<Width, false> {
+    template <class T, int Operand, bool = false> TENFOLD_FUSED auto load() const {
+        const stream& from = this->inputs[Operand];
+        return Width::load(static_cast<const T*>(from.data) + this->row * from.pitch +
+                           this->column);
+    }
+};
+
+/// With many inputs, the pointers of the general kernel no longer fit the registers, and the ends
+/// of its rows take long (1.3 times). Here one index serves all, and the last step of a row
+/// overlaps the one before it.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void stencil_kernel(const block& given) {
+    using width = typename simd::widths<Stage>::middle;
     kernel_frame<Stage> b(given);
-    b.columns = part.right;
-    for (index_t row = part.top, bottom = part.bottom, left = part.left; row < bottom; ++row) {
-        b.look_ahead_from(given, row, left);
-        for (index_t column = left; column < b.columns; column += narrow::lanes) {
-            auto lanes = b.template at<narrow, (narrow::lanes > 1)>(row, column);
-            lanes.store(static_cast<typename Stage::type*>(b.output) + row * b.output_pitch,
-                        b.values(lanes), b.stores);
+    const index_t last = b.columns - width::lanes;
+    b.ahead.gap -= (-b.columns & (width::lanes - 1)) * b.ahead.step;
+    for (index_t row = 0; row < b.rows; ++row, b.end_row()) {
+        auto* const output = static_cast<typename Stage::type*>(b.output) + row * b.output_pitch;
+        for (index_t column = 0;; column = least(column + width::lanes, last)) {
+            contiguous_at<width> lanes{b.template at<width, false>(row, column)};
+            lanes.store(output, b.values(lanes));
+            if (column == last) break;
         }
     }
 }
 
-/// Wide steps alone: among them, narrow ones would take their registers (1.3 times on a stencil).
-/// Unless the strip fits them, the first and the last of a row overlap their neighbours.
-template <class Stage>
-[[gnu::noinline]] TENFOLD_FLAT void map_widely(const block& given, const strip& part) {
+template <class Stage, class Formula = decltype(Stage::formula)>
+concept may_be_stencil = narrow_width_t<Stage>::lanes > 1 && Formula::operands > 2 &&
+                         !Formula::holds.slow && !Formula::holds.pads;
+
+template <may_be_stencil Stage> TENFOLD_INLINE bool is_stencil(const block& b) {
+    constexpr int inputs = decltype(Stage::formula)::operands;
+    const index_t pitch = b.output_pitch * index_t{sizeof(typename Stage::type)};
+    bool is = b.may_repeat && b.stores == storing::plain && b.rows > 1 &&
+              b.columns >= simd::widths<Stage>::middle::lanes &&
+              (inputs > 4 || b.columns < aligned_columns ||
+               (address_of(b.output) | pitch) % simd::cache_line == 0);
+    for (int k = 0; k < inputs; ++k) is = is && b.inputs[k].step == 1;
+    return is;
+}
+
+/// output[r, c] = formula[r, c]
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const block& given) {
     using T = typename Stage::type;
     using wide = typename kernel_frame<Stage>::wide;
+    using narrow = typename kernel_frame<Stage>::narrow;
+    constexpr bool can_stream =
+        simd::has_streaming_stores && wide::lanes > 1 && simd::fills_registers<T>;
+    if constexpr (may_be_stencil<Stage>)
+        if (is_stencil<Stage>(given)) return stencil_kernel<Stage>(given);
     kernel_frame<Stage> b(given);
     spread_values<Stage> spread;
-    const index_t left = part.left, last = part.right - wide::lanes;
-    const bool aligns = wide::lanes > 1 && part.aligns;
-    for (index_t row = part.top, bottom = part.bottom; row < bottom; ++row) {
+    for (index_t row = 0; row < b.rows; ++row, b.end_row()) {
         T* const output = static_cast<T*>(b.output) + row * b.output_pitch;
-        index_t next = left + wide::lanes;
-        if (aligns)
-            next -= static_cast<index_t>(static_cast<std::size_t>(address_of(output)) %
-                                         simd::cache_line / sizeof(T));
-        b.look_ahead_from(given, row, left);
         b.open_row(row, spread);
-        // Runs of whole steps, within which no pointer moves.
-        for (index_t column = left, stop = next == left + wide::lanes ? last : left;; stop = last) {
-            if (b.move_copies(column)) [[unlikely]]
-                stop = column;
-            do {
+        // Stores are fastest within a cache line, and streaming needs whole ones, so narrow steps
+        // lead up to the first as well as end the row.
+        index_t column = 0, stop = wide::lanes > 1 ? 0 : b.columns;
+        if (wide::lanes > 1 && (b.stores != storing::plain ||
+                                b.columns >= aligned_columns * most(4 / index_t{sizeof(T)}, 1)))
+            stop = least(elements_before_cache_line(output), b.columns);
+        for (;; stop = b.columns) {
+            for (; column < stop; column += narrow::lanes) {
+                auto lanes = b.template in_row<narrow, (narrow::lanes > 1)>(row, column);
+                lanes.live = static_cast<int>(least(stop - column, narrow::lanes));
+                lanes.store(output, b.values(lanes), b.stores);
+            }
+            if (stop == b.columns) break;
+            for (column = stop; column + wide::lanes <= b.columns; column += wide::lanes) {
                 auto lanes = b.template in_row<wide, false>(row, column);
-                auto result = b.template values<false>(lanes);
-                if constexpr (simd::has_streaming_stores && wide::lanes > 1 &&
-                              simd::fills_registers<T>) {
-                    if (b.stores == storing::plain) [[likely]]
-                        lanes.store(output, result);
-                    else if (b.stores == storing::streamed)
-                        simd::store_streaming(output + column, result);
-                    else lanes.prefetch_output(output), lanes.store(output, result);
-                } else {
-                    lanes.store(output, result);
+                auto result = b.values(lanes);
+                if constexpr (can_stream) {
+                    if (b.stores != storing::plain) [[unlikely]] {
+                        if (b.stores == storing::streamed) {
+                            simd::store_streaming(output + column, result);
+                            continue;
+                        }
+                        lanes.prefetch_output(output);
+                    }
                 }
-                column += wide::lanes;
-            } while (column <= stop);
-            if (column == last + wide::lanes) break;
-            column = least(column == left + wide::lanes ? next : column, last);
+                lanes.store(output, result);
+            }
         }
     }
 }
 
-/// output[r, c] = formula[r, c], in little code, for a stage that seldom runs.
-template <class Stage> void small_map_kernel(const block& given) {
-    map_narrowly<Stage>(given, {0, given.rows, 0, given.columns});
-}
-
-/// The same at full speed.
-template <class Stage> void map_kernel(const block& given) {
-    constexpr int lanes = kernel_frame<Stage>::wide::lanes;
-    if constexpr (lanes > 1)
-        map_in_strips(given, {map_widely<Stage>, map_narrowly<Stage>, lanes,
-                              sizeof(typename Stage::type), decltype(Stage::formula)::holds.slow});
-    else if (given.columns > 0) map_widely<Stage>(given, {0, given.rows, 0, given.columns});
+/// The same in less code, for a stage that seldom runs.
+template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void small_map_kernel(const block& given) {
+    using narrow = narrow_width_t<Stage>;
+    kernel_frame<Stage> b(given);
+    for (index_t row = 0; row < b.rows; ++row) {
+        for (index_t column = 0; column < b.columns; column += narrow::lanes) {
+            auto lanes = b.template at<narrow, (narrow::lanes > 1)>(row, column);
+            lanes.store(static_cast<typename Stage::type*>(b.output) + row * b.output_pitch,
+                        b.values(lanes));
+        }
+    }
 }
 
 template <class... Formulas> using tie_stage = map_stage<call<bool, tuple_fn, Formulas...>>;

@@ -39,7 +39,6 @@ struct light_loops : kernel_loops {
     axis_set outer; ///< the loops around a large kernel. The small one runs the first itself
     bool is_small;  ///< the small kernel is the quickest
     bool may_overlap;
-    bool is_shifted = false; ///< it overwrites what earlier results have read
 };
 
 /// What the type of a stage says.

@@ -61,10 +61,20 @@ class loop_chooser {
         });
     }
 
+    /// The operands that are packed only if rows are merged. Each costs a pass (2 times on a
+    /// stencil).
+    index_t packed_to_merge() const {
+        return std::count_if(s_.first, &s_.position(), [&](const operand& o) {
+            return o.is_affine() && o.stride[0] == 1 && o.stride[1] != 0 &&
+                   o.stride[1] != s_.extent[0];
+        });
+    }
+
     void choose_map_loops() {
         const index_t row = s_.extent[0], plane = row * s_.extent[1];
-        if (row >= short_row() ? merges_freely()
-                               : s_.extent[1] > 1 && (plane >= short_row() || s_.loops == 2)) {
+        if (row >= short_row() || (row >= lanes_ && packed_to_merge() > 1)
+                ? merges_freely()
+                : s_.extent[1] > 1 && (plane >= short_row() || s_.loops == 2)) {
             b_.merges_rows = !contains(s_.uneven_loops, 0) && lanes_ > 1;
             if (b_.merges_rows) return;
         } else if (row < lanes_) {

@@ -20,7 +20,7 @@ class cursor {
         block& b = *new (&now_.given) block{s_.code, streams_, b_.merges_rows ? 1 : rows,
                                             b_.merges_rows ? rows * columns : columns};
         b.stores = b_.stores;
-        b.overlap = s_.reads_output ? aliasing::in_place : aliasing::none;
+        b.may_repeat = !s_.reads_output;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
             binding& p = bindings_[k];
@@ -43,7 +43,7 @@ class cursor {
             const index_t size = p.of->element->size;
             b.ahead = {address_of(p.of->data) +
                            position_of(*p.of, w_.bindings[p.binding], at) * size + p.distance,
-                       p.step, p.pitch != 0 ? p.pitch : b.columns * p.step};
+                       p.step, p.pitch != 0 ? p.pitch - b.columns * p.step : 0};
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;

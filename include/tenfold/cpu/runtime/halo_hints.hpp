@@ -24,8 +24,7 @@ inline void share_prefetching(const schedule& p, int root) {
         return g[each.stage].first[each.input];
     };
     const auto may_help = [&](int id) {
-        return g[id].is_map() && !p.blockings[id].merges_rows && !p.blockings[id].is_packing_only &&
-               p.blockings[id].stores == storing::plain;
+        return g[id].is_map() && !p.blockings[id].merges_rows && !p.blockings[id].is_packing_only;
     };
     int count = 0;
     double work = 0, bytes = 0;

@@ -46,7 +46,7 @@ inline void plan_patches(const graph& g, planned_stage& s) {
         if (way.tracks.empty()) continue;
         straighten(g, s, s.first[j], way);
         for (const track& t : way.tracks)
-            if (way.is_padded && t.along != none &&
+            if (t.bends() && t.along != none &&
                 middle_stretch(t, s.shape[t.along]) < s.shape[t.along])
                 s.seams |= axis_bit(t.along);
     }
@@ -100,7 +100,7 @@ class patch_runner {
         bool keeps_pace = true;
         for (const route& way : std::span(s_.routes, s_.routes + s_.input_count)) {
             for (const track& t : way.tracks) {
-                if (!way.is_padded || t.along != axis) continue;
+                if (!t.bends() || t.along != axis) continue;
                 const position_run run = t.follow({patch_.origin[axis], 1, patch_.shape[axis]});
                 patch_.shape[axis] = run.count;
                 keeps_pace = keeps_pace && run.step == t.pace;
@@ -127,7 +127,7 @@ class patch_runner {
             return t.follow({patch_.origin[t.along], 0, 1}).first;
         };
         for (const track& t : way.tracks)
-            if (way.is_padded && t.along != none)
+            if (t.bends() && t.along != none)
                 start += (index_on(t) - t.home - t.pace * patch_.origin[t.along]) * t.stride;
         for (int loop = 0; is_in_tile && loop < s_.tile_loops; ++loop) {
             const track& t = way.tracks.data()[w_.g[o.stage].tiled[loop]];

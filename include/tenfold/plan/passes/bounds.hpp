@@ -8,7 +8,7 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 
 /// The shortest interval that holds two others, on an axis whose ends are joined.
-inline interval covering(interval a, interval b, index_t length) {
+TENFOLD_INLINE interval covering(interval a, interval b, index_t length) {
     if (a.count == 0) return b;
     if (const index_t begin = least(a.begin, b.begin),
         end = most(a.begin + a.count, b.begin + b.count);
@@ -24,16 +24,22 @@ inline interval covering(interval a, interval b, index_t length) {
     return shorter.count < length ? shorter : interval{0, length};
 }
 
+TENFOLD_INLINE void add_run(interval& needed, const track& way, position_run run) {
+    const index_t reach = run.step * (run.count - 1);
+    needed = covering(
+        needed,
+        {run.first + least(reach, 0) + way.below, magnitude(reach) + 1 + way.above - way.below},
+        way.length);
+}
+
 /// Widens `needed` by what an interval of a reader's axis, which has some length, reads.
-inline void add_image(interval& needed, const track& way, interval part, index_t length) {
+TENFOLD_INLINE void add_image(interval& needed, const track& way, interval part, index_t length) {
+    if (!way.bends() && part.count > 0 && part.begin + part.count <= length) [[likely]]
+        return add_run(needed, way, way.move({part.begin, 1, part.count}));
     while (part.count > 0) {
-        position_run run{part.begin, 1, least(part.count, length - part.begin)};
-        run = way.before == nullptr ? way.move(run) : way.follow(run);
-        const index_t reach = run.step * (run.count - 1);
-        needed = covering(
-            needed,
-            {run.first + least(reach, 0) + way.below, magnitude(reach) + 1 + way.above - way.below},
-            way.length);
+        const position_run run =
+            way.follow({part.begin, 1, least(part.count, length - part.begin)});
+        add_run(needed, way, run);
         part.begin = part.begin + run.count == length ? 0 : part.begin + run.count;
         part.count -= run.count;
     }

@@ -100,7 +100,7 @@ class halo_tiler {
         std::fill_n(match.begin(), reader.rank, none);
         for (int j = 0; const track& t : way.tracks) {
             // Along short rows, a pad has more ends than middle.
-            if (j == 0 && t.along != none && t.before != nullptr && t.length < budget_.short_run &&
+            if (j == 0 && t.along != none && t.length < budget_.short_run &&
                 t.follow({0, 1, reader.shape[t.along]}).count < reader.shape[t.along])
                 return way = {}, false;
             if (t.along != none) match[t.along] = j;
@@ -169,12 +169,12 @@ class halo_tiler {
 
         for_each_in_group(g_, id_, [&](int id) {
             const planned_stage& s = g_[id];
-            int k = 0; // short axes merge into one row
-            double row = 1;
-            for (; k < root_.rank && row < static_cast<double>(budget_.short_run); ++k)
-                if (const int own = s.own_axis[root_.order[k]]; own != none)
-                    row *= static_cast<double>(s.tile[own]);
-
+            double row = 1; // short axes merge with the next, unless they are cut
+            for (int k = 0; k < root_.rank && row < static_cast<double>(budget_.short_run); ++k) {
+                const int axis = root_.order[k];
+                if (s.own_axis[axis] != none) row *= static_cast<double>(s.tile[s.own_axis[axis]]);
+                if (root_.tile[axis] != root_.shape[axis]) break;
+            }
             const double elements = volume(s, s.tile);
             total +=
                 work_of(s) * (elements + elements / row * static_cast<double>(budget_.row_price) +

@@ -189,10 +189,18 @@ inline void narrow_stages(graph& g) {
         if (!s.is_map() || s.is_result || s.is_piece || s.readers == 0 || s.elements() == 0 ||
             skip_copy(g, id))
             continue;
-        bool is_needed_whole = false;
+        // As in most stencils, several views that each take most of it leave little to spare.
+        bool is_needed_whole = false, are_several = false, takes_most = false;
+        const operand* first = nullptr;
         for_each_read(g, id, [&](const stage& reader, const operand& o) {
             axis_numbers match;
-            is_needed_whole = is_needed_whole || o.through != nullptr || o.range != nullptr ||
+            index_t size = 1;
+            for (int k = 0; k < reader.rank; ++k) size *= o.stride[k] == 0 ? 1 : reader.shape[k];
+            if (first == nullptr) first = &o;
+            are_several = are_several || o.offset != first->offset;
+            takes_most = takes_most || size > s.elements() / 2;
+            is_needed_whole = is_needed_whole || (are_several && takes_most) ||
+                              o.through != nullptr || o.range != nullptr ||
                               match_axes(reader, o, s, match);
         });
         if (!is_needed_whole) narrower(g, id).run();

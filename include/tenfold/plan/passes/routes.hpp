@@ -63,6 +63,8 @@ struct track {
     index_t stride = 0;
     index_t home = 0, pace = 0; ///< away from the ends, index i leads to `home + pace * i`
 
+    bool bends() const { return is_padded || before != nullptr; }
+
     position_run move(position_run run) const {
         return {origin + step * run.first, step * run.step, run.count};
     }
@@ -73,9 +75,9 @@ struct track {
         run = move(run);
         if (!is_padded) return run;
         const stretch here = stretch_at(ends, run.first, length);
-        if (run.step != 0)
-            run.count = 1 + least(run.count - 1,
-                                  (run.step > 0 ? here.above : here.below) / magnitude(run.step));
+        if (const index_t room = run.step > 0 ? here.above : here.below;
+            magnitude(run.step) * (run.count - 1) > room)
+            run.count = 1 + room / magnitude(run.step);
         return {here.position, here.slope * run.step, run.count};
     }
 };
@@ -83,7 +85,6 @@ struct track {
 /// A track for each axis of the stage that an operand reads, or else of its last pad.
 struct route {
     std::span<track> tracks;
-    bool is_padded = false;
     bool leads_to_stage = false;
     loop_dims stride{}; ///< the operand's, by axis, which the loop nest renumbers
 };
@@ -95,12 +96,12 @@ class route_finder {
         : memory_(memory), operand_(o), rank_(reader.rank), shape_(&reader.shape),
           stride_(&o.stride), offset_(o.offset) {}
 
-    route to_pads() { return {cross_pads() ? found_ : std::span<track>{}, true, false}; }
+    route to_pads() { return {cross_pads() ? found_ : std::span<track>{}, false}; }
 
     route to_stage(const stage& read) {
         if (!cross_pads() || !cross(read.rank, read.shape, read.output().stride, nullptr))
             return {};
-        return {found_, operand_.through != nullptr, true};
+        return {found_, true};
     }
 
   private:
@@ -133,14 +134,30 @@ class route_finder {
             track& t = *new (added + j) track{.origin = index->origin, .length = extents[j]};
             const int driver = take_steps(t, *index);
             if (operand_.through != nullptr && t.below != t.above) return false;
-            if (driver != none && !found_.empty()) t.before = found_.data() + driver;
-            t.along = t.before != nullptr ? t.before->along : driver;
-            if (pad == nullptr) continue;
-            t.origin += pad->start[j];
-            t.is_padded = true, t.ends = pad->ends, t.length = pad->length[j];
+            t.along = driver;
+            if (pad != nullptr) {
+                t.origin += pad->start[j];
+                t.is_padded = pad->start[j] != 0 || pad->shape[j] != pad->length[j];
+                t.ends = pad->ends, t.length = pad->length[j];
+            }
+            if (driver != none && !found_.empty()) link(t, found_.data()[driver]);
         }
         found_ = {added, added + rank};
         return true;
+    }
+
+    /// Makes one track of two where it can.
+    static void link(track& t, const track& before) {
+        t.along = before.along;
+        if (!before.is_padded) {
+            t.origin += t.step * before.origin;
+            t.step *= before.step;
+            t.before = before.before;
+        } else if (!t.is_padded && t.origin == 0 && t.step == 1 && t.length == before.length) {
+            t = before;
+        } else {
+            t.before = &before;
+        }
     }
 
     /// Returns the axis that moves an index furthest, or none.

@@ -90,9 +90,7 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
         if (loops.is_small) return s.info.small_kernel(s.code, s.operands, loops);
         block b = block_of(s.code, operands, loops, kernels.kind != stage_kind::map, streams);
         b.states = states;
-        b.overlap = !s.is_near_output  ? aliasing::none
-                    : loops.is_shifted ? aliasing::shifted
-                                       : aliasing::in_place;
+        b.may_repeat = !s.is_near_output;
         b.more_blocks = more_blocks;
         b.batch_strides = batch_strides;
         (is_across                      ? kernels.across

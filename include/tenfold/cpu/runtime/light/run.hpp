@@ -59,7 +59,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     hazard found = hazard::none;
     if (kernels.kind == stage_kind::map) {
         if (loops.may_overlap) found = hazard_of(s, loops);
-        loops.is_shifted = found != hazard::none;
+
         loops.may_overlap = found == hazard::other || (found != hazard::none && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
                      (loops.may_overlap && loops.elements > packed_elements) ||
