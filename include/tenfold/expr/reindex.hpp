@@ -100,9 +100,6 @@ TENFOLD_INLINE constexpr auto reindexed(X&& x, const index_map<Extents::rank, ra
         const index_t offset = x.empty() || product(map.shape) == 0 ? 0 : map.offset(x.strides);
         return operand_node<const value_t<X>, Extents, memory_t<X>>(
             x.first + offset, Extents(map.shape), map.strides(x.strides));
-    } else if constexpr (held_t<X>::tag == node_kind::step && census_of<held_t<X>>.sealed > 0) {
-        return reindex_node<sealed_t<held_t<X>>, Extents>(
-            sealer().keep<sealed_t<held_t<X>>>(hold(std::forward<X>(x))), map);
     } else {
         return reindex_node<held_t<X>, Extents>(hold(std::forward<X>(x)), map);
     }

@@ -77,36 +77,32 @@ template <class N, class = children_t<N>> inline constexpr int own_ops = 0;
 
 /// Whether a step is so little work that each use may as well do it again. Passing a temporary by
 /// reference makes many such steps.
-template <node Step, class Parent = void>
-inline constexpr bool is_slight =
-    own_ops<Step> <= 2 && !contents_of<Step>.costly && !contents_of<Step>.pads;
-template <node Step, node Parent>
-    requires(Parent::tag == node_kind::reindex || Parent::tag == node_kind::pad)
-inline constexpr bool is_slight<Step, Parent> = own_ops<Step> == 0 && !contents_of<Step>.pads;
+template <node Step>
+inline constexpr bool is_slight = own_ops<Step> <= 1 && !contents_of<Step>.costly &&
+                                  !contents_of<Step>.pads && !is_under_window<Step>;
 
 template <class N, class... Cs>
     requires(!is_stage(N::tag))
 inline constexpr int own_ops<N, type_list<Cs...>> =
     (int{N::tag == node_kind::map} + ... +
-     (Cs::tag != node_kind::step || is_slight<Cs, N> ? own_ops<Cs> : 0));
+     (Cs::tag != node_kind::step || is_slight<Cs> ? own_ops<Cs> : 0));
 
 template <class... Ts> using only_t = std::tuple_element_t<0, std::tuple<Ts...>>;
 
 /// N with each step of more than Small nodes sealed, unless it is slight. A node that can take
 /// other children names that type `with`.
-template <class N, int Small, class Parent = void, class Children = children_t<N>>
+template <class N, int Small, class Children = children_t<N>>
 struct shrunk : std::type_identity<N> {};
-template <class N, int Small, class Parent, class... Cs>
+template <class N, int Small, class... Cs>
     requires(census_of<N>.nodes > Small && requires { typename N::template with<Cs...>; })
-struct shrunk<N, Small, Parent, type_list<Cs...>>
-    : std::type_identity<typename N::template with<typename shrunk<Cs, Small, N>::type...>> {};
-template <class N, bool UnderWindow, int Small, class Parent, class Children>
+struct shrunk<N, Small, type_list<Cs...>>
+    : std::type_identity<typename N::template with<typename shrunk<Cs, Small>::type...>> {};
+template <class N, bool UnderWindow, int Small, class Children>
     requires(census_of<N>.nodes > Small)
-struct shrunk<step_node<N, UnderWindow>, Small, Parent, Children>
-    : std::type_identity<sealed_t<N>> {};
-template <class N, int Small, class Parent, class Children>
-    requires(census_of<N>.nodes > Small && is_slight<step_node<N>, Parent>)
-struct shrunk<step_node<N, false>, Small, Parent, Children>
+struct shrunk<step_node<N, UnderWindow>, Small, Children> : std::type_identity<sealed_t<N>> {};
+template <class N, int Small, class Children>
+    requires(census_of<N>.nodes > Small && is_slight<step_node<N>>)
+struct shrunk<step_node<N, false>, Small, Children>
     : std::type_identity<step_node<typename shrunk<N, Small>::type>> {};
 
 template <class X, class N = std::remove_cvref_t<X>>

@@ -83,11 +83,11 @@ template <node Root, node Top = Root, int Copies = 1, bool HasLikes = false> str
 };
 
 /// Whether a node is a step that is worth a stage. Windows are not, which only repeat another's.
-template <node N, node Parent> constexpr bool is_stored_step() {
+template <node N> constexpr bool is_stored_step() {
     if constexpr (N::tag != node_kind::step) return false;
     else
-        return !is_slight<N, Parent> && (unmarked_t<N>::tag != node_kind::reindex ||
-                                         !contents_of<unmarked_t<N>>.has_windows);
+        return !is_slight<N> && (unmarked_t<N>::tag != node_kind::reindex ||
+                                 !contents_of<unmarked_t<N>>.has_windows);
 }
 
 /// For a tree with sealed parts, which may hold any of its steps too, or with steps that are too
@@ -97,7 +97,7 @@ template <bool Suspended = false> struct step_cuts {
     static constexpr bool nests = false;
     template <node Child, node Parent>
     static constexpr bool cuts =
-        is_stored_step<Child, Parent>() || (!Suspended && is_repeated<Child, Parent>());
+        is_stored_step<Child>() || (!Suspended && is_repeated<Child, Parent>());
     template <node> using inside = step_cuts<>;
     using suspended = step_cuts<true>;
 };
@@ -124,9 +124,10 @@ template <node Root, node N = Root> constexpr bool recomputes_steps() {
             using step = decltype(N::child);
             constexpr contents work = contents_of<step>;
             if (is_under_window<step> ||
-                (shifted_reads<step, Root> - 1) *
-                        (work.costly || work.pads ? recomputed_nodes : census_of<step>.nodes) >=
-                    recomputed_nodes)
+                (is_stored_step<step>() &&
+                 (shifted_reads<step, Root> - 1) *
+                         (work.costly || work.pads ? recomputed_nodes : census_of<step>.nodes) >=
+                     recomputed_nodes))
                 return true;
         }
         return []<class... Cs>(type_list<Cs...>) {

@@ -77,9 +77,33 @@ inline index_t prefetch_distance(const graph& g, const planned_stage& s, const b
                : 0;
 }
 
+/// Of the inputs that read a large tensor at several shifts, the one that is furthest on. Or none.
+inline int leading_input(const planned_stage& s, const blocking& b) {
+    int found = none, count = 0;
+    const auto start = [&](int k) {
+        return address_of(s.first[k].data) + s.first[k].offset * s.first[k].element->size;
+    };
+    for (int k = 0; k < s.input_count && s.is_map() && !b.merges_rows; ++k) {
+        const operand& o = s.first[k];
+        if (!o.is_affine() || o.stride[b.column_loop] != 1 || !is_distant_operand(s, o) ||
+            (found != none &&
+             magnitude(start(k) - start(found)) > static_cast<index_t>(budget.cached_bytes)))
+            continue;
+        if (++count == 1 || start(k) > start(found)) found = k;
+    }
+    return count > 2 ? found : none;
+}
+
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
                             blocking& b, bool is_compute_bound) {
     b.prefetch = {};
+    // The hardware falls behind on the many loads of a stencil, of which only one is new (1.3
+    // times).
+    if (const int k = leading_input(s, b); k != none && !s.has_halos) {
+        const operand& o = s.first[k];
+        b.prefetch = {&o, s.first_number + k, simd::page_bytes / 2, o.element->size,
+                      o.stride[b.row_loop] * o.element->size};
+    }
     for (int k = 0; k < s.input_count && b.prefetch.of == nullptr && !s.has_halos; ++k) {
         const operand& o = s.first[k];
         if (const index_t distance =
