@@ -118,6 +118,11 @@ BOOST_AUTO_TEST_CASE(a_pipeline_may_end_in_a_reduction) {
     const auto fused = residual(chained(x, 3, false, smoothed));
     BOOST_TEST(has(fused, {}, {residual(chained(x, 3, true, smoothed)).item()}, 1e-6));
     BOOST_TEST(explain(fused).scratch_bytes < 1 << 20);
+
+    const auto jump = [](const image& u) { return max(abs(roll(u, 1, 0) - u)); };
+    BOOST_TEST(jump(chained(x, 3, false, smoothed)).item() ==
+               jump(chained(x, 3, true, smoothed)).item());
+    BOOST_TEST(explain(jump(chained(x, 3, false, smoothed))).scratch_bytes < 1 << 20);
 }
 
 BOOST_AUTO_TEST_CASE(a_pipeline_may_overwrite_its_input) {

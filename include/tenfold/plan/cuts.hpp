@@ -90,14 +90,23 @@ template <node N> constexpr bool is_stored_step() {
                                  !contents_of<unmarked_t<N>>.has_windows);
 }
 
+/// Whether a reduction would read a stage through a pad, which only an elementwise stage can
+/// follow.
+template <node Child, node Parent> constexpr bool is_padded_under() {
+    if constexpr (Parent::tag != node_kind::reduce) return false;
+    else
+        return contents_of<Child>.pads && !contents_of<Child>.has_windows &&
+               !Parent::reducer_type::multiplies;
+}
+
 /// For a tree with sealed parts, which may hold any of its steps too, or with steps that are too
 /// much work to compute for each shift. Every step is cut, so that it has the same stage wherever
 /// it is used. The planner then computes only what is read of it.
 template <bool Suspended = false> struct step_cuts {
     static constexpr bool nests = false;
     template <node Child, node Parent>
-    static constexpr bool cuts =
-        is_stored_step<Child>() || (!Suspended && is_repeated<Child, Parent>());
+    static constexpr bool cuts = is_stored_step<Child>() || is_padded_under<Child, Parent>() ||
+                                 (!Suspended && is_repeated<Child, Parent>());
     template <node> using inside = step_cuts<>;
     using suspended = step_cuts<true>;
 };

@@ -238,6 +238,7 @@ struct tiling {
     axis_set seams;    ///< the axes along which it has several patches, whatever its box
     axis_set uneven;   ///< those along which its tiles or patches differ in extent
     bool is_late;      ///< its group writes a destination, and so runs after those that do not
+    index_t skew;      ///< the elements by which its box in scratch starts past a cache line
     bool reads_output; ///< it may work in place
     int readers_in_group;
     axis_numbers

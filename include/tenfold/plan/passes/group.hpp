@@ -37,7 +37,7 @@ inline void ungroup(const graph& g, int id) {
     s.routes = nullptr;
     s.seams = s.uneven = 0;
     s.readers_in_group = 0;
-    s.needed_until = 0;
+    s.needed_until = s.skew = 0;
     for (int k = 0; k < s.rank; ++k) s.tile[k] = s.shape[k];
 }
 

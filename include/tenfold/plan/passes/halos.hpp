@@ -283,10 +283,27 @@ class halo_tiler {
         }
     }
 
+    /// Lays a box out so that the column that is read most, as the centre of a stencil is, starts
+    /// on a cache line (1.2 times). Its stores count as two reads.
+    index_t skew_of(int id) const {
+        const planned_stage& s = g_[id];
+        const index_t line = storage_alignment / s.output().element->size;
+        const int inner = s.own_axis[innermost_axis(root_)];
+        if (inner == none || s.tile[inner] < 8 * line) return 0;
+        array<int, 4> reads{2};
+        for_each_read(g_, id, [&](const planned_stage& reader, const operand& o) {
+            const track& t = reader.routes[&o - reader.first].tracks.data()[inner];
+            if (t.origin < 4 && t.origin >= 0) ++reads[t.origin];
+        });
+        const index_t column = std::ranges::max_element(reads) - reads.begin();
+        return column > 0 && column < line ? line - column : 0;
+    }
+
     void settle() const {
         for_each_in_group(g_, id_, [&](int id) {
             planned_stage& s = g_[id];
             s.has_halos = true;
+            if (is_fused(g_, id)) s.skew = skew_of(id);
             routes_of(g_, s);
             for (int k = 0; k < root_.rank; ++k)
                 if (root_.tile[k] != root_.shape[k]) s.uneven |= axis_bit(s.own_axis[k]);

@@ -38,8 +38,9 @@ inline void place_result(graph& g, int id) {
                               ? g.moment_of(id)
                               : g.period_of(s.group).from;
     for (const operand& o : s.outputs())
-        s.result_at[o.part] = g.reserve(o.element, size, {start, s.needed_until},
-                                        s.lives_in_tile ? pool::local : pool::shared);
+        s.result_at[o.part] =
+            s.skew * o.element->size + g.reserve(o.element, size + s.skew, {start, s.needed_until},
+                                                 s.lives_in_tile ? pool::local : pool::shared);
     if (!per_tile || std::equal(&stride[0], &stride[s.rank], output.stride.begin())) return;
 
     for (int reader = id + 1; reader <= s.last_reader && !s.has_halos; ++reader) {
