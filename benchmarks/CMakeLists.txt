@@ -39,6 +39,9 @@ foreach(name float16 overheads sweep)
   target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 endforeach()
 
+add_library(edges_benchmark MODULE edges.cpp) # for edges.py
+target_link_libraries(edges_benchmark PRIVATE tenfold::tenfold tenfold_flags)
+
 add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
 target_link_libraries(everyday_ops PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 

@@ -40,10 +40,10 @@ template <bool GivesIndices, class T> auto sorted_rows(matrix<T> items) {
 
 void race_sorting() {
     race(
-        "sort, floats", "r = np.sort(u[None])", [] { return sort(u(newaxis)).values; },
+        "sort, floats", "r = np.sort(u[None])", [] { return sorted(u(newaxis)); },
         [] { return sorted_rows<false, float>(u(newaxis)); });
     race(
-        "sort, rows of floats", "r = np.sort(x)", [] { return sort(x).values; },
+        "sort, rows of floats", "r = np.sort(x)", [] { return sorted(x); },
         [] { return sorted_rows<false, float>(x); });
     race(
         "argsort, doubles", "r = np.argsort(doubles.reshape(1, -1))",

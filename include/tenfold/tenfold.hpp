@@ -70,7 +70,7 @@
 #include <tenfold/algorithm/equal.hpp>
 #include <tenfold/algorithm/nonzero.hpp>
 #include <tenfold/algorithm/scatter.hpp>
-#include <tenfold/algorithm/sort.hpp>
+#include <tenfold/algorithm/sorted.hpp>
 #include <tenfold/algorithm/put.hpp>
 #include <tenfold/algorithm/selection.hpp>
 #include <tenfold/algorithm/search.hpp>

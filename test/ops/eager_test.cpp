@@ -77,12 +77,32 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(lines_of_any_length_and_spread_have_the_stable_ord
     }
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(sorted_has_the_very_bits_of_sort, T, sortable) {
+    const auto same_bits = [](const mat<T>& a, const mat<T>& b) {
+        return std::ranges::equal(std::as_bytes(std::span(a.begin(), a.end())),
+                                  std::as_bytes(std::span(b.begin(), b.end())));
+    };
+    for (const index_t length : {4, 300, 3001}) {
+        for (const double spread : {0.0, 2.5, 120.0}) {
+            mat<T> x = ten::cast<T>(ten::cast<int>(noise<double>(2, length) * spread));
+            if constexpr (std::floating_point<T>)
+                x(1, slice(4)) = vec<T>{-nan_f, -T{0}, nan_f, inf};
+            BOOST_TEST(same_bits(sorted(x), sort(x).values));
+            BOOST_TEST(same_bits(sorted(x, ten::descending), sort(x, ten::descending).values));
+            BOOST_TEST(same_bits(sorted(transpose(x), 0), sort(transpose(x), 0).values));
+        }
+    }
+    BOOST_TEST(
+        has(sorted(ten::full<T>(std::numeric_limits<T>::max(), 600))(slice(1)) > 0, {1}, {1}));
+}
+
 BOOST_AUTO_TEST_CASE(lines_of_every_short_length_are_sorted) {
     for (index_t length = 1; length <= 260; ++length) {
         const vec<> x = noise(length);
         vec<> expected = x;
         std::sort(expected.data(), expected.data() + length);
         BOOST_TEST(array_equal(sort(x).values, expected), length);
+        BOOST_TEST(array_equal(sorted(x), expected), length);
     }
 }
 

@@ -56,7 +56,7 @@ struct unsorted_entries {
     sort_entry *entries, *spare, *home;
     index_t count;
 
-    bool is_short() const { return count <= simd::longest_network; }
+    bool is_short() const { return count <= simd::longest_network<sort_entry>; }
     unsorted_entries between(index_t begin, index_t end) const {
         return {entries + begin, spare + begin, home + begin, end - begin};
     }
@@ -78,7 +78,8 @@ void distribute(unsorted_entries all, const Split& split, F f) {
         return;
     }
     const int bits =
-                  least(width_of(all.count * digits_in_a_part / simd::longest_network), most_bits),
+                  least(width_of(all.count * digits_in_a_part / simd::longest_network<sort_entry>),
+                        most_bits),
               shift = most(width_of(high - low) - bits, 0);
     const auto digit = [=](index_t k) { return (bits_at(k) - low) >> shift; };
     const index_t digits = ((high - low) >> shift) + 1;
@@ -104,7 +105,7 @@ void distribute(unsorted_entries all, const Split& split, F f) {
     std::swap(all.entries, all.spare);
     const index_t* const ends = places + (split.pieces - 1) * digits;
     for (index_t d = 0, begin = 0; d < digits; begin = ends[d++]) {
-        while (d + 1 < digits && ends[d + 1] - begin <= simd::longest_network) ++d;
+        while (d + 1 < digits && ends[d + 1] - begin <= simd::longest_network<sort_entry>) ++d;
         f(all.between(begin, ends[d]));
     }
 }

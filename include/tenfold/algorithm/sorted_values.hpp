@@ -1,9 +1,8 @@
-// All the elements of an expression in ascending order. With no positions to carry, the host has
-// quicker ways than `sort`.
+// All the elements of an expression in ascending order.
 #pragma once
 
 #include <tenfold/algorithm/histogram.hpp>
-#include <tenfold/algorithm/sort.hpp>
+#include <tenfold/algorithm/sorted.hpp>
 
 #include <numeric>
 
@@ -40,46 +39,12 @@ template <host_policy Policy, stored X> bool sort_by_counting(const Policy& poli
     return true;
 }
 
-/// Sorts keys of 32 bits from their lowest digit up. Returns the buffer that they end in.
-template <std::integral Key> Key* sort_by_digits(Key* keys, Key* spare, index_t count) {
-    constexpr int most_bits = 11;
-    constexpr std::uint32_t sign = std::is_signed_v<Key> ? 1U << 31 : 0;
-    const int bits = count < 4096 ? 8 : most_bits;
-    array<index_t, 1 << most_bits> all_places;
-    const std::span places(all_places.begin(), std::size_t{1} << bits);
-    for (int shift = 0; shift < 32 && count > 1; shift += bits) {
-        const auto place_of = [=](Key key) -> index_t& {
-            return places[(static_cast<std::uint32_t>(key) ^ sign) >> shift & (places.size() - 1)];
-        };
-        std::ranges::fill(places, 0);
-        for (index_t k = 0; k < count; ++k) ++place_of(keys[k]);
-        if (place_of(*keys) == count) continue;
-        std::exclusive_scan(places.begin(), places.end(), places.begin(), index_t{0});
-        for (index_t k = 0; k < count; ++k) spare[place_of(keys[k])++] = keys[k];
-        std::swap(keys, spare);
-    }
-    return keys;
-}
-
 template <execution_policy Policy, expression X>
 kept_vector_t<Policy, value_t<X>> sorted_values(const Policy& policy, const X& x) {
-    using T = value_t<X>;
-    if constexpr (host_policy<Policy> && has_integer_key<T> && sizeof(T) == 4) {
-        auto keys = tenfold::eval(policy, make_map(sort_key_fn{}, as_line(hold(x))));
-        if constexpr (tabular<T>)
-            if (sort_by_counting(policy, keys)) return keys;
-        if (auto spare = tenfold::empty_like(keys);
-            sort_by_digits(keys.data(), spare.data(), keys.size()) != keys.data())
-            keys = std::move(spare);
-        return tenfold::eval(policy, make_map(from_key_fn<T>{}, hold(keys)));
-    } else {
-        auto all = transient(policy, tenfold::eval(policy, as_line(hold(x))));
-        if constexpr (host_policy<Policy> && tabular<T>)
-            if (sort_by_counting(policy, all)) return all;
-        auto both = tenfold::sort(policy, all);
-        transient(policy, std::move(both.indices));
-        return transient(policy, std::move(both.values));
-    }
+    auto all = transient(policy, tenfold::eval(policy, as_line(hold(x))));
+    if constexpr (host_policy<Policy> && tabular<value_t<X>>)
+        if (sort_by_counting(policy, all)) return all;
+    return transient(policy, tenfold::sorted(policy, all));
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

@@ -23,7 +23,7 @@ TENFOLD_FUSED const void* advanced(const void* pointer, index_t bytes) {
 struct lookahead {
     index_t address; ///< 0 for nothing
     index_t step;    ///< in bytes, for each element that the kernel visits
-    index_t gap = 0; ///< and after each row, if it is elementwise
+    index_t gap = 0; ///< and after each row
 };
 
 /// How a kernel stores results that are too large to stay in cache.
@@ -53,6 +53,8 @@ struct block {
     void* unfinished = nullptr;
     /// Of a block that no end of a loop or of a thread's portion cuts short.
     index_t full_columns = 0;
+    /// The rows that a reduction across rows reads side by side, or 0 for its own choice.
+    index_t band = 0;
     /// A reduction across few rows takes in so many such rectangles at once.
     index_t planes = 1;
     /// It goes on to so many more blocks, by the bytes in `batch_strides`.

@@ -59,6 +59,7 @@ template <bool Largest> std::vector<index_t> first_k(const line& v, const sample
     return order;
 }
 
+outcome sorted_values(const sample& s) { return {{picked(in_order<true>).of(s).results[0]}, {}}; }
 outcome sorting_indices(const sample& s) { return {{picked(in_order<true>).of(s).results[1]}, {}}; }
 
 [[maybe_unused]] const bool eager_rows = [] {
@@ -70,6 +71,7 @@ outcome sorting_indices(const sample& s) { return {{picked(in_order<true>).of(s)
     row("scatter_add", some + one_integer + complexes + one_half, CALL(scatter_add(a.policy, a.x(), a.index(), a.y(), a.axis)), indexed_lines, {scattered<true>, true}, accumulated);
     row("scatter", some, CALL(scatter(a.policy, a.x(), a.index(), a.y(), a.axis)), indexed_lines, {scattered<false>, true});
     row("sort", bools + one_integer + floats + one_half, CALL(sort(a.policy, a.x(), a.axis)), any_values, picked(in_order<false>));
+    row("sorted", some, CALL(sorted(a.policy, a.x(), a.axis, ten::descending)), any_values, {sorted_values, true});
     row("argsort", some, CALL(argsort(a.policy, a.x(), a.axis, ten::descending)), any_values, {sorting_indices, true});
     row("topk", one_integer + floats, CALL(topk(a.policy, a.x(), a.k, a.axis)), lines, picked(first_k<true>));
     row("topk/smallest", some, CALL(topk(a.policy, a.x(), a.k, a.axis, ten::smallest)), lines, picked(first_k<false>));

@@ -23,7 +23,9 @@ template <class Stage>
     // Narrow rows make a single stream, however many they are (3 times).
     constexpr index_t in_flight = reducer_type::is_compute_bound ? short_run : rows_in_flight;
     const bool is_narrow = b.full_columns <= 4 * kernel_frame<Stage>::wide::lanes;
-    const index_t band = least(reducer_type::chain, is_narrow ? b.rows : in_flight);
+    const index_t band = least(reducer_type::chain, b.band > 0  ? b.band
+                                                    : is_narrow ? b.rows
+                                                                : in_flight);
     // Widening costs about as much as a band, so sums first combine those of several.
     constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_compute_bound &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
@@ -36,6 +38,10 @@ template <class Stage>
         const coverage covered{(bottom - first) * b.planes,
                                b.positions.first + first * b.positions.step, b.positions.step};
         const bool widens = !defers || bottom == b.rows || covered.count >= 4 * shortest_chain;
+        // The next band is prefetched a row at a time.
+        index_t fetched = 0;
+        if (b.ahead.gap != 0)
+            b.ahead.address = given.ahead.address + top * (b.columns * b.ahead.step + b.ahead.gap);
         const auto fold = [&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
             using values = input_lanes_t<Stage, Width>;
             auto partial = reducer.start(values(input{}));
@@ -95,6 +101,8 @@ template <class Stage>
                 if (left-- == 0) break;
             }
             if (others > 0) b.move_in_batch(-others);
+            if (b.ahead.gap != 0 && (fetched += band * Width::lanes) >= b.columns)
+                fetched -= b.columns, b.end_row();
         };
         b.template across_row<middle>(steps, b.rows <= band && covered.count == b.positions.count);
         top = bottom;

@@ -65,6 +65,7 @@ struct blocking {
     bool is_across;
     int column_loop, row_loop;
     index_t columns, rows; ///< of a full block
+    index_t band;          ///< as in a `block`
     index_t tile_pitch;    ///< between the rows of a packed operand
     bool merges_rows;      ///< the kernel sees the block as a single row
     bool may_stop;         ///< its task may end once its one result is decided

@@ -47,6 +47,7 @@ class cursor {
         }
         if (s_.accumulates()) {
             b.full_columns = b_.columns;
+            b.band = b_.band;
             b.positions = {s_.count,
                            position_of(s_.position(), bindings_[s_.inputs_and_outputs()], at),
                            s_.position().stride[b_.is_across ? b_.row_loop : b_.column_loop]};

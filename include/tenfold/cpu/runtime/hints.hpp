@@ -1,4 +1,5 @@
-// Prefetching and streaming stores, for operands that are out of cache. They change no result.
+// Prefetching and streaming stores, for operands that are out of cache. They change no result, but
+// for the order of a reduction, which depends on shapes and strides alone.
 #pragma once
 
 #include <tenfold/cpu/runtime/blocking.hpp>
@@ -97,6 +98,18 @@ inline int leading_input(const planned_stage& s, const blocking& b) {
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
                             blocking& b, bool is_compute_bound) {
     b.prefetch = {};
+    b.band = 0;
+    // Memory is quickest in one stream. So while a reduction reads a band of rows side by side, it
+    // prefetches the next in order, and both fit the first cache (2 times).
+    if (const operand& o = *s.first;
+        b.is_across && s.reduces() && !is_compute_bound && s.tile_loops == 0 && s.input_count > 0 &&
+        o.is_affine() && o.stride[b.column_loop] == 1 && is_distant_operand(s, o) &&
+        b.rows > short_run && b.rows * b.columns * o.element->size >= stored_bytes) {
+        const index_t size = o.element->size, pitch = o.stride[b.row_loop] * size;
+        b.band = std::clamp<index_t>(stored_bytes / 2 / (b.columns * size), rows_in_flight / 2,
+                                     short_run);
+        b.prefetch = {&o, s.first_number, b.band * pitch, size, pitch};
+    }
     // The hardware falls behind on the many loads of a stencil, of which only one is new (1.3
     // times).
     if (const int k = leading_input(s, b); k != none && !s.has_halos) {
