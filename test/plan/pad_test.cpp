@@ -1,4 +1,4 @@
-// pad and tile: NumPy's values, and large stages, which run as an inner box and its borders.
+// pad and tile: NumPy's values, and large stages, which run in patches.
 #include "support/check.hpp"
 
 BOOST_AUTO_TEST_SUITE(padding)
@@ -92,7 +92,17 @@ BOOST_AUTO_TEST_CASE(a_constant_shows_only_outside_the_source) {
     }
 }
 
-BOOST_AUTO_TEST_CASE(a_peeled_stage_reads_and_feeds_other_stages) {
+BOOST_AUTO_TEST_CASE(wide_borders_may_be_updated_in_place) {
+    const mat<> x = noise(90, 110), factor = noise(130, 150);
+    for (const ten::pad_mode mode : {ten::edge, ten::reflect, ten::periodic}) {
+        mat<> y = factor + 1;
+        const mat<> expected = y + eval(pad(x, 20, mode)) * factor;
+        y += pad(x, 20, mode) * factor;
+        BOOST_TEST(array_equal(y, expected));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_stage_in_patches_reads_and_feeds_other_stages) {
     const mat<> x = noise(200, 300), padded = pad(x, 2, ten::reflect);
     mat<> turned = transpose(padded);
     const auto lazy = pad(x - max(x, 0), 2, ten::reflect) + sum(x);

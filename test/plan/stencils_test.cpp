@@ -133,6 +133,20 @@ BOOST_AUTO_TEST_CASE(a_pipeline_may_overwrite_its_input) {
     BOOST_TEST(array_equal(inner, expected));
 }
 
+BOOST_AUTO_TEST_CASE(a_long_window_gives_the_sum_of_its_taps) {
+    const vec<> x = round(noise(9001) * 9), taps = round(noise(101) * 9);
+    vec<> expected = ten::zeros<float>(8901);
+    for (index_t k = 0; k < 101; ++k) expected += x(slice(k, k + 8901)) * taps(k);
+    BOOST_TEST(array_equal(eval(sum(sliding_window(x, 101) * taps, -1)), expected));
+}
+
+BOOST_AUTO_TEST_CASE(equal_stages_far_down_a_chain_are_shared) {
+    const mat<> x = noise(300, 300);
+    image u = x;
+    for (int k = 0; k < 200; ++k) u = u / 2 + max(x, 0);
+    BOOST_TEST(explain(u).stages <= 202);
+}
+
 BOOST_AUTO_TEST_CASE(one_element_of_a_chain_computes_only_what_leads_to_it) {
     const mat<> x = noise(900, 700);
     const image u = chained(x, 30, false, smoothed);

@@ -53,7 +53,7 @@ struct block {
     void* unfinished = nullptr;
     /// Of a block that no end of a loop or of a thread's portion cuts short.
     index_t full_columns = 0;
-    /// The rows that a reduction across rows reads side by side, or 0 for its own choice.
+    /// The rows that a kernel across rows reads side by side, or 0 for its own choice.
     index_t band = 0;
     /// A reduction across few rows takes in so many such rectangles at once.
     index_t planes = 1;

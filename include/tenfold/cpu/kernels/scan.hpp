@@ -3,6 +3,7 @@
 
 #include <tenfold/cpu/kernels/frame.hpp>
 #include <tenfold/cpu/tuning.hpp>
+#include <tenfold/ops/scanners.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -155,14 +156,16 @@ template <class Stage> [[gnu::cold]] void merge_scanned(const merger& m) {
     total = m.is_first ? part : static_cast<const Stage*>(m.code)->scanner.combine(total, part);
 }
 
+template <class Scanner>
+concept sums_floats = std::same_as<Scanner, fold_scanner<float, add_fn, double, float>>;
+
 /// output[:, c] = the scan of formula[:, c], with the lanes across the scans.
 template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(const block& given) {
     using narrow = typename kernel_frame<Stage>::narrow;
     kernel_frame<Stage> b(given);
     const auto& scanner = b.stage.scanner;
-    // The states stay in registers down a band of rows, which are read and written. Results out of
-    // cache need a single stream.
-    const index_t band = b.stores != storing::plain ? 1 : rows_in_flight / 2;
+    // The states stay in registers down a band of rows, which are read and written.
+    const index_t band = b.band > 0 ? b.band : rows_in_flight / 2;
     for (index_t top = 0; top < b.rows; top += band) {
         const index_t bottom = least(top + band, b.rows);
         b.across_row([&]<class Width, bool Partial>(index_t column) TENFOLD_FUSED_LAMBDA {
@@ -173,6 +176,20 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
                 static_cast<scan_state_t<Stage, narrow>*>(b.states) + column / narrow::lanes);
             state_type state{};
             if (top > 0 || !b.is_first) state = kept;
+            if constexpr (sums_floats<typename Stage::scanner_type>) {
+                // As in a sum, a short chain is added in float, and the chains in double (2 times).
+                using floats = typename Width::template of<float>;
+                if (top == 0 && b.is_first) state = state_type(-0.0);
+                floats before = simd::convert<float>(state), chain(-0.F);
+                for (index_t row = top; row < bottom; ++row) {
+                    auto lanes = b.template at<Width, Partial>(row, column);
+                    chain = chain + b.values(lanes);
+                    lanes.store(static_cast<float*>(b.output) + row * b.output_pitch,
+                                before + chain, b.stores);
+                }
+                kept = state + simd::convert<double>(chain);
+                return;
+            }
             for (index_t row = top; row < bottom; ++row) {
                 auto lanes = b.template at<Width, Partial>(row, column);
                 state_type own = scanner.start(b.values(lanes), b.positions.first + row);

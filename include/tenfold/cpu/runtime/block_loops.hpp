@@ -105,10 +105,26 @@ class loop_chooser {
         }
     }
 
+    /// A long loop over results along which windows slide, or none. Lanes across those have no row
+    /// to end (3 times on a filter of 101 taps).
+    int sliding_loop() const {
+        for (int k = 1; k < s_.loops && s_.reduces() && b_.column_loop == 0 && is_reduced(0); ++k) {
+            if (is_reduced(k) || s_.extent[k] < middling_row) continue;
+            bool slides = false, fits = true;
+            for (const operand& o : s_.inputs()) {
+                slides = slides || (o.stride[0] == 1 && o.stride[k] == 1);
+                fits = fits && o.is_affine() && (o.stride[k] == 0 || o.stride[k] == 1);
+            }
+            if (slides && fits) return k;
+        }
+        return none;
+    }
+
     void choose_reduction_loops() {
         reverse_inner_loop();
         b_.column_loop = first_long_loop(
             [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
+        if (const int loop = sliding_loop(); loop != none) b_.column_loop = loop;
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);
         b_.row_loop = 0;

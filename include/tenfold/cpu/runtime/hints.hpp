@@ -95,29 +95,44 @@ inline int leading_input(const planned_stage& s, const blocking& b) {
     return count > 2 ? found : none;
 }
 
+/// Returns whether that settles the prefetching too.
+inline bool choose_band(const planned_stage& s, blocking& b, bool is_compute_bound) {
+    b.band = 0;
+    if (!b.is_across || s.input_count == 0) return false;
+    if (s.scans()) { // results out of cache need a single stream
+        if (s.result_bytes(s.shape) >= streaming_bytes) b.band = 1;
+        return false;
+    }
+    if (std::ranges::all_of(
+            s.inputs(), [&](const operand& o) { return magnitude(o.stride[b.row_loop]) <= 1; })) {
+        b.band = short_run; // the rows of windows share their cache lines
+        return true;
+    }
+    // Memory is quickest in one stream. So while a reduction reads a band of rows side by side, it
+    // prefetches the next in order, and both fit the first cache (2 times).
+    const operand& o = *s.first;
+    const index_t size = o.element->size, pitch = o.stride[b.row_loop] * size;
+    if (is_compute_bound || s.tile_loops > 0 || !o.is_affine() || o.stride[b.column_loop] != 1 ||
+        !is_distant_operand(s, o) || b.rows <= short_run ||
+        b.rows * b.columns * size < stored_bytes)
+        return false;
+    b.band =
+        std::clamp<index_t>(stored_bytes / 2 / (b.columns * size), rows_in_flight / 2, short_run);
+    b.prefetch = {&o, s.first_number, b.band * pitch, size, pitch};
+    return true;
+}
+
 inline void choose_prefetch(const graph& g, const planned_stage& s, const binding* bindings,
                             blocking& b, bool is_compute_bound) {
     b.prefetch = {};
-    b.band = 0;
-    // Memory is quickest in one stream. So while a reduction reads a band of rows side by side, it
-    // prefetches the next in order, and both fit the first cache (2 times).
-    if (const operand& o = *s.first;
-        b.is_across && s.reduces() && !is_compute_bound && s.tile_loops == 0 && s.input_count > 0 &&
-        o.is_affine() && o.stride[b.column_loop] == 1 && is_distant_operand(s, o) &&
-        b.rows > short_run && b.rows * b.columns * o.element->size >= stored_bytes) {
-        const index_t size = o.element->size, pitch = o.stride[b.row_loop] * size;
-        b.band = std::clamp<index_t>(stored_bytes / 2 / (b.columns * size), rows_in_flight / 2,
-                                     short_run);
-        b.prefetch = {&o, s.first_number, b.band * pitch, size, pitch};
-    }
-    // The hardware falls behind on the many loads of a stencil, of which only one is new (1.3
-    // times).
-    if (const int k = leading_input(s, b); k != none && !s.has_halos) {
+    if (choose_band(s, b, is_compute_bound) || s.has_halos) return; // for those, see halo_hints.hpp
+    // The hardware falls behind on the many loads of a stencil, of which one is new (1.3 times).
+    if (const int k = leading_input(s, b); k != none) {
         const operand& o = s.first[k];
         b.prefetch = {&o, s.first_number + k, simd::page_bytes / 2, o.element->size,
                       o.stride[b.row_loop] * o.element->size};
     }
-    for (int k = 0; k < s.input_count && b.prefetch.of == nullptr && !s.has_halos; ++k) {
+    for (int k = 0; k < s.input_count && b.prefetch.of == nullptr; ++k) {
         const operand& o = s.first[k];
         if (const index_t distance =
                 prefetch_distance(g, s, b, o, bindings[k].is_packed, is_compute_bound))

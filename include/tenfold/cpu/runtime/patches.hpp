@@ -8,7 +8,7 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Whether a track has other than one stretch, and how many indices the one in the middle has.
+/// How many indices around the middle of an axis a track takes to evenly spaced ones.
 inline index_t middle_stretch(const track& t, index_t extent) {
     const index_t middle = extent / 2;
     return t.follow({middle, 1, extent - middle}).count + t.follow({middle, -1, middle + 1}).count -
@@ -39,6 +39,7 @@ inline void route_pads(const graph& g, planned_stage& s) {
 }
 
 inline void plan_patches(const graph& g, planned_stage& s) {
+    if (!s.has_halos) s.routes = nullptr; // those of a group that it has left
     route_pads(g, s);
     if (s.routes == nullptr) return;
     for (int j = 0; j < s.input_count; ++j) {
@@ -146,7 +147,7 @@ class patch_runner {
 
     /// A wide border has strides of its own.
     [[gnu::noinline]] void plan_and_run() const {
-        stack_arena<1024> memory;
+        stack_arena<packed_bytes> memory;
         stage border = s_;
         border.first = memory.take<operand>(s_.input_count + 1);
         for (int j = 0; j <= s_.input_count; ++j) {

@@ -29,7 +29,7 @@ class halo_tiler {
             if (!hoist_wasteful()) return settle(), true;
         }
         leave_other_results();
-        for_each_in_group(g_, id_, [&](int s) { g_[s].routes = nullptr; });
+
         return false;
     }
 
@@ -276,7 +276,7 @@ class halo_tiler {
         leave_other_results();
         for (int id = first(); id <= id_; ++id) {
             planned_stage& s = g_[id];
-            if (s.group == id_ || s.group == none) s.routes = nullptr;
+
             if (!is_fused_into(g_, id, id_)) continue;
             s.group = id;
             for (int k = 0; k < s.rank; ++k) s.own_axis[k] = k;

@@ -121,8 +121,8 @@ inline bool try_one_loop(const action& how, const light_stage& s, int outputs) {
     return true;
 }
 
-/// Runs an elementwise stage of a graph, if its kernel can take the operands as they lie. They
-/// must not overlap its output.
+/// Runs an elementwise stage of a graph, if its kernel can take the operands as they lie. Only
+/// a result may overlap them, and then in place.
 inline bool try_in_place(const stage& whole, arena& memory) {
     auto* const operands = memory.take<light_operand>(whole.input_count + 1);
     for (int j = 0; j <= whole.input_count; ++j) {
@@ -135,7 +135,7 @@ inline bool try_in_place(const stage& whole, arena& memory) {
     std::reverse_copy(&whole.shape[0], &whole.shape[whole.rank], shape.begin());
     const light_info info{&kernels_of(whole), nullptr,           nullptr, {},
                           whole.rank,         whole.input_count, 0};
-    const light_stage s{info, whole.code, operands, shape.begin(), 0, nullptr};
+    const light_stage s{info, whole.code, operands, shape.begin(), 0, nullptr, whole.is_result};
     light_loops loops;
     if (!takes_large_kernel(s, loops, 1)) return false;
     call_kernel(s, loops, memory);
