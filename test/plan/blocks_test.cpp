@@ -137,9 +137,16 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_division_by_one_number_has_the_bits_of_the_divid
     }
 }
 
+BOOST_AUTO_TEST_CASE(running_sums_down_columns_keep_their_digits) {
+    const mat<> x = noise(is_optimised ? 100000 : 3000, 20) + 1.1F;
+    const mat<double> exact = cumsum(ten::cast<double>(x), 0);
+    BOOST_TEST(max(abs(eval(cumsum(x, 0)) / exact - 1)).item() < 3e-7);
+    BOOST_TEST(all(signbit(cumsum(-ten::zeros<float>(9, 20), 0))).item());
+}
+
 static void check_results_larger_than_the_cache() {
     constexpr index_t rows = is_optimised ? 2101 : 31, columns = 2003;
-    const mat<> x = noise(rows, columns);
+    const mat<> x = round(noise(rows, columns) * 1000); // whose sums are exact in any order
     vec<> buffer = ten::zeros<float>(x.size() + 2);
     const auto y = ten::wrap(buffer.data() + 1, rows, columns); // unaligned, between two guards
     const auto few = slice(-3, _);

@@ -101,8 +101,8 @@ template <class Stage>
                 if (left-- == 0) break;
             }
             if (others > 0) b.move_in_batch(-others);
-            if (b.ahead.gap != 0 && (fetched += band * Width::lanes) >= b.columns)
-                fetched -= b.columns, b.end_row();
+            fetched += band * Width::lanes;
+            if (b.ahead.gap != 0 && fetched >= b.columns) fetched -= b.columns, b.end_row();
         };
         b.template across_row<middle>(steps, b.rows <= band && covered.count == b.positions.count);
         top = bottom;

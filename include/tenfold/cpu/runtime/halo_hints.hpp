@@ -64,7 +64,8 @@ inline void share_prefetching(const schedule& p, int root) {
         b.prefetch = {&o, reader.first_number + streams[next].input,
                       o.stride[s.loops] * size + halo * pitch + taken * b.columns, share, pitch};
         due -= static_cast<double>(share);
-        if ((taken += share) == size) taken = 0, ++next;
+        taken += share;
+        if (taken == size) taken = 0, ++next;
     });
 }
 

@@ -287,7 +287,7 @@ class halo_tiler {
     /// on a cache line (1.2 times). Its stores count as two reads.
     index_t skew_of(int id) const {
         const planned_stage& s = g_[id];
-        const index_t line = storage_alignment / s.output().element->size;
+        const index_t line = index_t{storage_alignment} / s.output().element->size;
         const int inner = s.own_axis[innermost_axis(root_)];
         if (inner == none || s.tile[inner] < 8 * line) return 0;
         array<int, 4> reads{2};

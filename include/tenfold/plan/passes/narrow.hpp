@@ -107,9 +107,9 @@ class narrower {
                    (!same_elements(uses_[u.alike].view.read, u.view.read, u.view.rank) ||
                     uses_[u.alike].view.shape != u.view.shape))
                 ++u.alike;
-            if (u.alike == k &&
-                (copies++ > least(most_copies, g_.copies_left) || (left -= u.view.size()) < 0))
-                return false;
+            if (u.alike != k) continue;
+            left -= u.view.size();
+            if (left < 0 || copies++ > least(most_copies, g_.copies_left)) return false;
         }
         for (const use& u : uses())
             for (operand input : s_.inputs())

@@ -29,7 +29,7 @@ inline void place_result(graph& g, int id) {
         stride[axis] = size;
         size *= extent;
         // Boxes with halos have any width. Their rows start on cache lines, and in different sets.
-        if (const index_t line = storage_alignment / output.element->size;
+        if (const index_t line = index_t{storage_alignment} / output.element->size;
             s.has_halos && per_tile && stride[axis] == 1 && extent >= 8 * line && line > 0)
             size = (divide_up(extent, line) | 1) * line;
     }
