@@ -133,6 +133,16 @@ BOOST_AUTO_TEST_CASE(a_pipeline_may_overwrite_its_input) {
     BOOST_TEST(array_equal(inner, expected));
 }
 
+BOOST_AUTO_TEST_CASE(a_stencil_may_take_every_other_column) {
+    for (const index_t columns : {31, 33, 35, 63, 65, 131, 1001}) {
+        const mat<> x = noise(300, columns);
+        const auto left = x(_, slice(0, -2, 2)), middle = x(_, slice(1, -1, 2)),
+                   right = x(_, slice(2, _, 2));
+        const mat<> a = left, b = middle, c = right;
+        BOOST_TEST(array_equal(eval(left + 2 * middle + right), eval(a + 2 * b + c)), columns);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_long_window_gives_the_sum_of_its_taps) {
     const vec<> x = round(noise(9001) * 9), taps = round(noise(101) * 9);
     vec<> expected = ten::zeros<float>(8901);

@@ -110,7 +110,7 @@ class random_pipeline {
             return ten::roll(x, shift, axis) - ten::roll(ten::roll(x, 1, other), -shift, axis) / 2 +
                    x / 4;
         case 5:
-            return max(sliding_window(x * 2, 3 + shift / 2, axis, 1 + roll_.below(5) / 4), -1);
+            return max(sliding_window(x * 2 + 1, 3 + shift / 2, axis, 1 + roll_.below(5) / 4), -1);
         case 6:
             return min(sliding_window(padded(x, mode), 3, axis), -1);
         case 7:

@@ -33,6 +33,7 @@ struct stage_kernels : stage_info {
     kernel finish_scan;     ///< null unless it scans long rows in parts
     kernel short_rows;      ///< null unless the types give the rows 2 to 4 elements
     index_t static_columns; ///< that number, or 0
+    kernel every_other;     ///< or null: for a stencil whose inputs all have a step of 2
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
     void (*merge_along)(const merger&);

@@ -105,9 +105,13 @@ template <expression X, detail::axis_like Axis> constexpr auto diff(X&& x, Axis 
     auto changes = from(once) - tenfold::where(once == 1, from(0), 0);
     auto weights = tenfold::cast<number>(
         detail::make_map(detail::binomial_fn{{}, rest}, detail::counting("diff", rest + 1)));
-    auto total = tenfold::sum(tenfold::sliding_window(std::move(changes), rest + 1, along) *
-                                  std::move(weights),
-                              tenfold::axis<-1>, dtype<number>);
+    // The windows are mostly so short that the changes are better computed again than kept.
+    const auto windows = detail::window_map(detail::shape_of(changes), rest + 1, along, 1);
+    auto total =
+        tenfold::sum(detail::reindexed<detail::dynamic_extents<detail::rank_v<decltype(held)> + 1>>(
+                         std::move(changes), windows) *
+                         std::move(weights),
+                     tenfold::axis<-1>, dtype<number>);
     if constexpr (std::same_as<T, bool>) return tenfold::cast<bool>(std::move(total) & 1);
     else return detail::result_for<T>(std::move(total));
 }

@@ -117,12 +117,12 @@ constexpr auto window_map(const array<index_t, Rank>& shape, index_t length, int
     return map;
 }
 
-/// Marks a formula that windows would compute again for each of their elements.
+/// Marks a formula that windows would compute again for each of their elements, unless that is
+/// slight.
 template <expression X> constexpr decltype(auto) for_windows(X&& x) {
     if constexpr (node<X>) {
         using held = held_t<X>;
-        if constexpr (constexpr contents work = contents_of<held>;
-                      !(work.computes || work.pads) || work.has_windows || is_unrounded<held> ||
+        if constexpr (is_slight<held> || contents_of<held>.has_windows || is_unrounded<held> ||
                       sharded<held>)
             return std::forward<X>(x);
         else if constexpr (held::tag == node_kind::step)

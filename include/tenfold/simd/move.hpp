@@ -205,6 +205,15 @@ TENFOLD_FUSED void load_column(pack_of<T, N, R...>& to, const T* from) {
      ...);
 }
 
+/// from[0], from[2], ... It reads nothing past the last of them.
+template <class T, int N, int... K>
+TENFOLD_FUSED void load_every_other(pack_of<T, N, K...>& to, const T* from) {
+    using bits = bits_of_size<sizeof(T)>;
+    ((to.part[K] = xsimd::bitwise_cast<T>(from_builtin<bits>(mover<bits>::load_every_other(
+          reinterpret_cast<const bits*>(from) + 2 * K * register_lanes<T>, true)))),
+     ...);
+}
+
 /// Part K of the N rows that these columns make, as they lie in memory.
 template <int K, index_t Count, class T, int N, int... R>
 TENFOLD_FUSED pack<T, N> part_of_rows(const array<pack_of<T, N, R...>, Count>& columns) {
@@ -229,6 +238,7 @@ TENFOLD_FUSED pack<T, N> part_of_rows(const array<pack_of<T, N, R...>, Count>& c
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 // These only let a kernel name the functions.
 template <int Count, int K> void load_column() = delete;
+void load_every_other() = delete;
 template <int K> void part_of_rows() = delete;
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
 #endif

@@ -10,27 +10,40 @@ template <class T> TENFOLD_INLINE index_t elements_before_cache_line(const T* fi
     return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
 }
 
-/// The lanes at a column, where every input moves along the row.
-template <class Width> struct contiguous_at : lanes_at<Width, false> {
+/// The lanes at a column, where every input moves along the row by Step.
+template <class Width, int Step> struct stepping_at : lanes_at<Width, false> {
     template <class T, int Operand, bool = false> TENFOLD_FUSED auto load() const {
         const stream& from = this->inputs[Operand];
-        return Width::load(static_cast<const T*>(from.data) + this->row * from.pitch +
-                           this->column);
+        const T* const first =
+            static_cast<const T*>(from.data) + this->row * from.pitch + this->column * Step;
+        if constexpr (Step == 1) {
+            return Width::load(first);
+        } else if constexpr (simd::lane_type<T>) {
+            typename Width::template of<T> lanes;
+            simd::load_every_other(lanes, first);
+            return lanes;
+        } else {
+            array<T, Width::lanes> values;
+            for (int k = 0; k < Width::lanes; ++k) values[k] = first[k * Step];
+            return Width::load(std::as_const(values).begin());
+        }
     }
 };
 
 /// With many inputs, the pointers of the general kernel no longer fit the registers, and the ends
 /// of its rows take long (1.3 times). Here one index serves all, and the last step of a row
 /// overlaps the one before it.
-template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void stencil_kernel(const block& given) {
-    using width = typename simd::widths<Stage>::middle;
+template <class Stage, int Step = 1>
+[[gnu::noinline]] TENFOLD_FLAT void stencil_kernel(const block& given) {
+    using width =
+        std::conditional_t<Step == 1, typename simd::widths<Stage>::wide, narrow_width_t<Stage>>;
     kernel_frame<Stage> b(given);
     const index_t last = b.columns - width::lanes;
     b.ahead.gap -= (-b.columns & (width::lanes - 1)) * b.ahead.step;
     for (index_t row = 0; row < b.rows; ++row, b.end_row()) {
         auto* const output = static_cast<typename Stage::type*>(b.output) + row * b.output_pitch;
         for (index_t column = 0;; column = least(column + width::lanes, last)) {
-            contiguous_at<width> lanes{b.template at<width, false>(row, column)};
+            stepping_at<width, Step> lanes{b.template at<width, false>(row, column)};
             lanes.store(output, b.values(lanes));
             if (column == last) break;
         }
@@ -45,7 +58,7 @@ template <may_be_stencil Stage> TENFOLD_INLINE bool is_stencil(const block& b) {
     constexpr int inputs = decltype(Stage::formula)::operands;
     const index_t pitch = b.output_pitch * index_t{sizeof(typename Stage::type)};
     bool is = b.may_repeat && b.stores == storing::plain && b.rows > 1 &&
-              b.columns >= simd::widths<Stage>::middle::lanes &&
+              b.columns >= simd::widths<Stage>::wide::lanes &&
               (inputs > 4 || b.columns < aligned_columns ||
                (address_of(b.output) | pitch) % simd::cache_line == 0);
     for (int k = 0; k < inputs; ++k) is = is && b.inputs[k].step == 1;

@@ -81,6 +81,8 @@ inline constexpr stage_kernels kernels = [] {
             result.along = small_map_kernel<Stage>;
         } else {
             result.along = map_kernel<Stage>;
+            if constexpr (may_be_stencil<Stage> && Stage::types.narrowest >= 4)
+                result.every_other = stencil_kernel<Stage, 2>;
         }
     }
     return result;

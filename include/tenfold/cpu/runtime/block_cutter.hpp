@@ -57,6 +57,7 @@ class block_cutter {
         const bool is_output = &o >= &s_.output();
         if (!o.is_affine()) return true;
         if (o.range != nullptr) return false; // no kernel loads indices
+        if (b_.run == kernels_of(s_).every_other) return false;
         if (b_.merges_rows && may_cut_rows()) return step != 0 || pitch != 0;
         if (b_.merges_rows)
             return (step != 0 && step != 1) || pitch != step * s_.extent[b_.column_loop];

@@ -16,6 +16,8 @@ class loop_chooser {
         b_.row_loop = 1;
         b_.run = kernels_of(s_).short_rows;
         if (has_short_rows()) return;
+        b_.run = kernels_of(s_).every_other;
+        if (takes_every_other()) return;
         if (s_.accumulates()) choose_reduction_loops();
         else choose_map_loops();
         b_.run = b_.is_across ? kernels_of(s_).across : kernels_of(s_).along;
@@ -37,6 +39,18 @@ class loop_chooser {
                std::all_of(s_.first, &s_.position(), [&](const operand& o) {
                    return o.is_affine() &&
                           kernels.is_short_row(o.stride[1], o.stride[0], &o == &s_.output());
+               });
+    }
+
+    /// As a stencil that halves an image does. Packing would take 1.5 times as long, but can
+    /// stream.
+    bool takes_every_other() const {
+        return kernels_of(s_).every_other != nullptr && !s_.reads_output &&
+               s_.extent[0] >= lanes_ && !contains(s_.uneven_loops, 0) &&
+               s_.output().stride[0] == 1 &&
+               (s_.output().from == source::stage || s_.result_bytes(s_.shape) < streaming_bytes) &&
+               std::ranges::all_of(s_.inputs(), [](const operand& o) {
+                   return o.is_affine() && o.range == nullptr && o.stride[0] == 2;
                });
     }
 

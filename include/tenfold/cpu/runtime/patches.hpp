@@ -17,12 +17,17 @@ inline index_t middle_stretch(const track& t, index_t extent) {
 
 /// Finds the routes through pads that are worth following, rather than packing (2.4 times).
 inline void route_pads(const graph& g, planned_stage& s) {
-    if (!s.is_map() || (!s.has_halos && !g.is_isolated && s.elements() < packed_elements)) return;
+    const bool is_large = s.elements() >= elements_per_thread / 2;
+    if (!s.is_map() || !(s.has_halos || g.is_isolated || is_large ||
+                         (s.elements() >= packed_elements && !s.info->copies)))
+        return;
     for (int j = 0; j < s.input_count; ++j) {
         const operand& o = s.first[j];
         if (o.through == nullptr || (s.routes != nullptr && !s.routes[j].tracks.empty())) continue;
         const route way = route_finder(g.memory, s, o).to_pads();
         bool pays = !way.tracks.empty();
+        const bool rotates_rows =
+            o.through->shape[0] == o.through->length[0]; // which packs quickly
         index_t patch = 1; // the elements of the one in the middle, as far as they are in a row
         for (int k = 0; k < s.rank; ++k) {
             index_t extent = s.shape[k];
@@ -30,7 +35,8 @@ inline void route_pads(const graph& g, planned_stage& s) {
                 if (t.along == k) extent = least(extent, middle_stretch(t, s.shape[k]));
             // A box within a box would take more stack.
             if (extent < s.shape[k])
-                pays = pays && !g.is_isolated && patch * extent >= 2 * short_run &&
+                pays = pays && !g.is_isolated &&
+                       (patch * extent >= 2 * short_run || (is_large && !rotates_rows)) &&
                        extent >= s.shape[k] / 4;
             patch *= extent;
         }
@@ -75,7 +81,7 @@ class patch_runner {
     /// Cuts the box along the axes from the kth inwards.
     void run(int k, bool is_as_planned = true) {
         while (k >= 0 && !contains(s_.uneven, s_.order[k])) --k;
-        if (k < 0) return is_as_planned ? run_as_planned() : plan_and_run();
+        if (k < 0) return is_as_planned && !is_tall() ? run_as_planned() : plan_and_run();
         const int axis = s_.order[k];
         index_t &at = patch_.origin[axis], &count = patch_.shape[axis];
         at = box_.origin[axis];
@@ -83,7 +89,9 @@ class patch_runner {
             if (at == s_.shape[axis]) at = 0;
             count = least(left, s_.shape[axis] - at);
             const bool keeps_pace = !contains(s_.seams, axis) || end_at_seam(axis);
-            if (!keeps_pace && count <= 4) count = 1; // where no stride matters
+            if (!keeps_pace && count <= 4 &&
+                count * s_.result_size(box_.shape) / box_.shape[axis] <= long_run)
+                count = 1; // where no stride matters
             run(k - 1, is_as_planned && (keeps_pace || count == 1));
         }
     }
@@ -95,6 +103,15 @@ class patch_runner {
     const index_t* tile_;
     portion range_;
     box box_, patch_{};
+
+    /// Whether the patch has so many short rows that they are better merged.
+    bool is_tall() const {
+        if (s_.seams == 0 || !contains(s_.uneven_loops, 0)) return false;
+        index_t row = 1;
+        for (int k = 0; k < s_.rank; ++k)
+            if (s_.loop_of[k] == 0) row = patch_.shape[k] * s_.unit[k];
+        return row < short_run && s_.result_size(patch_.shape) > row * long_run / 2;
+    }
 
     /// Shortens the patch along an axis. Returns whether all operands move as in the middle.
     bool end_at_seam(int axis) {
@@ -145,7 +162,7 @@ class patch_runner {
         tile_runner(w_, id_, tile_, range_, patch_.shape).run();
     }
 
-    /// A wide border has strides of its own.
+    /// For a wide border, which has strides of its own, or a tall patch.
     [[gnu::noinline]] void plan_and_run() const {
         stack_arena<packed_bytes> memory;
         stage border = s_;
