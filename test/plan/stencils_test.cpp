@@ -71,6 +71,7 @@ BOOST_AUTO_TEST_CASE(tiles_go_through_windows_and_flips) {
     check_chain(2, [](const image& u) -> image {
         return sum(sliding_window(sum(sliding_window(u, 5, 1), -1), 5, 0), -1) / 25;
     });
+    check_chain(3, [](const image& u) -> image { return sum(sliding_window(u, 13, 0), -1); });
     check_chain(3, [](const image& u) -> image { return flip(neighbours(u), 0) / 4; });
 }
 

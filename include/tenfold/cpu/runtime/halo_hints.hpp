@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tenfold/cpu/runtime/schedule.hpp>
-#include <tenfold/plan/passes/halos.hpp>
+#include <tenfold/plan/passes/halo_sizes.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 

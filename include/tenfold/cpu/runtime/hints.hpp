@@ -103,9 +103,15 @@ inline bool choose_band(const planned_stage& s, blocking& b, bool is_compute_bou
         if (s.result_bytes(s.shape) >= streaming_bytes) b.band = 1;
         return false;
     }
-    if (std::ranges::all_of(
-            s.inputs(), [&](const operand& o) { return magnitude(o.stride[b.row_loop]) <= 1; })) {
-        b.band = short_run; // the rows of windows share their cache lines
+    // The rows of windows are in cache. One band also gives them the same bits in any tile.
+    const auto stays_or_slides = [&](const operand& o) {
+        bool does = magnitude(o.stride[b.row_loop]) <= 1;
+        for (int k = 0; k < s.loops; ++k)
+            does = does || (!contains(s.reduced_loops, k) && o.stride[k] == o.stride[b.row_loop]);
+        return does;
+    };
+    if (std::ranges::all_of(s.inputs(), stays_or_slides)) {
+        b.band = short_run;
         return true;
     }
     // Memory is quickest in one stream. So while a reduction reads a band of rows side by side, it

@@ -18,16 +18,16 @@ inline index_t middle_stretch(const track& t, index_t extent) {
 /// Finds the routes through pads that are worth following, rather than packing (2.4 times).
 inline void route_pads(const graph& g, planned_stage& s) {
     const bool is_large = s.elements() >= elements_per_thread / 2;
-    if (!s.is_map() || !(s.has_halos || g.is_isolated || is_large ||
-                         (s.elements() >= packed_elements && !s.info->copies)))
-        return;
+    const bool may_pay = s.has_halos || g.is_isolated || is_large ||
+                         (s.elements() >= packed_elements && !s.info->copies);
+    if (!s.is_map() || !may_pay) return;
     for (int j = 0; j < s.input_count; ++j) {
         const operand& o = s.first[j];
         if (o.through == nullptr || (s.routes != nullptr && !s.routes[j].tracks.empty())) continue;
         const route way = route_finder(g.memory, s, o).to_pads();
         bool pays = !way.tracks.empty();
-        const bool rotates_rows =
-            o.through->shape[0] == o.through->length[0]; // which packs quickly
+        // Short rows that are only rotated pack quickly.
+        const bool rotates_rows = o.through->shape[0] == o.through->length[0];
         index_t patch = 1; // the elements of the one in the middle, as far as they are in a row
         for (int k = 0; k < s.rank; ++k) {
             index_t extent = s.shape[k];
@@ -81,7 +81,7 @@ class patch_runner {
     /// Cuts the box along the axes from the kth inwards.
     void run(int k, bool is_as_planned = true) {
         while (k >= 0 && !contains(s_.uneven, s_.order[k])) --k;
-        if (k < 0) return is_as_planned && !is_tall() ? run_as_planned() : plan_and_run();
+        if (k < 0) return is_as_planned && !is_tall() ? run_as_planned() : run_alone();
         const int axis = s_.order[k];
         index_t &at = patch_.origin[axis], &count = patch_.shape[axis];
         at = box_.origin[axis];
@@ -163,7 +163,7 @@ class patch_runner {
     }
 
     /// For a wide border, which has strides of its own, or a tall patch.
-    [[gnu::noinline]] void plan_and_run() const {
+    [[gnu::noinline]] void run_alone() const {
         stack_arena<packed_bytes> memory;
         stage border = s_;
         border.first = memory.take<operand>(s_.input_count + 1);
