@@ -238,7 +238,7 @@ TENFOLD_FUSED pack<T, N> part_of_rows(const array<pack_of<T, N, R...>, Count>& c
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 // These only let a kernel name the functions.
 template <int Count, int K> void load_column() = delete;
-void load_every_other() = delete;
+template <int> void load_every_other() = delete;
 template <int K> void part_of_rows() = delete;
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
 #endif
