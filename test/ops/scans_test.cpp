@@ -30,7 +30,8 @@ BOOST_AUTO_TEST_CASE(a_scan_is_stored_only_where_tiles_share_it) {
     BOOST_TEST(explain(cummax(x, 1).values).scratch_bytes == 0);
     BOOST_TEST(explain(cumsum(x, 1) / sum(x, 1, keepdims)).scratch_bytes <= a_few_tiles);
     BOOST_TEST(!explain(x, cumsum(x, 1)).copies_for_overlap);
-    BOOST_TEST(explain(flip(cumsum(x, 1), 1)).scratch_bytes >= 4000000);
+    BOOST_TEST(explain(flip(cumsum(x, 1), 1)).scratch_bytes <= 2 * a_few_tiles);
+    BOOST_TEST(explain(cumsum(x, 1) + transpose(cumsum(x, 1))).scratch_bytes >= 4000000);
 }
 
 BOOST_AUTO_TEST_CASE(a_float_counts_past_its_digits) {

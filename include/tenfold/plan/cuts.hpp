@@ -122,7 +122,7 @@ inline constexpr int shifted_reads<Step, N, type_list<Cs...>> =
     ((is_shifted_step<N> && std::same_as<Cs, Step> ? 1 : shifted_reads<Step, Cs>)+...);
 
 /// The nodes that cost as much as a store and some loads: a step that would compute more again for
-/// its shifts has a stage. A costly op or a pad counts as that many.
+/// its shifts has a stage. A costly op counts as that many, and a single cheap one as none.
 inline constexpr int recomputed_nodes = 12;
 
 template <node Root, node N = Root> constexpr bool recomputes_steps() {
@@ -131,12 +131,10 @@ template <node Root, node N = Root> constexpr bool recomputes_steps() {
     } else {
         if constexpr (is_shifted_step<N>) {
             using step = decltype(N::child);
-            constexpr contents work = contents_of<step>;
-            if (is_under_window<step> ||
-                (is_stored_step<step>() &&
-                 (shifted_reads<step, Root> - 1) *
-                         (work.costly || work.pads ? recomputed_nodes : census_of<step>.nodes) >=
-                     recomputed_nodes))
+            constexpr int work = contents_of<step>.costly ? recomputed_nodes
+                                 : own_ops<step> > 1      ? census_of<step>.nodes
+                                                          : 0;
+            if (is_under_window<step> || (shifted_reads<step, Root> - 1) * work >= recomputed_nodes)
                 return true;
         }
         return []<class... Cs>(type_list<Cs...>) {

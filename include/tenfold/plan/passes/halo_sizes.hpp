@@ -129,7 +129,8 @@ class halo_sizer {
             double row = 1; // short axes merge with the next, unless they are cut
             for (int k = 0; k < root_.rank && row < static_cast<double>(budget_.short_run); ++k) {
                 const int axis = root_.order[k];
-                if (s.own_axis[axis] != none) row *= static_cast<double>(s.tile[s.own_axis[axis]]);
+                const int own = s.own_axis[axis];
+                row *= static_cast<double>(own == none ? root_.shape[axis] : s.tile[own]);
                 if (root_.tile[axis] != root_.shape[axis]) break;
             }
             const double elements = volume(s, s.tile);
