@@ -188,17 +188,17 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void scan_across_kernel(co
                                 before + chain, b.stores);
                 }
                 kept = state + simd::convert<double>(chain);
-                return;
+            } else {
+                for (index_t row = top; row < bottom; ++row) {
+                    auto lanes = b.template at<Width, Partial>(row, column);
+                    state_type own = scanner.start(b.values(lanes), b.positions.first + row);
+                    if (row == 0 && b.is_first) [[unlikely]]
+                        state = own;
+                    else state = scanner.combine(state, own);
+                    store_scanned(b, lanes, state);
+                }
+                kept = state;
             }
-            for (index_t row = top; row < bottom; ++row) {
-                auto lanes = b.template at<Width, Partial>(row, column);
-                state_type own = scanner.start(b.values(lanes), b.positions.first + row);
-                if (row == 0 && b.is_first) [[unlikely]]
-                    state = own;
-                else state = scanner.combine(state, own);
-                store_scanned(b, lanes, state);
-            }
-            kept = state;
         });
     }
 }
