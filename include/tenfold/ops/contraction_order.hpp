@@ -93,16 +93,19 @@ template <class T, int Rank, class Memory> class ordered_contraction {
         for (;;) {
             std::vector<axis_set> axes;
             for (const term& each : terms_) axes.push_back(axes_of(each));
-            if (terms_.size() <= most_compared_operands)
-                return std::get<partial>(
-                    contracted(terms_, {axes, kept, shape_}, (1U << terms_.size()) - 1));
+            if (terms_.size() <= most_compared_operands) {
+                const contraction_order order(axes, kept, shape_);
+                return std::get<partial>(contracted(terms_, order, (1U << terms_.size()) - 1));
+            }
             const auto [i, j] = best_pair(axes, kept, shape_);
             std::vector<term> rest;
             axis_set needed = kept;
             for (std::size_t k = 0; k < terms_.size(); ++k)
                 if (k != i && k != j) rest.push_back(terms_[k]), needed |= axes[k];
-            rest.push_back(contracted(std::array{terms_[i], terms_[j]},
-                                      {std::array{axes[i], axes[j]}, needed, shape_}, 3));
+            const std::array<term, 2> pair{terms_[i], terms_[j]};
+            const std::array<axis_set, 2> of_pair{axes[i], axes[j]};
+            const contraction_order only(of_pair, needed, shape_);
+            rest.push_back(contracted(pair, only, 3));
             terms_.swap(rest);
         }
     }
