@@ -1,5 +1,6 @@
 if(TENFOLD_BUILD_CUDA)
-  add_executable(cuda_benchmark cuda/main.cu cuda/peers.cu)
+  file(GLOB sources CONFIGURE_DEPENDS cuda/*.cu)
+  add_executable(cuda_benchmark ${sources})
   set_source_files_properties(cuda/peers.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
   target_link_libraries(cuda_benchmark PRIVATE tenfold_nvcc)
   add_dependencies(cuda_programs cuda_benchmark)

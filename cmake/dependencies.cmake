@@ -65,7 +65,7 @@ endfunction()
 function(tenfold_find_boost)
   find_path(TENFOLD_BOOST_HEADERS boost/test/included/unit_test.hpp)
   set(headers ${TENFOLD_BOOST_HEADERS})
-  if(NOT headers AND NOT PROJECT_IS_TOP_LEVEL)
+  if(NOT headers AND (TENFOLD_GPU_ONLY OR NOT PROJECT_IS_TOP_LEVEL))
     message(FATAL_ERROR "tenfold's tests need the headers of Boost.Test")
   elseif(NOT headers)
     tenfold_download(boost headers

@@ -7,6 +7,8 @@ set(TENFOLD_ARCH native CACHE STRING "The -march of the tests, examples and benc
 option(TENFOLD_TEST_CORE "Build the tests and examples for one process on a CPU, with xsimd" ON)
 option(TENFOLD_TEST_FULL "Also build those that take most of the time" ON)
 
+option(TENFOLD_GPU_ONLY "Build only what runs on a GPU, and download nothing" OFF)
+
 add_library(tenfold_flags INTERFACE)
 target_compile_features(tenfold_flags INTERFACE cxx_std_20)
 target_compile_options(tenfold_flags INTERFACE
@@ -50,4 +52,5 @@ if(TENFOLD_BUILD_CUDA)
   target_include_directories(tenfold_nvcc PRIVATE src)
   target_compile_definitions(tenfold_nvcc PUBLIC $<$<COMPILE_LANGUAGE:CUDA>:TENFOLD_PRECOMPILED>)
   target_link_libraries(tenfold_nvcc PUBLIC tenfold::tenfold tenfold_flags)
+  include(cmake/ptx.cmake)
 endif()

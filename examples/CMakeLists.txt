@@ -33,6 +33,7 @@ endif()
 if(TENFOLD_BUILD_CUDA)
   add_example(digits_gpu.cu cuda_demo "684 of 797 correct, mean confidence 0\\.9516")
   add_dependencies(cuda_programs digits_gpu)
+  tenfold_run_on_ptx(digits_gpu)
   set_tests_properties(cuda_demo PROPERTIES
     LABELS cuda SKIP_REGULAR_EXPRESSION "InsufficientDriver|NoDevice")
 endif()

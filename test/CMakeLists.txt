@@ -1,6 +1,4 @@
 tenfold_find_boost()
-tenfold_find_eigen()
-tenfold_find_dlpack()
 
 # The reference and Boost.Test. They are not under test, and do not depend on how tenfold is configured.
 add_library(test_support OBJECT support/check.cpp support/naive.cpp support/values.cpp)
@@ -12,6 +10,18 @@ add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PRIVATE tenfold_boost tenfold_flags)
 target_compile_options(test_main PRIVATE -O0 -fno-sanitize=all)
 
+add_library(op_references OBJECT opdb/references.cpp opdb/samples.cpp)
+target_compile_options(op_references PRIVATE -O2 -fno-sanitize=all)
+target_link_libraries(op_references PRIVATE test_support)
+
+include(docs/snippets.cmake)
+if(TENFOLD_GPU_ONLY)
+  add_subdirectory(cuda)
+  return()
+endif()
+
+tenfold_find_eigen()
+tenfold_find_dlpack()
 foreach(name simd plain)
   tenfold_add_parts(tenfold_${name}_products "tenfold_${name};tenfold_eigen" products)
 endforeach()
@@ -108,7 +118,6 @@ else()
 endif()
 
 include(build/refusals.cmake)
-include(docs/snippets.cmake)
 if(TENFOLD_TEST_BUILDS) # under `backends` too, which CI builds with the other compiler
   precompile_for_refusals(check_only tenfold/tenfold.hpp)
   add_refusals(advice build/advice.cpp ${check_only})

@@ -1,42 +1,59 @@
-// cuda_benchmark [--list | ROW...]
+// cuda_benchmark [WORKLOAD...]
 //
-// Times formulas on 1 GiB inputs with CUDA events, beside a copy and plain Thrust and CUB. Each row
-// is printed as it is measured, as a line of JSON for table.py. Its result is then checked against
-// the peer's, and on a sample against the CPU evaluator.
-#include "peers.hpp"
-
-#include <tenfold/cuda.hpp>
+// Times formulas at three sizes with CUDA events, beside a copy and plain Thrust and CUB. Each
+// measurement is a line of JSON for table.py.
+#include "workloads.hpp"
 
 #include <algorithm>
 #include <cstdio>
-#include <functional>
-#include <string>
-#include <vector>
-
-namespace ten = tenfold;
-using namespace ten::placeholders;
-using ten::dyn;
-using ten::index_t;
 
 namespace {
 
-constexpr index_t elements = index_t{1} << 28;
+/// Past the caches, within the second, and so small that launching takes the time.
+constexpr index_t sizes[] = {1 << 28, 1 << 22, 1 << 16};
 
-/// A value in [0, 1) that looks random.
+constexpr index_t samples = 32;
+
 struct scramble {
+    int seed;
+
     __host__ __device__ float operator()(index_t k) const {
-        std::uint64_t bits = static_cast<std::uint64_t>(k) * 0x9e3779b97f4a7c15u;
-        bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93u;
-        return static_cast<float>(bits >> 40) * 0x1p-24f;
+        const index_t mixed = (k + seed * 12345) * 2654435761 >> 8 & 0xffffff;
+        return static_cast<float>(mixed * mixed >> 16 & 0xff) / 256;
     }
 };
 
-/// The median of 15 runs that are queued together, in milliseconds.
-template <std::invocable F> double median_time(F run) {
+/// In bytes per millisecond, read and written.
+double copy_rate() {
+    auto from = noise<float>(1, sizes[0], 0), to = empty_like(from);
+    const std::size_t bytes = sizes[0] * sizeof(float);
+    return 2. * bytes / median_time(sizes[0], [&] {
+               check(cudaMemcpyAsync(to.data().get(), from.data().get(), bytes,
+                                     cudaMemcpyDeviceToDevice));
+           });
+}
+
+void run(const workload& each, index_t elements, double rate) {
+    const index_t columns = each.columns == one_row ? elements : each.columns;
+    const measurement m = each.measure(elements / columns, columns);
+    std::printf(R"({"workload": "%s", "rows": %ld, "columns": %ld, "ms": %.5f, "peer_ms": %.5f, )"
+                R"("of_copy": %.3f, "copy_gb_per_s": %.0f, "sample": [)",
+                each.name.c_str(), elements / columns, columns, m.time, m.peer_time,
+                m.bytes / m.time / rate, rate / 1e6);
+    for (const char* comma = ""; const float value : m.sample)
+        std::printf("%s%.9g", std::exchange(comma, ", "), value);
+    std::puts("]}");
+    std::fflush(stdout);
+}
+
+} // namespace
+
+double median_time(index_t elements, const std::function<void()>& run) {
+    const index_t batch = std::clamp<index_t>((1 << 27) / elements, 1, 32);
     std::vector<cudaEvent_t> marks(16);
     for (cudaEvent_t& mark : marks) check(cudaEventCreate(&mark));
     for (const cudaEvent_t mark : marks) {
-        run();
+        for (index_t k = 0; k < batch; ++k) run();
         check(cudaEventRecord(mark));
     }
     check(cudaDeviceSynchronize());
@@ -45,149 +62,67 @@ template <std::invocable F> double median_time(F run) {
         check(cudaEventElapsedTime(&times[k], marks[k], marks[k + 1]));
     for (const cudaEvent_t mark : marks) check(cudaEventDestroy(mark));
     std::ranges::sort(times);
-    return times[times.size() / 2];
+    return times[times.size() / 2] / batch;
 }
 
-void require(bool holds, const std::string& otherwise) {
-    if (!holds) throw std::runtime_error(otherwise);
+template <class T> ten::device_tensor<T, dyn, dyn> noise(index_t rows, index_t columns, int seed) {
+    ten::device_tensor<T, dyn, dyn> result = ten::broadcast_to(T{}, rows, columns);
+    ten::wrap(result.data(), result.size()) = map(scramble{seed}, ten::arange(result.size()));
+    return result;
 }
+template ten::device_tensor<float, dyn, dyn> noise(index_t, index_t, int);
+template ten::device_tensor<ten::half, dyn, dyn> noise(index_t, index_t, int);
+template ten::device_tensor<ten::bfloat16, dyn, dyn> noise(index_t, index_t, int);
 
-class bench {
-  public:
-    bench()
-        : copy_time_(median_time([&] {
-              check(cudaMemcpyAsync(out_.data().get(), a_.data().get(), elements * sizeof(float),
-                                    cudaMemcpyDeviceToDevice));
-          })) {}
-
-    /// Times formula(a, b) over matrices with this many columns. It reads `inputs` of them in full.
-    /// Row i of the result must depend only on row i of the operands and their last, or with
-    /// `by_column`, likewise for columns.
-    template <std::copy_constructible Formula>
-    void run(const std::string& name, index_t columns, int inputs, Formula formula,
-             void (*peer)(operands), bool by_column = false) {
-        const auto a = ten::wrap(a_.data(), elements / columns, columns),
-                   b = ten::wrap(b_.data(), elements / columns, columns);
-        const auto x = formula(a, b);
-        const auto out = ten::wrap(out_.data(), x.shape());
-        out = NAN;
-        const double time = median_time([&] { out = x; });
-        const double peer_time = median_time([&] { peer(operands_with(columns)); });
-        print(name, columns, inputs * a.size() + x.size(), time, peer_time);
-
-        const slice some(-2, _), every(_, _);
-        const auto sample = [&](const auto& m) {
-            return ten::to_host(m(by_column ? every : some, by_column ? some : every));
-        };
-        require(allclose(sample(out), formula(sample(a), sample(b)), 1e-4, 1e-5),
-                "it differs from the CPU's");
-        require(allclose(ten::wrap(peer_out_.data(), x.shape()), out, 1e-3, 1e-5),
-                "it differs from the peer's");
+template <class T> std::vector<float> sample_of(const T* result, index_t count) {
+    std::vector<float> values;
+    for (index_t k = 0; k < samples; ++k) {
+        T value;
+        check(cudaMemcpy(&value, result + k * (count - 1) / (samples - 1), sizeof(T),
+                         cudaMemcpyDeviceToHost));
+        values.push_back(static_cast<float>(value));
     }
-
-    /// Only tenfold's time includes that of allocating the result.
-    void run_nonzero() {
-        ten::device_tensor<index_t, dyn, 1> found;
-        const double time = median_time([&] { found = nonzero(a_ > threshold); });
-        auto positions = empty_like(found);
-        index_t count = 0;
-        const double peer_time = median_time(
-            [&] { count = peers::nonzero(operands_with(elements), positions.data().get()); });
-        print("nonzero", elements, elements + 2 * count, time, peer_time);
-        require(count == found.size() && array_equal(found, positions),
-                "it differs from the peer's");
-    }
-
-  private:
-    ten::device_tensor<float, dyn> a_ = map(scramble{}, ten::arange(elements)), b_ = flip(a_),
-                                   out_ = empty_like(a_), peer_out_ = empty_like(a_);
-    double copy_time_;
-
-    operands operands_with(index_t columns) {
-        return {a_.data().get(), b_.data().get(), peer_out_.data().get(),
-                static_cast<int>(elements / columns), static_cast<int>(columns)};
-    }
-
-    void print(const std::string& name, index_t columns, index_t floats_moved, double time,
-               double peer_time) const {
-        const double copy_rate = 2 * elements / copy_time_;
-        std::printf(R"({"workload": "%s", "columns": %ld, "ms": %.4f, "of_copy": %.3f, )"
-                    R"("peer_ms": %.4f, "copy_gb_per_s": %.0f})"
-                    "\n",
-                    name.c_str(), columns, time,
-                    static_cast<double>(floats_moved) / time / copy_rate, peer_time,
-                    copy_rate * sizeof(float) / 1e6);
-        std::fflush(stdout);
-    }
-};
-
-struct row {
-    std::string name;
-    std::function<void(bench&)> run;
-};
-
-std::vector<row> all_rows() {
-    const auto axpby = [](const auto& a, const auto& b) { return 2 * a + 3 * b; };
-    const auto add_row = [](const auto& a, const auto& b) { return a + b(-1); };
-    const auto sum_rows = [](const auto& a, const auto&) { return sum(a, 1, keepdims); };
-    const auto sum_columns = [](const auto& a, const auto&) { return sum(a, 0, keepdims); };
-    const auto var_rows = [](const auto& a, const auto&) { return var(a, 1, keepdims); };
-    const auto cumsum = [](const auto& a, const auto&) { return ten::cumsum(a, 1); };
-    const auto softmax = [](const auto& a, const auto&) { return ten::softmax(a, 1); };
-    const auto layer_norm = [](const auto& a, const auto&) { return ten::layer_norm(a, eps); };
-    const auto gated_norm = [](const auto& a, const auto& b) {
-        const auto gated = a * sigmoid(b);
-        return gated * rsqrt(mean(gated * gated, 1, keepdims) + eps);
-    };
-
-    std::vector<row> rows;
-    const auto add = [&](const std::string& name, index_t columns, auto... rest) {
-        rows.push_back({name + "/" + std::to_string(columns),
-                        [=](bench& b) { b.run(name, columns, rest...); }});
-    };
-    add("axpby", 1024, 2, axpby, peers::axpby);
-    add("add_row", 1024, 1, add_row, peers::add_row);
-    add("sum_rows", elements, 1, sum_rows, peers::sum_all);
-    add("sum_rows", 1024, 1, sum_rows, peers::sum_rows);
-    add("sum_rows", 5, 1, sum_rows, peers::sum_rows);
-    add("sum_columns", 1024, 1, sum_columns, peers::sum_columns, true);
-    for (const index_t columns : {128, 1024, 8192}) {
-        add("softmax", columns, 1, softmax, peers::softmax);
-        add("layer_norm", columns, 1, layer_norm, peers::layer_norm);
-    }
-    add("gated_norm", 1024, 2, gated_norm, peers::gated_norm);
-    add("var_rows", 1024, 1, var_rows, peers::var_rows);
-    add("cumsum", elements, 1, cumsum, peers::cumsum_all);
-    add("cumsum", 1024, 1, cumsum, peers::cumsum_rows);
-    rows.push_back({"nonzero", &bench::run_nonzero});
-    return rows;
+    return values;
 }
+template std::vector<float> sample_of(const float*, index_t);
+template std::vector<float> sample_of(const ten::half*, index_t);
+template std::vector<float> sample_of(const ten::bfloat16*, index_t);
+template std::vector<float> sample_of(const std::uint8_t*, index_t);
+template std::vector<float> sample_of(const index_t*, index_t);
 
-} // namespace
+double time_peer(peer run, operands x, index_t results) {
+    const auto own = ten::wrap(thrust::device_pointer_cast(x.out), results);
+    auto theirs = empty_like(own);
+    x.out = theirs.data().get();
+    const double time = median_time(index_t{x.rows} * x.columns, [&] { run(x); });
+    if (!allclose(theirs, own, 1e-3, 1e-5)) throw std::runtime_error("it differs from the peer's");
+    return time;
+}
 
 int main(int argc, char** argv) {
-    const std::vector<row> rows = all_rows();
-    std::vector<std::string> wanted(argv + 1, argv + argc);
-    if (wanted == std::vector<std::string>{"--list"}) {
-        for (const row& each : rows) std::puts(each.name.c_str());
-        return 0;
-    }
     int devices = 0;
     if (const cudaError_t status = cudaGetDeviceCount(&devices); status != cudaSuccess) {
         std::printf("skipped: %s\n", cudaGetErrorString(status));
         return 77;
     }
-    if (wanted.empty())
-        for (const row& each : rows) wanted.push_back(each.name);
-    int status = 0;
+    for (const auto add_some :
+         {add_maps, add_shifts, add_folds, add_scans, add_softmaxes, add_norms})
+        add_some();
+    const std::vector<std::string> wanted(argv + 1, argv + argc);
     for (const std::string& name : wanted) {
+        if (std::ranges::count(workloads, name, &workload::name) > 0) continue;
+        std::fprintf(stderr, "cuda_benchmark: there is no workload %s\n", name.c_str());
+        return 2;
+    }
+
+    const double rate = copy_rate();
+    int status = 0;
+    for (const workload& each : workloads) {
+        if (!wanted.empty() && std::ranges::count(wanted, each.name) == 0) continue;
         try {
-            const auto found = std::ranges::find(rows, name, &row::name);
-            require(found != rows.end(), "there is no such row; try --list");
-            bench fresh;
-            found->run(fresh);
+            for (const index_t elements : sizes) run(each, elements, rate);
         } catch (const std::exception& error) {
-            std::fprintf(stderr, "cuda_benchmark: %s: %s\n", name.c_str(), error.what());
+            std::fprintf(stderr, "cuda_benchmark: %s: %s\n", each.name.c_str(), error.what());
             status = 1;
         }
     }

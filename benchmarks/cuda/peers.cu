@@ -138,16 +138,4 @@ void cumsum_rows(operands x) {
     });
 }
 
-std::int64_t nonzero(operands x, std::int64_t* positions) {
-    auto* const found = kept<std::int64_t, 0>(1);
-    const auto flags =
-        values_of<bool>([=] __host__ __device__(int k) { return x.a[k] > threshold; });
-    run_cub([&](void* scratch, std::size_t& bytes) {
-        return cub::DeviceSelect::Flagged(scratch, bytes,
-                                          thrust::counting_iterator<std::int64_t>(0), flags,
-                                          positions, found, x.rows * x.columns);
-    });
-    return *thrust::device_pointer_cast(found);
-}
-
 } // namespace peers

@@ -3,14 +3,13 @@
 
 #include <cuda_runtime_api.h>
 
-#include <cstdint>
 #include <stdexcept>
 
 inline void check(cudaError_t status) {
     if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
-inline constexpr float eps = 1e-5f, threshold = 0.9f;
+inline constexpr float eps = 1e-5f;
 
 /// Two row-major matrices on the device, and room for as many elements of result.
 struct operands {
@@ -32,7 +31,5 @@ void layer_norm(operands x);
 void gated_norm(operands x);
 void cumsum_all(operands x);
 void cumsum_rows(operands x);
-/// Writes the positions of the elements of `a` that are over the threshold, and counts them.
-std::int64_t nonzero(operands x, std::int64_t* positions);
 
 } // namespace peers

@@ -3,7 +3,9 @@
 
 #ifndef __CUDACC__
 #error "tenfold: <tenfold/cuda.hpp> launches kernels, so it needs nvcc"
-#endif
+#elif __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1208
+#error "tenfold: <tenfold/cuda.hpp> needs CUDA 12.8 or later"
+#else
 
 #include <tenfold/core/hide_macros.hpp>
 
@@ -13,6 +15,7 @@
 #include <tenfold/cuda/algorithm/nonzero.hpp>
 #include <tenfold/cuda/algorithm/scatter.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
+#include <tenfold/cuda/algorithm/temporaries.hpp>
 #include <tenfold/cuda/algorithm/update_where.hpp>
 #include <tenfold/cuda/tensor.hpp>
 
@@ -21,3 +24,5 @@
 #endif
 
 #include <tenfold/core/restore_macros.hpp>
+
+#endif

@@ -31,6 +31,35 @@ class stream {
   private:
     cudaStream_t handle_ = nullptr;
 };
+
+/// What an action puts on a stream.
+class graph {
+  public:
+    template <std::invocable F> graph(cudaStream_t on, F action) : on_(on) {
+        cudaGraph_t captured = nullptr;
+        check(cudaStreamBeginCapture(on, cudaStreamCaptureModeGlobal));
+        try {
+            action();
+        } catch (...) {
+            cudaStreamEndCapture(on, &captured);
+            cudaGetLastError();
+            throw;
+        }
+        check(cudaStreamEndCapture(on, &captured));
+        check(cudaGraphInstantiate(&handle_, captured));
+        cudaGraphDestroy(captured);
+    }
+    graph(const graph&) = delete;
+    ~graph() { cudaGraphExecDestroy(handle_); }
+
+    void launch() const { check(cudaGraphLaunch(handle_, on_)); }
+
+  private:
+    cudaStream_t on_;
+    cudaGraphExec_t handle_ = nullptr;
+
+    static void check(cudaError_t status) { tenfold::detail::check_cuda(status, "using a graph"); }
+};
 #else
 inline constexpr const char* name = "cuda_emulated";
 inline constexpr auto policy = emulation::policy;

@@ -64,13 +64,28 @@ BOOST_AUTO_TEST_CASE(a_read_that_names_no_stream_waits_before_it_evaluates) {
 BOOST_AUTO_TEST_CASE(what_names_a_stream_touches_no_other) {
     BOOST_TEST(CALLS(assign(on, y, x + 1)) == "launch s");
     BOOST_TEST(CALLS(ten::to_host(on, x)) == "copy s, wait s");
-    BOOST_TEST(CALLS(ten::to_host(on, x + 1)) == "launch s, copy s, wait s, free s");
+    BOOST_TEST(CALLS(ten::to_host(on, x + 1)) == "scratch s, launch s, copy s, wait s, free s");
     BOOST_TEST(CALLS(on.item(sum(x))) == "scratch s, launch s, copy s, wait s, free s");
     BOOST_TEST(CALLS(array_equal(on, x, y)) == "scratch s, launch s, copy s, wait s, free s");
-    BOOST_TEST(CALLS(on.release(ten::to_device(on, vec<>{1}))) == "copy s, wait s, free s");
+    BOOST_TEST(CALLS(on.release(ten::to_device(on, vec<>{1}))) ==
+               "scratch s, copy s, wait s, free s");
     BOOST_TEST(CALLS(on.release(std::move(x))) == "free s");
     BOOST_TEST(x.empty());
     BOOST_TEST(CALLS(on.release(std::move(x)), on.release(ten::device_tensor<float, 0>())) == "");
+}
+
+BOOST_AUTO_TEST_CASE(temporaries_are_freed_on_the_stream_unless_another_formula_owns_them) {
+    const std::string two_statements = "scratch s, launch s, launch s, free s";
+    BOOST_TEST(CALLS(assign(on, y, eval(on, x + 1))) == two_statements);
+    BOOST_TEST(CALLS(assign(on, y, softmax(eval(on, x + 1), 0))) == two_statements);
+    const auto named = eval(on, x + 1) + 1;
+    BOOST_TEST(CALLS(assign(on, y, named), assign(on, y, named + 1)) == "launch s, launch s");
+}
+
+BOOST_AUTO_TEST_CASE(a_free_waits_for_the_device_that_owns_the_memory) {
+    cudaSetDevice(1);
+    BOOST_TEST(CALLS(x = device_vector()) == "device 0, wait all, free, device 1");
+    cudaSetDevice(0);
 }
 
 BOOST_AUTO_TEST_CASE(eager_ops_free_their_temporaries_in_the_order_of_their_stream) {
@@ -91,17 +106,21 @@ BOOST_AUTO_TEST_CASE(memory_goes_back_to_its_producer_after_all_streams) {
 BOOST_AUTO_TEST_CASE(the_fault_record_is_pinned_again_after_a_reset) {
     recorder::reset();
     BOOST_TEST(CALLS(on.synchronize()) == "wait s");
-    BOOST_TEST(CALLS(y = x + 1, y = x + 1) == "pin, launch 0, launch 0");
+    BOOST_TEST(CALLS(y = x + 1) == "launch 0"); // which cannot fault
+    const auto remainders = ten::cast<int>(x) % ten::cast<int>(y);
+    BOOST_TEST(CALLS(y = remainders, y = remainders) == "keep memory, pin, launch 0, launch 0");
 }
 
 BOOST_AUTO_TEST_CASE(a_handle_from_before_a_reset_is_neither_used_nor_destroyed) {
     const auto multiply = [&] { on.release(matmul(on, x, y)); };
-    const std::string product = "scratch s, gemm s, free s, free s";
+    const std::string work = "scratch s, gemm s, free s, free s", product = "scratch s, " + work;
+    on.release(eval(on, x)); // which sets the device up
     BOOST_TEST(CALLS(std::jthread([&] { multiply(), multiply(); })) ==
-               "new handle, " + product + ", " + product + ", end handle");
+               "scratch s, new handle, " + work + ", " + product + ", end handle");
     BOOST_TEST(CALLS(std::jthread([&] {
                    multiply(), recorder::reset(), multiply(), recorder::reset();
-               })) == "new handle, " + product + ", pin, new handle, " + product);
+               })) == "scratch s, new handle, " + work +
+                          ", keep memory, pin, scratch s, new handle, " + work);
 }
 
 BOOST_AUTO_TEST_SUITE_END()

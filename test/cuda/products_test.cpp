@@ -49,6 +49,18 @@ BOOST_AUTO_TEST_CASE(bits_repeat_on_streams_that_run_at_once) {
     for (const auto& result : results) BOOST_TEST(array_equal(result, alone));
 }
 
+BOOST_AUTO_TEST_CASE(the_first_product_can_be_captured) {
+    BOOST_TEST_REQUIRE(cudaDeviceReset() == cudaSuccess);
+    const device::stream stream;
+    const auto on = policy.on(stream);
+    auto x = device::put(ten::ones<float>(64, 64));
+    const device::graph layers(
+        stream, [&] { assign(on, x, matmul(on, relu(matmul(on, x, x)), x) / 2048); });
+    layers.launch();
+    layers.launch();
+    BOOST_TEST(on.item(min(x)) == 16);
+}
+
 BOOST_AUTO_TEST_CASE(products_go_on_after_a_reset) {
     for (int round = 0; round < 2; ++round) {
         BOOST_TEST(holds(matmul(device::put(mat<>{{1, 2}}), device::put(vec<>{3, 4})), {1}, {11}));

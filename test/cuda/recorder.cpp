@@ -14,6 +14,7 @@ namespace {
 std::string calls;
 std::set<const void*> pinned;
 std::size_t resets = 0;
+int current_device = 0;
 cudaStream_t blas_stream = nullptr;
 bool has_workspace = false;
 
@@ -49,8 +50,22 @@ void reset() {
 using namespace recorder;
 
 cudaError_t cudaGetDevice(int* device) {
-    *device = 0;
+    *device = current_device;
     return cudaSuccess;
+}
+cudaError_t cudaSetDevice(int device) {
+    current_device = device;
+    return noted("device " + std::to_string(device));
+}
+cudaError_t cudaDeviceGetAttribute(int* major, cudaDeviceAttr, int) {
+    *major = 9;
+    return cudaSuccess;
+}
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
+cudaError_t cudaDeviceGetMemPool(cudaMemPool_t*, int) { return cudaSuccess; }
+cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
+cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) {
+    return noted("keep memory");
 }
 cudaError_t cudaDeviceSynchronize() { return noted("wait all"); }
 cudaError_t cudaStreamSynchronize(cudaStream_t on) { return noted("wait", on); }
@@ -77,7 +92,7 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
     return noted("copy", on);
 }
 cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t on) {
-    return noted(pinned.empty() ? "LAUNCH WITH NOTHING PINNED" : "launch", on);
+    return noted("launch", on);
 }
 
 cudaError_t cudaHostRegister(void* memory, size_t, unsigned) {
@@ -106,8 +121,8 @@ cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t on) {
     has_workspace = false;
     return used(handle);
 }
-cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void*, size_t) {
-    has_workspace = true;
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void*, size_t bytes) {
+    has_workspace = bytes == 32 << 20;
     return used(handle);
 }
 cublasStatus_t cublasSgemmStridedBatched_64(cublasHandle_t handle, cublasOperation_t,

@@ -17,8 +17,8 @@ struct host_number {
 void cases(ten::device_tensor<float, 2, 2>& x, ten::tensor<float, 2, 2>& host) {
 #if REFUSED == 1 // host and device
     x = x + host;
-#elif REFUSED == 2 // std::complex does not work on the device
-    x = real(x * std::complex(0.f, 1.f));
+#elif REFUSED == 2 // a kernel cannot use std::complex
+    ten::elements(x * std::complex(0.f, 1.f));
 #elif REFUSED == 3 // calling a __host__ function
     x = map(on_host{}, x);
 #elif REFUSED == 4 // calling a __host__ function

@@ -133,4 +133,12 @@ BOOST_AUTO_TEST_CASE(a_function_with_state_has_one_layout_on_both_sides) {
     BOOST_TEST(holds(map(scale_by{2}, device::put(vec<>{2, 3})), {2}, {4, 6}));
 }
 
+BOOST_AUTO_TEST_CASE(complex_numbers_have_the_layout_and_the_values_of_the_standards) {
+    const mat<std::complex<double>> z = noise(3, 100) * std::complex(0., 1.) + flip(noise(3, 100));
+    const auto formula = [](const auto& x) { return 2.f * exp(x) / sum(conj(x) + 2, 1, keepdims); };
+    auto there = device::put(z);
+    ten::assign(device::policy, there(real(there) > 0), formula(there)(0, 0));
+    BOOST_TEST(allclose(device::get(there), where(real(z) > 0, formula(z)(0, 0), z), 1e-12, 0));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

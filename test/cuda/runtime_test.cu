@@ -2,7 +2,9 @@
 #include "snippets.cuh"
 #include "trials.hpp"
 
+#if __has_include(<dlpack/dlpack.h>)
 #include <tenfold/dlpack.hpp>
+#endif
 
 #include <cub/device/device_reduce.cuh>
 #include <cuda_bf16.h>
@@ -113,6 +115,7 @@ BOOST_AUTO_TEST_CASE(cub_reads_an_expression) {
     BOOST_TEST(total.item() == 50);
 }
 
+#ifdef DLPACK_MAJOR_VERSION
 BOOST_AUTO_TEST_CASE(dlpack_keeps_a_tensor_on_the_device) {
     const device_matrix x{{1, 2}, {3, 6}};
     DLManagedTensorVersioned* const managed = ten::to_dlpack(x(_, 1));
@@ -120,6 +123,7 @@ BOOST_AUTO_TEST_CASE(dlpack_keeps_a_tensor_on_the_device) {
     BOOST_TEST(holds(ten::from_dlpack<const float, 1>(ten::gpu, managed), {2}, {2, 6}));
     CHECK_THROWS(value_error, "CUDA device", ten::from_dlpack<const float, 2>(ten::to_dlpack(x)));
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(functions_may_be_device_only) {
     const device_matrix x{{2, 1, 3}};
@@ -140,6 +144,51 @@ BOOST_AUTO_TEST_CASE(a_rank_0_result_stays_on_the_device) {
     BOOST_TEST(on_host == 12);
 }
 
+// The interpreter has no graphs and no pool, and would take minutes over these sizes.
+#ifndef DEVICE_IS_INTERPRETED
+BOOST_AUTO_TEST_CASE(the_first_statements_on_a_device_can_be_captured) {
+    BOOST_TEST_REQUIRE(cudaDeviceReset() == cudaSuccess);
+    const device::stream stream;
+    const auto on = ten::gpu.on(stream);
+    auto x = ten::to_device(ten::ones<float>(2, 1 << 16));
+    const auto rows = ten::to_device(vec<index_t>{1, 0});
+    const device::graph doubling(stream, [&] { // with a gather, scratch and a temporary
+        assign(on, x, take(x, rows, 0) + eval(on, x * mean(x) / max(x)));
+    });
+    doubling.launch();
+    doubling.launch();
+    BOOST_TEST(on.item(min(x)) == 4);
+}
+
+BOOST_AUTO_TEST_CASE(what_cannot_be_captured_says_so_and_loses_nothing) {
+    const device::stream stream;
+    const auto on = ten::gpu.on(stream);
+    auto x = ten::to_device(vec<>{1, 2});
+    CHECK_THROWS(cuda_error, "capturing", device::graph(stream, [&] { on.item(sum(x)); }));
+    CHECK_THROWS(cuda_error, "in a capture",
+                 device::graph(stream, [&] { on.release(std::move(x)); }));
+    BOOST_TEST(holds(x, {2}, {1, 2}));
+}
+
+BOOST_AUTO_TEST_CASE(results_and_temporaries_on_a_stream_do_not_wait_and_stay_in_the_pool) {
+    const device::stream stream, busy;
+    const auto on = ten::gpu.on(stream);
+    auto y = ten::to_device(ten::ones<float>(100, 100));
+    const auto statement = [&] { assign(on, y, softmax(eval(on, y * 2), 1)); };
+    statement(); // which loads the kernels
+    dawdle<<<1, 1, 0, busy>>>(500);
+    statement();
+    on.synchronize();
+    BOOST_TEST(cudaStreamQuery(busy) == cudaErrorNotReady);
+
+    cudaMemPool_t pool{};
+    std::uint64_t reserved = 0, used = 1;
+    cudaDeviceGetMemPool(&pool, 0);
+    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
+    cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used);
+    BOOST_TEST((reserved > 0 && used == 0));
+}
+
 BOOST_AUTO_TEST_CASE(long_sums_are_accurate_and_sizes_pass_2_to_the_31) {
     const device_matrix tenth{{0.1f}};
     BOOST_TEST(has(ten::to_host(sum(broadcast_to(tenth, 1 << 25, 1), 0)), {1},
@@ -158,6 +207,8 @@ BOOST_AUTO_TEST_CASE(long_sums_are_accurate_and_sizes_pass_2_to_the_31) {
     bytes = cummax(bytes, 0).values;
     BOOST_TEST(holds(bytes(slice(-3, _)), {3}, {1, 4, 4}));
 }
+
+#endif
 
 BOOST_AUTO_TEST_CASE(running_out_of_memory_is_an_error_that_passes) {
     const device_matrix x{{1, 2}};

@@ -32,6 +32,58 @@ BOOST_AUTO_TEST_CASE(a_row_chain_is_one_launch) {
         BOOST_TEST(plan_for(4096, columns, row_softmax).scratch_bytes == 0);
 }
 
+BOOST_AUTO_TEST_CASE(a_row_that_fits_a_team_stays_in_registers) {
+    for (const index_t columns : {16, 64, 65, 8192}) {
+        const ten::explanation plan = plan_for(100, columns, row_softmax);
+        BOOST_TEST(plan.text.find("in registers") != std::string::npos, plan);
+    }
+    // The second operand is of the type of the row, and has two loops over rows.
+    const auto masked = [](const auto& x) {
+        const auto mask = x(0, _, _);
+        return (x - mean(x, -1, keepdims)) * mask + x / sum(mask, -1, keepdims);
+    };
+    const auto winner = [](const auto& x) { return argmax(x - x(-1) * mean(x), -1); };
+    for (const index_t columns : {17, 64, 100, 1024, 1500, 4099}) {
+        BOOST_TEST(agrees(ten::eval(noise(3, 2, columns) + 2), masked, 2));
+        BOOST_TEST(compare(to_naive(device::get(winner(device::put(noise(5, columns))))),
+                           to_naive(winner(noise(5, columns))), 0));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(teams_lie_abreast_where_lines_are_adjacent) {
+    const auto shifted = [](const auto& x) { return x - x(-1); };
+    const auto winners = [](const auto& x) { return argmin(x, 0); };
+    for (const index_t columns : {3, 15, 50, 70}) {
+        BOOST_TEST(agrees(noise(300, columns), shifted, 1, 0));
+        BOOST_TEST(agrees(noise(100, columns), winners, 1, 0));
+    }
+    BOOST_TEST(plan_for(1 << 20, 3, shifted).text.find("abreast") != std::string::npos);
+}
+
+BOOST_AUTO_TEST_CASE(the_interior_of_a_large_stage_with_pads_has_its_own_launch) {
+    const auto x = noise(1030, 1021);
+    BOOST_TEST(agrees(x, [](const auto& y) { return pad(y, 1) * 2; }, 5, 0));
+    BOOST_TEST(agrees(x, [](const auto& y) { return roll(y, 1, 1) - roll(y, -3, 0); }, 3, 0));
+}
+
+BOOST_AUTO_TEST_CASE(whole_rows_are_gathered_in_runs) {
+    const auto x = noise(30, 200);
+    const auto there = device::put(x);
+    const vec<index_t> rows{29, 0, 7, 7};
+    const auto taken = take(there, device::put(rows), 0) + ten::arange<int>(200);
+    BOOST_TEST(explain(device::policy, taken).text.find("4 adjacent") != std::string::npos);
+    BOOST_TEST(array_equal(device::get(taken), take(x, rows, 0) + ten::arange<int>(200)));
+    CHECK_THROWS(index_error, "30", device::get(take(there, device::put(rows + 1), 0)));
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_may_need_more_than_its_parameters_hold) {
+    const auto nested = [](const auto& x) {
+        return pad(roll(roll(x * x(0) + x(1) * x(2) + x(3) * x + x(4) * x(5) + x * x, 1, 0), 1, 1),
+                   1);
+    };
+    BOOST_TEST(agrees(noise(6, 7), nested, 1));
+}
+
 BOOST_AUTO_TEST_CASE(a_few_very_long_rows_are_split) {
     BOOST_TEST(agrees(noise(2, 70001), row_softmax, 5));
 }
@@ -82,7 +134,8 @@ BOOST_AUTO_TEST_CASE(scans_keep_their_order_across_parts) {
         BOOST_TEST(agrees(lines(300, 7), scanned, 1, 0));
         BOOST_TEST(agrees(lines(33, 4200), scanned, 3, 0));
         BOOST_TEST(agrees(lines(2, 70001), scanned, 3, 0));
-        BOOST_TEST(agrees(lines(1, 9000), scanned, 2, 0));
+        BOOST_TEST(agrees(lines(1, 9000), scanned, 3, 0));
+        if (axis == 1) BOOST_TEST(agrees(lines(1, 600001), scanned, 3, 0));
     }
 }
 
@@ -105,6 +158,8 @@ BOOST_AUTO_TEST_CASE(alignment_changes_no_bit) {
 BOOST_AUTO_TEST_CASE(division_by_a_statistic_or_a_scalar_is_exact) {
     mat<> x = noise(40, 500) * exp2(ten::cast<float>(ten::arange(40)(_, newaxis) * 6 - 130));
     x(25, 7) = x(26, 8) = -0.f;
+    x(_, slice(100, 300, 3)) = 0;
+    x(20, 9) = 0x1p-120f;
     BOOST_TEST(agrees(x, [](const auto& y) { return y / max(y, 1, keepdims) / 7.f; }, 1, 0));
 }
 

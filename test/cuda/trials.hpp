@@ -6,7 +6,7 @@
 
 #include <boost/mp11.hpp>
 
-#ifdef __CUDACC__
+#if defined(__CUDACC__) && !defined(DEVICE_IS_INTERPRETED)
 inline constexpr bool is_gpu = true;
 inline constexpr unsigned device_trials = 300;
 #else

@@ -10,6 +10,7 @@
 #include <tenfold/cuda/algorithm/nonzero.hpp>
 #include <tenfold/cuda/algorithm/scatter.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
+#include <tenfold/cuda/algorithm/temporaries.hpp>
 #include <tenfold/cuda/algorithm/update_where.hpp>
 
 #include <boost/iterator/counting_iterator.hpp>
@@ -27,6 +28,8 @@ struct host_runtime {
     using memory_type = memory;
     using stream_type = std::nullptr_t;
     static constexpr int shared_limit = 96 << 10;
+    static constexpr std::size_t parameter_limit = 16
+                                                   << 10; // less than CUDA's, so that tests pass it
 
     stream_type stream = nullptr;
     tenfold::detail::fault_record* trap = nullptr;
@@ -46,9 +49,11 @@ struct host_runtime {
         synchronize();
         std::copy_n(from, count, to);
     }
-    template <class Tensor> static void release(Tensor&& x) {
-        static_cast<void>(Tensor(std::forward<Tensor>(x)));
+    static bool names_stream() { return false; }
+    template <class Tensor> static void release(Tensor& x) {
+        static_cast<void>(Tensor(std::move(x)));
     }
+    template <class Tensor> static void try_release(Tensor& x) { release(x); }
 
     template <class Body> static void launch(const gpu::grid& size, const Body& body) {
         require(size.threads <= gpu::block_threads && size.shared_bytes <= shared_limit,
@@ -61,13 +66,6 @@ struct host_runtime {
 
     template <class F> static auto iterator_over(const F& f) {
         return boost::make_transform_iterator(boost::make_counting_iterator(index_t{0}), f);
-    }
-
-    template <class Read, class Combine, class Write>
-    static void scan(index_t count, const Read& read, const Combine& combine, const Write& write) {
-        auto state = read(0);
-        write(0, state);
-        for (index_t k = 1; k < count; ++k) write(k, state = combine(state, read(k)));
     }
 
     template <class Write>

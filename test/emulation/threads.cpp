@@ -82,7 +82,7 @@ int host_thread::block_size() const { return on_.threads; }
 std::byte* host_thread::shared() const { return on_.shared.data(); }
 void host_thread::barrier() const { on_.stop(rank_, halt::barrier); }
 
-void host_thread::exchange(void* value, std::size_t bytes, int lane) const {
+void host_thread::shuffle_bytes(void* value, std::size_t bytes, int lane) const {
     auto& values = on_.shuffled[exchanges_++ % 2];
     require(bytes <= values[0].size(), "a shuffled value is small");
     std::memcpy(values[static_cast<std::size_t>(rank_ % warp_size)].data(), value, bytes);

@@ -24,8 +24,11 @@ class host_thread {
     void barrier() const;
 
     template <class T> T shuffle(T value, int lane) const {
-        exchange(&value, sizeof(T), lane);
+        shuffle_bytes(&value, sizeof(T), lane);
         return value;
+    }
+    template <class T> T exchange(const T& value, int bit) const {
+        return shuffle(value, rank_ ^ bit);
     }
 
     template <int Bytes> void fetch(std::byte* to, const std::byte* from) const {
@@ -51,7 +54,7 @@ class host_thread {
     mutable std::vector<copy> pending_;
     mutable std::size_t exchanges_ = 0;
 
-    void exchange(void* value, std::size_t bytes, int lane) const;
+    void shuffle_bytes(void* value, std::size_t bytes, int lane) const;
 };
 
 /// Not a std::function, which takes longer to compile than most kernels.

@@ -1,8 +1,4 @@
 # The rows are compiled once for each back end, and all are linked into one program.
-add_library(op_references OBJECT references.cpp samples.cpp)
-target_compile_options(op_references PRIVATE -O2 -fno-sanitize=all)
-target_link_libraries(op_references PRIVATE test_support)
-
 add_executable(op_database runner.cpp)
 target_compile_options(op_database PRIVATE -O0 -fno-sanitize=all)
 target_link_libraries(op_database PRIVATE op_references test_support test_main)

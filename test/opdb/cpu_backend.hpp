@@ -10,7 +10,6 @@ namespace opdb::inline OPDB_NAMESPACE {
 
 /// A back end lives for one call, and may hold what it copies to its own memory.
 struct backend {
-    template <class T> static constexpr bool compiles = true;
 
     std::string_view name;
 

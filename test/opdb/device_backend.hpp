@@ -10,7 +10,6 @@ namespace opdb::inline OPDB_NAMESPACE {
 
 struct backend {
     static constexpr std::array names{device::name};
-    template <class T> static constexpr bool compiles = !tenfold::detail::is_complex<T>;
 
     std::string_view name;
     std::remove_const_t<decltype(device::policy)> policy{};

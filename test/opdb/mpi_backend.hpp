@@ -9,7 +9,6 @@ namespace opdb::inline OPDB_NAMESPACE {
 
 struct backend {
     static constexpr std::array names{"mpi"};
-    template <class T> static constexpr bool compiles = true;
 
     using policy_type = tenfold::mpi::policy<tenfold::sequenced_policy>;
     static const policy_type& world() {

@@ -141,10 +141,8 @@ void run_call(const char* on, const sample& given, run& out) {
 
 template <class Call, class T, forms Forms>
 void add_instance([[maybe_unused]] std::vector<instance>& to) {
-    if constexpr (Forms == forms::none) return;
-    else if constexpr (backend::compiles<T>)
+    if constexpr (Forms != forms::none)
         to.push_back({type_of<T>, run_call<Call, T, Forms>, Forms == forms::all});
-    else to.push_back({type_of<T>, nullptr, false});
 }
 
 template <int Line, std::default_initializable Call> struct call_on_line {};

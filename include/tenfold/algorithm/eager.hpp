@@ -30,7 +30,7 @@ inline constexpr auto policy_for = default_policy<joint_memory_t<Xs...>>;
 template <execution_policy Policy, stored Tensor> struct released_by : Tensor {
     Policy policy;
 
-    ~released_by() { policy.release(static_cast<Tensor&&>(*this)); }
+    ~released_by() { policy.runtime.try_release(static_cast<Tensor&>(*this)); }
 };
 
 /// A tensor that an op needs only while it runs. A policy with a stream frees it in that stream's

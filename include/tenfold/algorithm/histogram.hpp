@@ -22,7 +22,7 @@ using vector_under_t = tensor_under_t<Policy, T, extents<dyn>>;
 template <class T, execution_policy Policy, expression Bins, expression Weights>
 auto totals_by_bin(const char* op, const Policy& policy, index_t count, const Bins& bins,
                    const Weights& weights) {
-    vector_under_t<Policy, T> totals(uninitialized_t{}, checked_extents<T>(op, count));
+    vector_under_t<Policy, T> totals(uninitialized_t{}, checked_extents<T>(op, count), policy);
     tenfold::assign(policy, totals, 0);
     if (!bins.empty()) scatter_into(by_policy{}, policy, op, totals, bins, weights, 0, add_fn{});
     return totals;

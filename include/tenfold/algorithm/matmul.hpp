@@ -168,7 +168,7 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
     check_shape("matmul", shape, sizeof(T));
     // How Eigen rounds a tiny product depends on its alignment, so that of inline storage is fixed.
     using result_type = tensor_under_t<Policy, T, result_extents>;
-    alignas(storage_alignment) result_type result(uninitialized_t{}, result_extents(shape));
+    alignas(storage_alignment) result_type result(uninitialized_t{}, result_extents(shape), policy);
     if constexpr (!result_extents::is_empty) {
         if (result.empty() || depth == 0) {
             tenfold::assign(policy, result, simd::convert<T>(0));

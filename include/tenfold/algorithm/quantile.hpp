@@ -131,8 +131,8 @@ auto quantiles_into(const char* op, const Policy& policy, const X& x,
         if (simd::is_nan(share) || share < 0 || share > 1)
             fail<value_error>(op, ": q must be from 0 to 1");
     using real = real_or_double_t<T>;
-    tensor_under_t<Policy, real_or_double_t<value_t<X>>, Extents> result(uninitialized_t{},
-                                                                         extents);
+    tensor_under_t<Policy, real_or_double_t<value_t<X>>, Extents> result(uninitialized_t{}, extents,
+                                                                         policy);
     if constexpr (!Extents::is_empty) {
         if (result.empty() || x.empty()) {
             tenfold::assign(policy, result, simd::not_a_number<real>);

@@ -189,8 +189,9 @@ auto ordered(const Policy& policy, const X& x, int axis, index_t count, bool lar
     using T = value_t<X>;
     static_assert(!is_complex<T>, "tenfold: complex numbers have no order; use abs(z) or real(z)");
     const Extents extents(with_extent(shape_of(x), axis, count));
-    with_indices result{tensor_under_t<Policy, T, Extents>(uninitialized_t{}, extents),
-                        tensor_under_t<Policy, index_t, Extents>(uninitialized_t{}, extents)};
+    with_indices result{
+        tensor_under_t<Policy, T, Extents>(uninitialized_t{}, extents, policy),
+        tensor_under_t<Policy, index_t, Extents>(uninitialized_t{}, extents, policy)};
     if constexpr (!Extents::is_empty && !is_complex<T>)
         if (!result.values.empty())
             order_lines(by_policy{}, policy, in_memory<T>(policy, x), axis, largest_first,

@@ -49,7 +49,7 @@ template <execution_policy Policy, class T> class sorted_runs {
     /// The run of each element of an operand, given where the sorted ones were in it.
     template <class Extents, stored Order>
     auto inverse(const Extents& extents, const Order& order) const {
-        tensor_under_t<Policy, index_t, Extents> result(uninitialized_t{}, extents);
+        tensor_under_t<Policy, index_t, Extents> result(uninitialized_t{}, extents, policy_);
         auto line = dense_view<typename Policy::memory_type>(data_of(result), extents_of(order));
         if (!line.empty())
             scatter_into(by_policy{}, policy_, "unique", line, order,
@@ -128,8 +128,8 @@ auto unique_all(const Policy& policy, const X& x) {
 /// Whether each element of x equals some element of `among`.
 template <detail::local_policy Policy, expression X, expression Among>
 auto isin(const Policy& policy, const X& x, const Among& among) {
-    detail::tensor_under_t<Policy, bool, detail::extents_t<X>> result(detail::uninitialized_t{},
-                                                                      detail::extents_of(x));
+    detail::tensor_under_t<Policy, bool, detail::extents_t<X>> result(
+        detail::uninitialized_t{}, detail::extents_of(x), policy);
     const auto sorted = detail::transient(policy, tenfold::unique_values(policy, among));
     if (sorted.empty()) {
         tenfold::assign(policy, result, false);

@@ -105,6 +105,13 @@ template <class Format> class [[gnu::may_alias]] basic_float16 {
             asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
             return bits;
         }
+#if __CUDA_ARCH__ >= 800
+        if (!__builtin_is_constant_evaluated()) { // the form for a pair is the quicker one
+            std::uint32_t pair;
+            asm("cvt.rn.bf16x2.f32 %0, %1, %1;" : "=r"(pair) : "f"(value));
+            return static_cast<std::uint16_t>(pair);
+        }
+#endif
 #endif
         return static_cast<std::uint16_t>(
             Format::template narrow<float>(__builtin_bit_cast(std::uint32_t, value)));

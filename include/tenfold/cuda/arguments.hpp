@@ -17,14 +17,34 @@ enum class geometry : int {
     strided, ///< one loop with any strides
     general,
     short_row, ///< each row is one short loop, which a thread takes element by element
+    /// As `vector`, where a team takes its whole row at once, and so keeps values in registers.
+    held,
+    held_short,
 };
+TENFOLD_HD constexpr bool is_held(geometry shape) { return shape >= geometry::held; }
+
 /// The adjacent elements that a thread takes at once, and all that it has in flight.
-TENFOLD_HD constexpr int run_of(geometry shape) { return shape == geometry::vector ? 4 : 1; }
+TENFOLD_HD constexpr int run_of(geometry shape) {
+    return shape == geometry::vector || is_held(shape) ? 4 : 1;
+}
+#ifndef STRIDED
+#define STRIDED 8
+#endif
 TENFOLD_HD constexpr int lanes_of(geometry shape) {
-    return shape == geometry::vector    ? 16
-           : shape == geometry::strided ? 8
-           : shape == geometry::general ? 4
-                                        : 1;
+    switch (shape) {
+    case geometry::held:
+        return 32;
+    case geometry::vector:
+        return 16;
+    case geometry::strided:
+        return STRIDED;
+    case geometry::held_short:
+        return 8;
+    case geometry::general:
+        return 4;
+    default:
+        return 1;
+    }
 }
 /// Shorter lines go to one thread each.
 inline constexpr index_t shortest_shared_line = 16;
@@ -41,8 +61,11 @@ struct grid {
     int shared_bytes = 0;
 };
 
-/// A stage's axes, and a loop of one step for a line that has none.
-inline constexpr int device_loops = max_rank + 1;
+/// The loops of a stage, in any geometry but the general one. Large arguments slow a launch down.
+inline constexpr int few_loops = 4;
+TENFOLD_HD constexpr int loops_of(geometry shape) {
+    return shape == geometry::general ? max_loops : few_loops;
+}
 
 enum class access : int {
     absent, ///< a part of a result that nobody wants
@@ -51,7 +74,7 @@ enum class access : int {
     index, ///< the position is the value
 };
 
-template <int Loops = device_loops> struct device_operand {
+template <int Loops> struct device_operand {
     access mode;
     int through;   ///< an index into the indirections, or none
     int shared_at; ///< or none. In shared memory, rows count from the block's first.
@@ -62,17 +85,32 @@ template <int Loops = device_loops> struct device_operand {
     dims<Loops> stride;
 };
 
-struct device_indirection {
+template <int Loops> struct device_indirection {
     int rank, next, indices_before;
-    index_t offset;
-    array<radix, max_loops> shape;
-    loop_dims start, length, stride;
     boundary ends;
+    index_t offset;
+    array<radix, Loops> shape;
+    dims<Loops> start, length, stride;
+};
+
+/// Which threads of a block share a line.
+struct team_shape {
+    int size; ///< a power of two
+    /// 0 if they are neighbours. Else so many teams lie side by side, each thread next to its
+    /// like in the next team.
+    int abreast;
+    int shift, inverse; ///< these divide by the two
+
+    team_shape() = default;
+    TENFOLD_HD constexpr team_shape(int members, int teams = 0)
+        : size(members), abreast(teams), shift(0), inverse(teams == 0 ? 0 : (1 << 16) / teams + 1) {
+        while (1 << shift < size) ++shift;
+    }
 };
 
 struct nest_shape {
     bool runs;
-    int team; ///< a power of two
+    team_shape team;
     /// The loops within a line come first, then those over the lines of a row, then over rows.
     int loops, line_loops, row_loops;
     index_t length, lines;
@@ -80,9 +118,9 @@ struct nest_shape {
     TENFOLD_HD int loops_in_row() const { return loops + line_loops; }
 };
 
-struct device_stage : nest_shape {
+template <int Loops> struct device_stage : nest_shape {
     radix line_number;
-    array<radix, device_loops> extent;
+    array<radix, Loops> extent;
 };
 
 /// Dense rows of a tensor that pass through shared memory, a batch at a time.
@@ -121,15 +159,38 @@ struct launch_shape {
     window output;
 };
 
-template <int Stages, int Operands, int Indirections, int Calls> struct arguments {
+/// Where the planner writes a kernel's arguments.
+template <int Loops> struct argument_places {
+    launch_shape& shape;
+    device_stage<Loops>* of_root; ///< the others come before it
+    device_operand<Loops>* operands;
+    device_indirection<Loops>* indirections;
+    repeat* repeats_of_root;
+    int calls;
+};
+
+template <int Loops, int Stages, int Operands, int Indirections, int Calls> struct arguments {
+    static constexpr int loops = Loops, calls = Calls;
     static constexpr bool has_indirections = Indirections > 0;
-    static constexpr int calls = Calls;
 
     launch_shape shape;
-    array<device_stage, Stages> stages;
-    array<device_operand<>, Operands> operands;
-    array<device_indirection, Indirections> indirections;
+    array<device_stage<Loops>, Stages> stages;
+    array<device_operand<Loops>, Operands> operands;
     array<repeat, Stages * Calls> repeats; ///< for each costly call of each stage
+    array<device_indirection<(Indirections > 0 ? Loops : 0)>, Indirections> links;
+
+    TENFOLD_HD const device_indirection<Loops>* indirections() const {
+        if constexpr (has_indirections) return links.begin();
+        else return nullptr;
+    }
+    argument_places<Loops> places() {
+        return {shape,
+                stages.end() - 1,
+                operands.begin(),
+                const_cast<device_indirection<Loops>*>(indirections()),
+                repeats.begin() + (Stages - 1) * Calls,
+                Calls};
+    }
 };
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -6,7 +6,7 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-template <class Stage> void list_calls(const void* code, std::vector<costly_call>& to) {
+template <class Stage> void list_calls(const void* code, costly_call* to) {
     costly_calls<decltype(Stage::formula)>::list(static_cast<const Stage*>(code)->formula, 0, to);
 }
 
@@ -14,19 +14,21 @@ template <device_runtime Runtime> struct backend;
 
 template <class Stage, int Indirections, device_runtime Runtime>
 inline constexpr stage_launcher launcher = [] {
-    stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, false, nullptr, nullptr};
+    stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, 0, 0, nullptr, nullptr};
     if constexpr (Stage::kind == stage_kind::join) {
-        result.launch = launch_join;
+        result.launch = launch_boxes;
     } else if constexpr (runs_as_product<Stage, backend<Runtime>>) {
         result.launch = product_library<backend<Runtime>, Stage>::run;
         result.products_text = products_text;
     } else {
         result.launch = launch_stage<Stage, Indirections, Runtime>;
-        result.takes_short_rows = takes_short_rows<Stage>;
+        for (int k = 0; k <= static_cast<int>(geometry::held_short); ++k)
+            result.kernels |= int{has_kernel<on_device_t<Stage>>(static_cast<geometry>(k))} << k;
+        result.calls = costly_calls<decltype(Stage::formula)>::count;
         result.list_calls = list_calls<Stage>;
     }
     if constexpr (Stage::reduces || Stage::kind == stage_kind::scan)
-        result.state = element_of<state_t<Stage>>;
+        result.state = element_of<state_t<on_device_t<Stage>>>;
     return result;
 }();
 

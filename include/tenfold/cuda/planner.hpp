@@ -17,31 +17,35 @@ TENFOLD_ONCE schedule find_groups(graph& g, int shared_limit);
 /// Whether a joint stage would overwrite what another thread reads.
 TENFOLD_ONCE bool overwrites_too_soon(const graph& g, int root);
 
-/// From groups to a schedule in which each has its launch.
-TENFOLD_ONCE void shape_launches(const schedule& p);
+/// From groups to a schedule in which each has its launch. The stage `whole` is not to be peeled.
+TENFOLD_ONCE void shape_launches(const schedule& p, int whole = none);
 
 TENFOLD_ONCE explanation explain_schedule(const schedule& p);
 
-TENFOLD_ONCE void launch_join(const schedule& p, int id, std::byte* scratch, const void* runtime);
+/// Launches a join, or a stage that is peeled.
+TENFOLD_ONCE void launch_boxes(const schedule& p, int id, std::byte* scratch, const void* runtime);
 
 // A kernel's arguments.
 
 /// The indirections of one launch.
-struct indirection_list {
-    device_indirection* first;
+template <int Loops> struct indirection_list {
+    device_indirection<Loops>* first;
     int count = 0;
 };
 
 /// An operand of stage `id`.
-TENFOLD_ONCE device_operand<> translated(const schedule& p, int id, const operand& o,
-                                         std::byte* scratch, indirection_list& indirections);
+TENFOLD_ONCE device_operand<max_loops> translated(const schedule& p, int id, const operand& o,
+                                                  std::byte* scratch,
+                                                  indirection_list<max_loops>& indirections);
 
-/// Each stage has `calls` places, and those of the root begin at `of_root`.
-TENFOLD_ONCE void translate_calls(const schedule& p, int root, repeat* of_root, int calls);
+/// Fills in the stages that end with `root`, their operands and costly calls, and the windows.
+TENFOLD_ONCE void translate(const schedule& p, int root, std::byte* scratch,
+                            const argument_places<few_loops>& to);
+TENFOLD_ONCE void translate(const schedule& p, int root, std::byte* scratch,
+                            const argument_places<max_loops>& to);
 
-/// Fills in the stages that end with `root`, their operands and the windows.
-TENFOLD_ONCE void translate(const schedule& p, int root, std::byte* scratch, launch_shape& shape,
-                            device_stage* root_stage, device_operand<>* operands,
-                            indirection_list indirections);
+/// The same for the root alone, without its inputs.
+TENFOLD_ONCE void translate_outputs(const schedule& p, int root, std::byte* scratch,
+                                    const argument_places<max_loops>& to);
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

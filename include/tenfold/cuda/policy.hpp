@@ -60,8 +60,8 @@ template <device_runtime Runtime> struct policy {
     /// Frees a tensor after the work that is on the stream, without waiting for it.
     template <class Tensor>
         requires owned_in<Tensor, memory_type> && (!std::is_reference_v<Tensor>)
-    void release(Tensor&& x) const noexcept {
-        runtime.release(std::forward<Tensor>(x));
+    void release(Tensor&& x) const { // NOLINT(*-missing-std-forward)
+        runtime.release(x);
     }
 
     template <class... Targets, class... Xs>

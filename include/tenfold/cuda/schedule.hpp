@@ -5,7 +5,6 @@
 #include <tenfold/plan/graph.hpp>
 
 #include <bit>
-#include <vector>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
@@ -32,7 +31,7 @@ struct costly_call {
 struct planned_call : costly_call {
     int stage, number;
     reuse action = reuse::compute;
-    std::size_t original = 0; ///< the call that it fetches from
+    const planned_call* original = nullptr; ///< the call that it fetches from
 
     // If it is kept.
     int pitch = 0, shared_at = 0;
@@ -44,9 +43,12 @@ struct planned_call : costly_call {
 struct stage_launcher : stage_info {
     element_info state; ///< of a reduction or a scan
     int stages;         ///< itself and those under it, which are all that its kernel can run
-    bool takes_short_rows;
+    int kernels;        ///< a bit for each geometry that it has one for
+    int calls;          ///< the costly ones in its own formula
     void (*launch)(const schedule& p, int root, std::byte* scratch, const void* runtime);
-    void (*list_calls)(const void* code, std::vector<costly_call>& to);
+    void (*list_calls)(const void* code, costly_call* to);
+
+    bool takes(geometry shape) const { return (kernels >> static_cast<int>(shape) & 1) != 0; }
 };
 inline const stage_launcher& launcher_of(const stage& s) {
     return *static_cast<const stage_launcher*>(s.info);
@@ -62,30 +64,42 @@ struct planned_nest : nest_shape {
 };
 
 struct stage_plan {
-    planned_nest nest;
+    planned_nest nest{};
     bool is_along; ///< neighbouring threads share a line, rather than take neighbouring lines
 
     // Of a root.
-    launch_shape shape;
-    grid size;
-    index_t states_at; ///< in scratch
-    array<planned_window, most_windows> inputs;
-    planned_window output;
-    std::vector<planned_call> calls; ///< those of its group that are reached
+    launch_shape shape{};
+    grid size{};
+    index_t states_at = 0; ///< in scratch
+    array<planned_window, most_windows> inputs{};
+    planned_window output{};
+    std::span<planned_call> calls{}; ///< those of its group that are reached
 };
 
 /// A graph, and a plan for each stage.
 struct schedule {
     graph& g;
     int shared_limit; ///< the bytes that a block may have
-    std::vector<stage_plan>& plans = *g.memory.make<std::vector<stage_plan>>();
+    stage_plan* plans;
 
-    stage_plan& operator[](int k) const { return plans.begin()[k]; }
-    void add_plans() const { plans.resize(static_cast<std::size_t>(g.stage_count)); }
+    /// It has room for the copy that overlap may force on each result.
+    schedule(graph& of, int limit) : g(of), shared_limit(limit) {
+        int count = g.stage_count;
+        for (int s = 0; s < g.stage_count; ++s) count += g[s].is_result ? g[s].output_count : 0;
+        plans = g.memory.take<stage_plan>(count);
+        for (int s = 0; s < count; ++s) new (plans + s) stage_plan{.is_along = true};
+    }
+
+    stage_plan& operator[](int k) const { return plans[k]; }
 };
 
 inline int power_of_two_for(index_t wanted, int limit) {
     return static_cast<int>(std::bit_ceil(static_cast<unsigned>(least(most(wanted, 1), limit))));
+}
+
+/// Threads in different warps merge their states through shared memory.
+inline int widest_team(index_t state_size) {
+    return state_size * block_threads <= batch_bytes / 2 ? block_threads : warp_size;
 }
 
 /// The elements that a stage visits in one row.
@@ -101,14 +115,13 @@ inline bool has_members(const graph& g, int root) {
     return false;
 }
 
+inline bool is_statistic(const graph& g, const operand& o) {
+    return o.from == source::stage && g[o.stage].reduces();
+}
+
 /// Whether an operand is the result of a fused stage, and so in shared memory.
 inline bool is_fused_result(const graph& g, const operand& o) {
     return o.from == source::stage && g[o.stage].group != o.stage;
-}
-
-/// A scan of one long row is CUB's, which reads it only once.
-inline bool is_whole_scan(const schedule& p, int root) {
-    return p.g[root].scans() && p[root].shape.rows == 1 && p[root].shape.parts > 1;
 }
 
 /// The launch that merges the parts of a reduction.
@@ -117,11 +130,11 @@ struct merging {
     grid size;
 
     merging(const launch_shape& shape, index_t state_size)
-        : team(power_of_two_for(shape.parts / 4, block_threads)) {
+        : team(power_of_two_for(shape.parts / 4, widest_team(state_size))) {
         const int threads =
             most(most(team, warp_size), power_of_two_for(shape.rows * team, block_threads));
         size = {divide_up(shape.rows, threads / team), threads,
-                team > warp_size ? threads / warp_size * static_cast<int>(state_size) : 0};
+                team > warp_size ? threads * static_cast<int>(state_size) : 0};
     }
 };
 

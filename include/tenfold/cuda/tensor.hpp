@@ -20,17 +20,28 @@ template <> struct memory_traits<device_memory> {
     using tensor_type = typename with_extents<device_tensor, T, Extents>::type;
     template <class T> using pointer = thrust::device_ptr<T>;
 
-    template <class T> static T* allocate(index_t count) {
+    /// Only on a named stream does it come from the pool.
+    template <class T> static T* allocate(index_t count, const gpu_policy& on = {}) {
         static_assert(std::is_trivially_copyable_v<T>,
                       "tenfold: a device tensor's elements must be trivially copyable");
+        constexpr const char* doing = "allocating a device tensor";
+        const index_t bytes = count * index_t{sizeof(T)};
         void* memory = nullptr;
-        check_cuda(cudaMalloc(&memory, static_cast<std::size_t>(count) * sizeof(T)),
-                   "allocating a device tensor");
+        if (on.runtime.names_stream()) memory = on.runtime.allocate(bytes, doing).release();
+        else check_cuda(cudaMalloc(&memory, static_cast<std::size_t>(bytes)), doing);
         return static_cast<T*>(memory);
     }
+    /// After all the work on the device that owns it, which cudaFree does not promise.
     template <class T> static void deallocate(T* first, index_t) noexcept {
-        await(); // cudaFree does not promise to
+        cudaPointerAttributes owner{};
+        int current = 0;
+        const bool is_elsewhere = cudaPointerGetAttributes(&owner, first) == cudaSuccess &&
+                                  cudaGetDevice(&current) == cudaSuccess && owner.device != current;
+        if (is_elsewhere) cudaSetDevice(owner.device);
+        await();
+        const outside_capture freeing; // the wait has ended any capture with an error
         cudaFree(first);
+        if (is_elsewhere) cudaSetDevice(current);
     }
 
     /// A copy, a read or a free that names no stream comes after the work on all of them: the
@@ -138,7 +149,7 @@ inline namespace TENFOLD_ABI {
 template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         detail::result_under_t<gpu_policy, X> result(detail::uninitialized_t{},
-                                                     detail::extents_of(x));
+                                                     detail::extents_of(x), policy);
         policy.runtime.copy(x.data(), x.size(), detail::data_of(result));
         return result;
     } else {

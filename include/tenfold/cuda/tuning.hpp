@@ -17,8 +17,21 @@ inline constexpr index_t serial_elements = 128;
 inline constexpr int small_block_threads = 128;
 /// The elements of short rows that a thread takes, over which it spreads the cost of starting.
 inline constexpr index_t short_row_elements = 60;
-/// The parts of a scan, whose totals one warp has to scan.
-inline constexpr index_t most_scan_parts = 2048;
+/// The steps that a thread takes rather than pay for the launches that join parts.
+inline constexpr index_t serial_steps = 8;
+/// The threads that a scan in parts aims for, and the parts whose totals one block has to scan.
+inline constexpr index_t scan_threads = 1 << 18, most_scan_parts = 8192;
+inline constexpr index_t scan_steps = 4;
+inline constexpr index_t map_steps = 1;
+/// Longer rows are held 32 elements to a thread. Fewer threads would not fill sectors.
+inline constexpr index_t longest_held_short = 64;
+inline constexpr index_t longest_held = 8192;
+inline constexpr index_t unaligned_strided = 1;
+inline constexpr int wide_abreast = 32;
+/// The most adjacent lines that are all taken by one block.
+inline constexpr index_t widest_abreast = 64;
+/// The elements of a stage with pads from which its interior has a launch of its own.
+inline constexpr index_t peeled_elements = 1 << 20;
 
 /// The stack that a graph takes before it goes to the heap.
 inline constexpr index_t planning_bytes = 24 << 10;
@@ -28,6 +41,8 @@ inline constexpr index_t longest_counted_line = 256;
 
 /// The shared memory that a batch aims for, which the fused results of one row must not exceed.
 inline constexpr index_t batch_bytes = 32 << 10;
+/// Less for a chain over short rows, which needs more threads to hide its latencies.
+inline constexpr index_t short_chain_bytes = 16 << 10;
 /// The kept values of a line, for each of its threads. More would leave too few threads running.
 inline constexpr index_t kept_thread_bytes = 512;
 /// Memory moves in sectors. A team that takes less at a time wastes the rest.

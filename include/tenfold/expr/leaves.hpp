@@ -60,14 +60,19 @@ class [[nodiscard]] owner_node : public lazy<owner_node<Tensor>, node_kind::oper
         if constexpr (by_value) return elements_of(tensor_);
         else return elements_of(*tensor_);
     }
+    const std::shared_ptr<Tensor>& shared() const
+        requires(!by_value)
+    {
+        return tensor_;
+    }
 
   private:
     template <stored From> static constexpr auto keep(From&& tensor) {
         if constexpr (by_value) return std::forward<From>(tensor);
-        else return std::make_shared<const Tensor>(std::forward<From>(tensor));
+        else return std::make_shared<Tensor>(std::forward<From>(tensor));
     }
 
-    std::conditional_t<by_value, Tensor, std::shared_ptr<const Tensor>> tensor_;
+    std::conditional_t<by_value, Tensor, std::shared_ptr<Tensor>> tensor_;
 };
 
 /// A C++ scalar.

@@ -43,7 +43,7 @@ struct divide_fn : on_complex_packs<floating_instruction> {
 struct divide_parts_fn : on_complex_packs<floating_instruction> {
     static constexpr const char* name = "divide";
     template <class P, class Real>
-    TENFOLD_FUSED constexpr P operator()(const P& a, const Real& b) const {
+    TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const Real& b) const {
         Real zero(0);
         return P((a.real() + a.imag() * zero) / b, (a.imag() - a.real() * zero) / b);
     }

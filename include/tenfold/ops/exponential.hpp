@@ -16,14 +16,16 @@ template <class Complex> TENFOLD_HD constexpr auto ln2_for() {
 
 // <complex> lacks these two. Near 0 they keep the digits that adding 1 would lose.
 
-template <std::floating_point T> std::complex<T> complex_expm1(const std::complex<T>& z) {
-    const T half_sine = std::sin(z.imag() / 2);
+template <simd::complex_lanes Z> TENFOLD_HD Z complex_expm1(const Z& z) {
+    const auto half_sine = std::sin(z.imag() / 2);
     return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * half_sine * half_sine,
             z.imag() == 0 ? z.imag() : std::exp(z.real()) * std::sin(z.imag())};
 }
 
-template <std::floating_point T> std::complex<T> complex_log1p(const std::complex<T>& z) {
-    if (!(std::abs(z) < T{0.5})) return std::log(z + T{1});
+template <simd::complex_lanes Z> TENFOLD_HD Z complex_log1p(const Z& z) {
+    using std::log;
+    using T = typename Z::value_type;
+    if (!(simd::abs(z) < T{0.5})) return log(z + T{1});
     return {std::log1p(z.real() * (2 + z.real()) + z.imag() * z.imag()) / 2,
             std::atan2(z.imag(), 1 + z.real())};
 }
@@ -40,7 +42,7 @@ struct exp2_fn : floating_op {
     static constexpr const char* name = "exp2";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::exp2;
-        if constexpr (is_complex<P>) return std::exp(x * ln2_for<P>());
+        if constexpr (is_complex<P>) return exp_fn{}(x * ln2_for<P>());
         else return exp2(x);
     }
 };
@@ -66,7 +68,7 @@ struct log2_fn : floating_op {
     static constexpr const char* name = "log2";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::log2;
-        if constexpr (is_complex<P>) return std::log(x) / ln2_for<P>();
+        if constexpr (is_complex<P>) return log_fn{}(x) / ln2_for<P>();
         else return log2(x);
     }
 };

@@ -16,7 +16,7 @@ struct abs_fn : elementwise_op {
 /// The `abs` of complex numbers.
 struct magnitude_fn : on_complex_packs<floating_op> {
     static constexpr const char* name = "abs";
-    template <class P> TENFOLD_FUSED auto operator()(const P& x) const {
+    template <class P> TENFOLD_HD TENFOLD_FUSED auto operator()(const P& x) const {
         using std::hypot;
         return hypot(x.real(), x.imag());
     }
@@ -27,7 +27,7 @@ struct sign_fn : elementwise_op {
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using T = simd::element_t<P>;
         if constexpr (std::same_as<T, bool>) return x;
-        else if constexpr (is_complex<T>) return x == T{} ? T{} : x / std::abs(x);
+        else if constexpr (is_complex<T>) return x == T{} ? T{} : x / simd::abs(x);
         else if constexpr (std::is_unsigned_v<T>) return simd::minimum(x, simd::splat<P>(1));
         else
             return simd::select(

@@ -45,11 +45,13 @@ template <class T, class Op, class Result = T> struct fold_reducer : reducer_bas
     constexpr auto parameters() const { return tuple<const T&, const Op&>{{identity}, {op}}; }
 };
 
+template <class T> struct accumulator_for : std::type_identity<T> {};
+template <> struct accumulator_for<float> : std::type_identity<double> {};
+template <template <class> class Complex>
+    requires is_complex<Complex<float>>
+struct accumulator_for<Complex<float>> : std::type_identity<Complex<double>> {};
 /// The type in which long sums of T stay accurate.
-template <class T>
-using accumulator_t = std::conditional_t<
-    std::same_as<T, float>, double,
-    std::conditional_t<std::same_as<T, std::complex<float>>, std::complex<double>, T>>;
+template <class T> using accumulator_t = typename accumulator_for<T>::type;
 
 /// Floats are added in short chains, and the chains in double.
 template <class T, class Result = T> struct sum_reducer : reducer_base<T, Result> {

@@ -237,6 +237,7 @@ struct tiling {
     route* routes;     ///< of its operands, if it runs in patches: see cpu/runtime/patches.hpp
     axis_set seams;    ///< the axes along which it has several patches, whatever its box
     axis_set uneven;   ///< those along which its tiles or patches differ in extent
+    bool is_peeled;    ///< see cuda/planner/peeling.hpp
     bool is_late;      ///< its group writes a destination, and so runs after those that do not
     index_t skew;      ///< the elements by which its box in scratch starts past a cache line
     bool reads_output; ///< it may work in place
@@ -274,7 +275,7 @@ struct loop_nest {
 struct planned_stage : stage, tiling, loop_nest {
     /// Whether it has no loops of its own, but runs as boxes that are each planned alone, or that a
     /// library multiplies.
-    bool runs_in_boxes() const { return joins() || multiplies(); }
+    bool runs_in_boxes() const { return joins() || multiplies() || is_peeled; }
 };
 
 /// Indices along an axis. Past its end, they go on from its start.

@@ -22,7 +22,8 @@ template <class P, class F>
 }
 
 /// The standard's product recovers an infinity where the plain formula gives NaN twice.
-template <complex_lanes P> TENFOLD_FUSED constexpr P multiply_complex(const P& a, const P& b) {
+template <complex_lanes P>
+TENFOLD_HD TENFOLD_FUSED constexpr P multiply_complex(const P& a, const P& b) {
     P result(multiply(a.real(), b.real()) - multiply(a.imag(), b.imag()),
              multiply(a.real(), b.imag()) + multiply(a.imag(), b.real()));
     if (!any_lane(both(is_nan(result.real()), is_nan(result.imag())))) [[likely]]
@@ -37,7 +38,8 @@ template <complex_lanes P> TENFOLD_FUSED constexpr P multiply_complex(const P& a
 }
 
 /// Smith's quotient, as NumPy and PyTorch compute it. Extreme values are left to the standard's.
-template <complex_lanes P> TENFOLD_FUSED constexpr P divide_complex(const P& a, const P& b) {
+template <complex_lanes P>
+TENFOLD_HD TENFOLD_FUSED constexpr P divide_complex(const P& a, const P& b) {
     using real = decltype(a.real());
     auto turned = abs(b.real()) < abs(b.imag()); // then both are divided by i first
     real x = select(turned, a.imag(), a.real()), y = select(turned, -a.real(), a.imag());
@@ -57,9 +59,9 @@ template <complex_lanes P> TENFOLD_FUSED constexpr P divide_complex(const P& a, 
     }
 }
 
-template <std::floating_point T>
-TENFOLD_FUSED constexpr std::complex<T> multiply(const std::complex<T>& a,
-                                                 const std::complex<T>& b) {
+template <single T>
+    requires complex_lanes<T>
+TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, const T& b) {
     return multiply_complex(a, b);
 }
 

@@ -142,7 +142,7 @@ TENFOLD_INLINE constexpr extents_t<Tensor> extents_of_new([[maybe_unused]] const
 template <stored Tensor, execution_policy Policy, operand_like X>
 TENFOLD_INLINE constexpr Tensor evaluated(const Policy& policy, const X& x) {
     const auto& source = source_of<value_t<Tensor>>(x);
-    Tensor result(uninitialized_t{}, extents_of_new<Tensor>(source));
+    Tensor result(uninitialized_t{}, extents_of_new<Tensor>(source), policy);
     store(policy, target_of(result), source);
     return result;
 }

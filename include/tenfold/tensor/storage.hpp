@@ -11,7 +11,7 @@ template <class Derived, class T, class Extents, class Memory>
 class inline_storage : public stored_base<Derived, T, Extents, Memory, true> {
   protected:
     constexpr inline_storage() = default;
-    constexpr explicit inline_storage(const Extents&) {}
+    constexpr explicit inline_storage(const Extents&, const auto&...) {}
 
     TENFOLD_INLINE constexpr T* first() {
         if constexpr (Extents::is_empty) return nullptr;
@@ -68,10 +68,11 @@ class heap_storage : public stored_base<Derived, T, Extents, Memory, true> {
 
   protected:
     heap_storage() : heap_storage(Extents{}) {}
-    explicit heap_storage(const Extents& extents) : heap_storage::stored_base(extents) {
+    explicit heap_storage(const Extents& extents, const auto&... policy)
+        : heap_storage::stored_base(extents) {
         if (this->empty()) return;
         check_shape("tensor", extents.shape(), sizeof(T));
-        first_ = traits::template allocate<T>(this->size());
+        first_ = traits::template allocate<T>(this->size(), policy...);
     }
 
     T* first() { return first_; }

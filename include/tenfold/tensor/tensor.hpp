@@ -28,6 +28,15 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     constexpr basic_tensor(uninitialized_t, const Other& extents)
         : storage(Extents(extents.shape())) {}
 
+    /// For the result of an op. A policy with a stream allocates it in that stream's order.
+    template <class Other, class Policy>
+    constexpr basic_tensor(uninitialized_t tag, const Other& extents, const Policy&)
+        : basic_tensor(tag, extents) {}
+    template <class Other, class Policy>
+        requires requires(const Policy& on) { memory_traits<Memory>::template allocate<T>(1, on); }
+    basic_tensor(uninitialized_t, const Other& extents, const Policy& policy)
+        : storage(Extents(extents.shape()), policy) {}
+
     /// The braces hold values, never a shape.
     constexpr basic_tensor(list values)
         requires(Extents::rank > 0)

@@ -127,10 +127,10 @@ constexpr void assign(tied<First, Destinations...> to, const Xs&... xs) {
 template <execution_policy Policy, expression A, expression B, expression... More>
 constexpr auto eval(const Policy& policy, const A& a, const B& b, const More&... more) {
     std::tuple results{
-        detail::result_under_t<Policy, A>(detail::uninitialized_t{}, detail::extents_of(a)),
-        detail::result_under_t<Policy, B>(detail::uninitialized_t{}, detail::extents_of(b)),
-        detail::result_under_t<Policy, More>(detail::uninitialized_t{},
-                                             detail::extents_of(more))...};
+        detail::result_under_t<Policy, A>(detail::uninitialized_t{}, detail::extents_of(a), policy),
+        detail::result_under_t<Policy, B>(detail::uninitialized_t{}, detail::extents_of(b), policy),
+        detail::result_under_t<Policy, More>(detail::uninitialized_t{}, detail::extents_of(more),
+                                             policy)...};
     std::apply(
         [&](auto&... each) { tenfold::assign(policy, tenfold::tie(each...), a, b, more...); },
         results);

@@ -1,6 +1,7 @@
 // elements: an expression as a range for Thrust and CUB.
 #pragma once
 
+#include <tenfold/cuda/kernels/reader.hpp>
 #include <tenfold/cuda/policy.hpp>
 
 namespace tenfold {
@@ -21,6 +22,10 @@ template <class F> struct hidden_call {
 /// Its iterators compute an element whenever they are read, which only device code may do. They
 /// are valid for as long as the range.
 template <device_runtime Runtime, node X> class element_range {
+    static_assert(
+        std::same_as<on_device_t<formula_t<device_lowering, X>>, formula_t<device_lowering, X>>,
+        "tenfold: a kernel cannot use std::complex, so elements takes no formula that has it; "
+        "evaluate that first");
     using reader =
         element_reader<formula_t<device_lowering, X>, most(rank_v<X>, 1), indirections_of<X>>;
 
@@ -58,7 +63,7 @@ template <device_runtime Runtime, node X> class element_range {
         for (const operand& o : g[result.stage].inputs())
             if (o.from == source::stage) ++g[o.stage].readers;
         const schedule p = find_groups(g, Runtime::shared_limit);
-        shape_launches(p);
+        shape_launches(p, result.stage);
         scratch_ = runtime.allocate(g.scratch_bytes);
         launch_groups(p, false, scratch_.get(), &runtime);
         read_.locate(p, result.stage, scratch_.get(), runtime.faults());

@@ -32,7 +32,7 @@ auto true_indices(by_policy, const policy<Runtime>& on, [[maybe_unused]] const M
         const temporary<bool, Runtime> flags(on.runtime, mask.size());
         tenfold::assign(on, flags.view(shape_of(mask)), mask);
         const index_t count = on.item(tenfold::sum(flags.view(dims<1>{mask.size()})));
-        result_type result(uninitialized_t{}, extents_type(dims<2>{count, rank}));
+        result_type result(uninitialized_t{}, extents_type(dims<2>{count, rank}), on);
         if constexpr (rank > 0)
             if (!result.empty())
                 on.runtime.select(

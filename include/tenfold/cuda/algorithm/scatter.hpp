@@ -46,8 +46,9 @@ void update_elements(const policy<Runtime>& on, T* first, index_t span, const Ta
     const temporary<T, Runtime> values(on.runtime, count);
     tenfold::assign(on, values.view(shape_of(targets)), given);
 
-    for_each_kernel<join_runs<T, Update>> level{
-        {trap.faults(), sorted.keys.data(), sorted.order.data(), values.data(), first, count, 1},
+    for_each_kernel<join_runs<on_device_t<T>, Update>> level{
+        {trap.faults(), sorted.keys.data(), sorted.order.data(), for_device(values.data()),
+         for_device(first), count, 1},
         count};
     do on.runtime.launch(level.size(), level);
     while ((level.f.step *= scatter_fan_in) < count);

@@ -43,10 +43,11 @@ void update_where(by_policy, const policy<Runtime>& on, const X& x, const Mask& 
     const temporary<T, Runtime> values(on.runtime, next.size());
     const auto given = values.view(shape_of(next));
     tenfold::assign(on, given, next);
-    const for_each_kernel<copy_flagged<T, rank_v<X>>> copy{
+    const for_each_kernel<copy_flagged<on_device_t<T>, rank_v<X>>> copy{
         {trap.faults(), flags.data(), radix(x.size() / mask.size()),
-         radices_of<rank_v<X>>(shape_of(x), rank_v<X>), values.data(), target_of(x).first,
-         strides_of(tenfold::broadcast_to(given, x.shape())), strides_of(x)},
+         radices_of<rank_v<X>>(shape_of(x), rank_v<X>), for_device(values.data()),
+         for_device(target_of(x).first), strides_of(tenfold::broadcast_to(given, x.shape())),
+         strides_of(x)},
         x.size()};
     on.runtime.launch(copy.size(), copy);
 }

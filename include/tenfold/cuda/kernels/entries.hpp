@@ -1,30 +1,21 @@
 // The bodies of the kernels: each is a function of one thread.
 #pragma once
 
-#include <tenfold/cuda/kernels/steps.hpp>
+#include <tenfold/cuda/kernels/stages.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-template <class Stage, int Indirections>
-using arguments_for = arguments<Stage::total.stages, Stage::total.operands, Indirections,
-                                most_costly_calls<decltype(Stage::formula)>>;
-
-template <class Stage>
-inline constexpr bool uses_shared_memory =
-    decltype(Stage::formula)::holds.reduces || Stage::kind != stage_kind::map;
-
-/// Runs a stage, and the reductions that are fused into it, on one batch of rows. The stages are
-/// numbered as in the graph: a stage comes after those under it, and its operands before theirs.
+/// Runs a stage, and the reductions that are fused into it, on one batch of rows.
 template <geometry Shape, class Root, int Indirections> struct rows_kernel {
-    static constexpr bool is_fusing = decltype(Root::formula)::holds.reduces;
-    static constexpr bool has_shared = uses_shared_memory<Root>;
+    static constexpr bool has_shared = is_fusing<Root> || Shape == geometry::short_row;
 
     Root root;
-    arguments_for<Root, Indirections> args;
+    arguments_for<Shape, Root, Indirections> args;
 
     template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
         if constexpr (has_shared) fetch_rows(thread);
-        run<0, 0>(thread, root);
+        const auto each = [&](auto number, const auto& code) { run(thread, number, code); };
+        for_each_stage(root, each);
         if constexpr (has_shared && !Root::reduces) deliver_rows(thread);
     }
 
@@ -72,33 +63,36 @@ template <geometry Shape, class Root, int Indirections> struct rows_kernel {
         });
     }
 
-    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Stage>
-    TENFOLD_DEVICE void run(const Thread& thread, const Stage& code) const {
-        constexpr int id = FirstStage + Stage::total.stages - 1;
+    template <kernel_thread Thread, int Id, int FirstOperand, class Stage>
+    TENFOLD_DEVICE void run(const Thread& thread, numbered<Id, FirstOperand>,
+                            const Stage& code) const {
         constexpr int bound = inputs_of<Stage> + Stage::outputs;
-        constexpr bool is_root = id == Root::total.stages - 1;
-        run_under<FirstStage, FirstOperand + bound + 1>(thread, code.formula);
-        const device_stage& stage = args.stages[id];
+        constexpr bool is_root = Id == Root::total.stages - 1;
+        const auto& stage = args.stages[Id];
         if (!is_root && !stage.runs) return;
 
         if constexpr (Shape == geometry::short_row) {
             place at{.row = first_unit(thread) + thread.rank(), .row_in_batch = thread.rank()};
-            short_row<bound> line(args, id, FirstOperand, thread.shared(), at);
+            short_row<bound> line(args, Id, FirstOperand, thread.shared(), at);
             TENFOLD_ROLLED
             for (int left = units(thread) - thread.rank(); left > 0; left -= thread.block_size()) {
-                run_line<false>(team(thread, 1), code, line, at);
+                run_line<false>(team(thread, {1}), code, line, at);
                 line.advance();
                 at.row_in_batch += thread.block_size();
             }
         } else {
-            const team members(thread, stage.team);
-            const int lines = units(thread) * (is_fusing ? static_cast<int>(stage.lines) : 1);
+            constexpr bool may_be_abreast =
+                is_root && Shape == geometry::strided && Stage::kind != stage_kind::scan;
+            const team members(thread, stage.team, may_be_abreast);
+            const int lines = units(thread) * (is_fusing<Root> ? static_cast<int>(stage.lines) : 1);
             TENFOLD_ROLLED
             for (int turn = 0; turn < lines; turn += members.count()) {
-                const place at = place_of<is_root>(thread, stage, turn + members.number(), lines);
-                const line_operands<bound + 1, (Indirections > 0), has_shared> line(
-                    args, id, FirstOperand, thread.shared(), at);
+                place at = place_of<is_root>(thread, stage, turn + members.number(), lines);
+                if (may_be_abreast && members.rank() >= members.size()) at.is_real = false;
+                const line_operands<decltype(args), bound + 1, has_shared> line(
+                    args, Id, FirstOperand, thread.shared(), at);
                 run_line<is_root>(members, code, line, at);
+                if constexpr (!is_fusing<Root>) break; // a batch has no more lines than teams
             }
         }
         if constexpr (!is_root) thread.barrier();
@@ -106,11 +100,11 @@ template <geometry Shape, class Root, int Indirections> struct rows_kernel {
 
     /// Where a line of the batch is, by its number. Only a root is ever in parts.
     template <bool IsRoot, kernel_thread Thread>
-    TENFOLD_DEVICE place place_of(const Thread& thread, const device_stage& stage, int number,
-                                  int lines) const {
+    TENFOLD_DEVICE place place_of(const Thread& thread, const device_stage<loops_of(Shape)>& stage,
+                                  int number, int lines) const {
         place at{.is_real = number < lines};
         at.row_in_batch = at.is_real ? number : 0;
-        if (is_fusing && stage.line_loops > 0) {
+        if (is_fusing<Root> && stage.line_loops > 0) {
             index_t row = at.row_in_batch;
             at.line = static_cast<int>(stage.line_number.take_digit(row));
             at.row_in_batch = static_cast<int>(row);
@@ -132,87 +126,69 @@ template <geometry Shape, class Root, int Indirections> struct rows_kernel {
         else if constexpr (Stage::kind == stage_kind::scan) worker.scan(code);
         else worker.map(code);
     }
-
-    template <int, int, kernel_thread Thread, class Leaf>
-    TENFOLD_DEVICE void run_under(const Thread&, const Leaf&) const {}
-
-    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Stage, class T>
-        requires Stage::reduces
-    TENFOLD_DEVICE void run_under(const Thread& thread, const stage_read<Stage, T>& read) const {
-        run<FirstStage, FirstOperand>(thread, read.stage);
-    }
-
-    template <int FirstStage, int FirstOperand, kernel_thread Thread, class Indices, class Formula>
-    TENFOLD_DEVICE void run_under(const Thread& thread,
-                                  const looked_up<Indices, Formula>& gather) const {
-        run_under<FirstStage, FirstOperand>(thread, gather.indices);
-        run_under<FirstStage + Indices::total.stages, FirstOperand + Indices::total.operands - 1>(
-            thread, gather.formula);
-    }
-
-    template <int FirstStage, int FirstOperand, kernel_thread Thread, class T, class F, int... Is,
-              class... Args>
-    TENFOLD_DEVICE void
-    run_under(const Thread& thread,
-              const indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>& formula) const {
-        using call_type = indexed_call<T, F, std::integer_sequence<int, Is...>, Args...>;
-        (run_under<FirstStage + call_type::template stages_before<Is>,
-                   FirstOperand + call_type::template nested_operands_before<Is>>(
-             thread, slot<Is>(formula.args)),
-         ...);
-    }
 };
 
 /// Merges the states of the parts of each row, and finishes the reduction.
-template <class Stage, int Indirections> struct merge_kernel {
-
-    typename Stage::reducer_type reducer;
-    arguments_for<Stage, Indirections> args;
-    int team_size;
+template <class Reducer, int Outputs> struct merge_kernel {
+    Reducer reducer;
+    arguments<max_loops, 1, Outputs, 0, 0> args;
+    team_shape teams;
 
     template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
         const launch_shape& shape = args.shape;
-        const team members(thread, team_size);
+        const team members(thread, teams);
         const place at{.row = thread.block() * members.count() + members.number()};
-        const auto* const states = static_cast<const state_t<Stage>*>(shape.states);
-        state_t<Stage> state = empty_state(reducer);
+        auto state = empty_state(reducer);
+        const auto* const states = static_cast<const decltype(state)*>(shape.states);
         for (index_t part = members.rank(); at.row < shape.rows && part < shape.parts;
-             part += team_size)
+             part += teams.size)
             state = reducer.merge(state, states[at.row * shape.parts + part]);
-        state = members.reduce(reducer, state);
-        if (members.rank() != 0 || at.row >= shape.rows) return;
-        const line_operands<inputs_of<Stage> + Stage::outputs, false, false> line(
-            args, Stage::total.stages - 1, 0, nullptr, at);
-        store_result<inputs_of<Stage>>(line, reducer.finish(state, line.stage.length));
+        members.reduce(reducer, state, [&](const auto& total) {
+            if (members.rank() != 0 || at.row >= shape.rows) return;
+            const line_operands<decltype(args), Outputs, false> line(args, 0, 0, nullptr, at);
+            store_result<0>(line, reducer.finish(total, line.stage.length));
+        });
     }
 };
 
-/// Scans the totals of the parts of each row, a warp to a row. Nothing needs that of the last.
+/// Scans the totals of the parts of a row, of which each thread of a block takes a stretch. Shared
+/// memory has a state for each warp.
 template <class Scanner, class State> struct carry_kernel {
-
     Scanner scanner;
     State* states;
-    index_t parts;
+    int parts;
+
+    grid size(index_t rows) const {
+        const int threads = most(power_of_two_for(parts / 4, block_threads), warp_size);
+        return {rows, threads, threads / warp_size * int{sizeof(State)}};
+    }
 
     template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
-        const team members(thread, warp_size);
+        const team warp(thread, {warp_size});
         State* const totals = states + thread.block() * parts;
-        State carry{};
-        for (index_t done = 0; done < parts - 1; done += warp_size) {
-            const index_t part = done + members.rank();
-            const bool is_live = part < parts - 1;
-            State state = is_live ? totals[part] : State{};
-            if (done > 0 && members.rank() == 0) state = scanner.combine(carry, state);
-            state = members.scan(scanner, state, is_live);
-            if (is_live) totals[part] = state;
-            carry = members.of_last(state);
-        }
+        State* const of_warp = reinterpret_cast<State*>(thread.shared());
+        const int count = parts - 1; // nothing needs the total of the last
+        const int each = (count - 1) / thread.block_size() + 1;
+        const int begin = thread.rank() * each, end = least(begin + each, count);
+
+        State state = begin < end ? totals[begin] : State{};
+        for (int k = begin + 1; k < end; ++k) state = scanner.combine(state, totals[k]);
+        state = warp.scan(scanner, state, begin < end);
+        if (warp.rank() == warp_size - 1) of_warp[warp.number()] = state;
+        state = warp.of_previous(state);
+        thread.barrier();
+        if (begin >= end) return;
+
+        int earlier = warp.number();
+        if (warp.rank() == 0 && earlier > 0) state = of_warp[--earlier];
+        while (earlier > 0) state = scanner.combine(of_warp[--earlier], state);
+        for (int k = begin; k < end; ++k)
+            totals[k] = state = k == 0 ? totals[0] : scanner.combine(state, totals[k]);
     }
 };
 
 /// Calls f(k) for each k below `count`.
 template <class F> struct for_each_kernel {
-
     F f;
     index_t count;
 

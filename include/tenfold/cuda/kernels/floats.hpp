@@ -1,6 +1,6 @@
-// The forms that var, norm and cumsum of floats take in a kernel. The CPU takes every element
-// through double, which most GPUs run at 1/64 of the rate. Here the elements of a step stay in
-// float, and only what passes from step to step is wider.
+// The forms that mean, var, norm and cumsum of floats take in a kernel. The CPU takes every element
+// of the last three through double, which most GPUs run at 1/64 of the rate. Here the elements of a
+// step stay in float, and only what passes from step to step is wider.
 #pragma once
 
 #include <tenfold/cuda/kernels/values.hpp>
@@ -29,6 +29,8 @@ struct step_scale {
 };
 
 struct stepwise_length : length_reducer<float> {
+    static constexpr index_t chain = sum_reducer<float>::chain;
+
     template <index_t N> TENFOLD_DEVICE double of_step(const array<float, N>& x, int count) const {
         using std::fma;
         const step_scale by(x);
@@ -45,6 +47,8 @@ struct stepwise_length : length_reducer<float> {
 /// A step is in registers, so it can take two passes: the second measures from the mean that the
 /// first found. States keep their pivot, so that a merge needs no division.
 template <bool Root, class Result> struct stepwise_variance : reducer_base<float, Result> {
+    static constexpr index_t chain = sum_reducer<float>::chain;
+
     struct state : pivoted_sums<double> {
         index_t count;
     };
@@ -87,6 +91,34 @@ template <bool Root, class Result> struct stepwise_variance : reducer_base<float
     auto parameters() const { return whole.parameters(); }
 };
 
+/// As `mean_reducer`, but it tells equal values by the bits that are set in all and in any. That
+/// takes no count and no branch, which a team would pay for at each merge.
+template <class Result> struct bitwise_mean : reducer_base<float, Result> {
+    static constexpr index_t chain = sum_reducer<float>::chain;
+
+    template <class Sum> struct sum_and_bits {
+        Sum sum;
+        std::uint32_t in_all, in_any;
+    };
+    using partial = sum_and_bits<float>;
+    using state = sum_and_bits<double>;
+
+    TENFOLD_HD partial start(float) const { return {0, ~0U, 0}; }
+    TENFOLD_HD partial add(const partial& a, float x, index_t) const {
+        const auto bits = simd::bits_as<std::uint32_t>(x);
+        return {a.sum + x, a.in_all & bits, a.in_any | bits};
+    }
+    TENFOLD_HD state widen(const partial& a, coverage) const { return {a.sum, a.in_all, a.in_any}; }
+    TENFOLD_HD state merge(const state& a, const state& b) const {
+        return {a.sum + b.sum, a.in_all & b.in_all, a.in_any | b.in_any};
+    }
+    TENFOLD_HD Result finish(const state& a, index_t count) const {
+        const float common = a.in_all == a.in_any ? simd::bits_as<float>(a.in_all) : 0;
+        return mean_reducer<float, Result>{}.finish(
+            watched_total<double, float>{a.sum, common, count}, count);
+    }
+};
+
 /// Carries a running sum as a float and its rounding error (Knuth's two-sum). That is 48 bits, in
 /// the range of float.
 struct stepwise_cumsum : scanner_base<float, float> {
@@ -126,6 +158,10 @@ struct device_lowering {
     template <bool Root, class Result>
     static stepwise_variance<Root, Result> form_of(const variance_reducer<float, Root, Result>& r) {
         return {{}, r};
+    }
+    template <class Result>
+    static bitwise_mean<Result> form_of(const mean_reducer<float, Result>&) {
+        return {};
     }
     static stepwise_length form_of(const length_reducer<float>&) { return {}; }
     static stepwise_cumsum form_of(const fold_scanner<float, add_fn, double, float>&) { return {}; }

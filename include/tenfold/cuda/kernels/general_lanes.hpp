@@ -7,49 +7,30 @@
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 /// The dot product of `stride` and the digits of `number`, over loops [first, last).
-TENFOLD_DEVICE index_t position_over(index_t number, const array<radix, device_loops>& extent,
-                                     const dims<device_loops>& stride, int first, int last) {
+TENFOLD_DEVICE index_t position_over(index_t number, const array<radix, max_loops>& extent,
+                                     const loop_dims& stride, int first, int last) {
     index_t position = 0;
     TENFOLD_ROLLED
     for (int k = first; k + 1 < last; ++k) position += extent[k].take_digit(number) * stride[k];
     return position + number * stride[last - 1];
 }
 
-TENFOLD_DEVICE index_t unravelled(const device_indirection& d, index_t number) {
-    index_t position = d.offset;
-    TENFOLD_ROLLED
-    for (int k = 0; k < d.rank; ++k) {
-        const index_t digit = k + 1 < d.rank ? d.shape[k].take_digit(number) : number;
-        position += stretch_at(d.ends, digit + d.start[k], d.length[k]).position * d.stride[k];
-    }
-    return position;
-}
-
 /// A Locator has the `operands`, their `indirections` and `data`, and each lane's `position` by the
-/// strides alone. Lookups are the operands that hold the indices of the enclosing gathers.
-template <class Locator, int... Lookups> class general_lanes : public calling_lanes {
+/// strides alone.
+template <class Locator, class Lookups = lookups<Locator::lanes>>
+class general_lanes : public calling_lanes {
     static constexpr int lanes = Locator::lanes;
     template <class T> using values = array<T, lanes>;
-    using lookup_values = array<values<index_t>, sizeof...(Lookups)>;
 
   public:
-    TENFOLD_DEVICE explicit general_lanes(const Locator& at, const lookup_values& indices = {})
+    TENFOLD_DEVICE explicit general_lanes(const Locator& at, const Lookups& indices = {})
         : calling_lanes(at.line.faults), at_(at), indices_(indices) {}
 
     TENFOLD_DEVICE bool is_live(int lane) const { return at_.is_live[lane]; }
 
     template <int Operand> TENFOLD_DEVICE index_t position(int lane) const {
-        index_t result = at_.template position<Operand>(lane);
-        if constexpr (Locator::has_indirections) {
-            TENFOLD_ROLLED
-            for (int k = at_.line.operands[Operand].through; k != none;) {
-                const device_indirection& d = at_.line.indirections[k];
-                if (d.indices_before == 0) result = unravelled(d, result);
-                else result += d.stride[0] * index_from(Operand - d.indices_before, lane);
-                k = d.next;
-            }
-        }
-        return result;
+        return followed<Operand, true>(at_.line, at_.template position<Operand>(lane),
+                                       [&](int operand) { return indices_.from(operand, lane); });
     }
 
     template <class T, int Operand, bool = false> TENFOLD_DEVICE values<T> load() const {
@@ -72,42 +53,21 @@ template <class Locator, int... Lookups> class general_lanes : public calling_la
             if (is_live(lane)) to[at_.template position<Operand>(lane)] = result[lane];
     }
 
-    /// The lanes under a gather. A bad index is noted, and then reads element 0.
+    /// The lanes under a gather.
     template <int Operand> TENFOLD_DEVICE auto looking_up() const {
-        constexpr int known = sizeof...(Lookups);
-        array<values<index_t>, known + 1> all;
-        TENFOLD_UNROLL
-        for (int k = 0; k < known; ++k) all[k] = indices_[k];
-        all[known] = load<index_t, Operand>();
-        const index_range& range = at_.line.operands[Operand].range;
-        TENFOLD_UNROLL
-        for (int lane = 0; lane < lanes; ++lane) {
-            if (range.holds(all[known][lane])) continue;
-            note_bad_index(*faults_, range, all[known][lane]);
-            all[known][lane] = 0;
-        }
-        return general_lanes<Locator, Lookups..., Operand>(at_, all);
+        auto all = indices_.template with<Operand>(at_.line, load<index_t, Operand>());
+        return general_lanes<Locator, decltype(all)>(at_, all);
     }
 
   private:
     Locator at_;
-    lookup_values indices_;
-
-    /// A chain of selections, as a variable subscript would move the indices out of registers.
-    TENFOLD_DEVICE index_t index_from([[maybe_unused]] int operand,
-                                      [[maybe_unused]] int lane) const {
-        index_t found = 0;
-        [[maybe_unused]] int k = 0;
-        ((found = Lookups == operand ? indices_[k][lane] : found, ++k), ...);
-        return found;
-    }
+    Lookups indices_;
 };
 
 /// A thread's elements of a line with any number of loops.
 template <class Line> class line_locator {
   public:
     static constexpr int lanes = lanes_of(geometry::general);
-    static constexpr bool has_indirections = Line::has_indirections;
 
     const Line& line;
     array<bool, lanes> is_live;
@@ -125,7 +85,7 @@ template <class Line> class line_locator {
     }
 
     template <int Operand> TENFOLD_DEVICE index_t position(int lane) const {
-        const dims<device_loops>& stride = line.operands[Operand].stride;
+        const loop_dims& stride = line.operands[Operand].stride;
         return line.start[Operand] + column_[lane] * stride[0] +
                (line.stage.loops > 2
                     ? position_over(outer_[lane], line.stage.extent, stride, 1, line.stage.loops)
@@ -143,7 +103,7 @@ TENFOLD_DEVICE auto lanes_at(const Line& line, index_t first, [[maybe_unused]] i
         return general_lanes<line_locator<Line>>({line, first, gap});
     else if constexpr (Shape == geometry::short_row)
         return single_lane<Line>(line, static_cast<int>(first));
-    else return linear_lanes<Shape, Line>(line, first, gap);
+    else return linear_lanes<Shape, Line>(line, {line.stage.length, first, gap});
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -39,6 +39,10 @@ template <class Stage, int Outputs> struct joint_stage : Stage {
     static constexpr demand total = Stage::total + demand{0, Outputs - 1};
 };
 
+template <class Stage, int Outputs>
+struct on_device<joint_stage<Stage, Outputs>>
+    : std::type_identity<joint_stage<on_device_t<Stage>, Outputs>> {};
+
 /// Whether the types allow these to be one reduction, or else one elementwise formula.
 template <node First, node... Rest> constexpr bool may_reduce_together() {
     if constexpr (First::tag != node_kind::reduce || ((Rest::tag != node_kind::reduce) || ...))

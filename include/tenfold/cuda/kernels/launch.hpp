@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tenfold/cuda/kernels/entries.hpp>
-#include <tenfold/cuda/kernels/reader.hpp>
+#include <tenfold/cuda/kernels/held_rows.hpp>
 #include <tenfold/cuda/planner.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -16,126 +16,107 @@ concept device_runtime = requires(const R& runtime, index_t bytes) {
     runtime.synchronize();
 };
 
-/// Whether a formula has a gather in it, and so always takes the general geometry.
-template <class Formula> inline constexpr bool gathers = false;
-template <class Indices, class Formula>
-inline constexpr bool gathers<looked_up<Indices, Formula>> = true;
-template <class T, class F, class Is, class... Args>
-inline constexpr bool gathers<indexed_call<T, F, Is, Args...>> = (int{gathers<Args>} + ...) > 0;
+/// Writes a part of a kernel's body to the device's memory.
+struct write_words {
+    array<std::uint64_t, 480> words;
+    std::uint64_t* to;
 
-/// Whether a stage has a kernel for short rows. A lone elementwise one takes them as a single line.
-template <class Stage>
-inline constexpr bool takes_short_rows =
-    uses_shared_memory<Stage> &&
-    all_add_singly<std::conditional_t<Stage::reduces, stage_read<Stage>, decltype(Stage::formula)>>;
+    TENFOLD_DEVICE void operator()(index_t k) const { to[k] = words[k]; }
+};
 
-template <class Stage, int Indirections, device_runtime Runtime>
-void launch_rows(const Runtime& runtime, const grid& size, const Stage& code,
-                 const arguments_for<Stage, Indirections>& args) {
-    if constexpr (!gathers<decltype(Stage::formula)>) {
-        if (args.shape.stepping == geometry::vector)
-            return runtime.launch(size,
-                                  rows_kernel<geometry::vector, Stage, Indirections>{code, args});
-        if (args.shape.stepping == geometry::strided)
-            return runtime.launch(size,
-                                  rows_kernel<geometry::strided, Stage, Indirections>{code, args});
-        if constexpr (takes_short_rows<Stage>)
-            if (args.shape.stepping == geometry::short_row)
-                return runtime.launch(
-                    size, rows_kernel<geometry::short_row, Stage, Indirections>{code, args});
-    }
-    runtime.launch(size, rows_kernel<geometry::general, Stage, Indirections>{code, args});
-}
+template <class Body> struct body_in_memory {
+    const Body* body;
 
-/// The three functions that make one line of a scan stage into a scan of states.
-template <class Stage, int Indirections> struct whole_scan {
-    using scanner_type = typename Stage::scanner_type;
-    using state = state_t<Stage>;
-    using reader = element_reader<decltype(Stage::formula), 1, Indirections>;
-
-    struct start {
-        scanner_type scanner;
-        reader element;
-
-        TENFOLD_DEVICE state operator()(index_t k) const { return scanner.start(element(k), k); }
-    };
-    struct combine {
-        scanner_type scanner;
-
-        TENFOLD_DEVICE state operator()(const state& earlier, const state& later) const {
-            return scanner.combine(earlier, later);
-        }
-    };
-    struct finish {
-        scanner_type scanner;
-        array<void*, 2> first{};
-        dims<2> stride{};
-
-        TENFOLD_DEVICE void operator()(index_t k, const state& of) const {
-            if (first[0] != nullptr)
-                static_cast<typename Stage::type*>(first[0])[k * stride[0]] = scanner.finish(of);
-            if constexpr (Stage::indexed)
-                if (first[1] != nullptr)
-                    static_cast<index_t*>(first[1])[k * stride[1]] = scanner.position(of);
-        }
-    };
-
-    template <device_runtime Runtime>
-    static void launch(const Runtime& runtime, const Stage& code, const schedule& p, int root,
-                       std::byte* scratch) {
-        finish write{code.scanner};
-        for (const operand& o : p.g[root].outputs()) {
-            write.first[o.part] = base_of(p.g, o, scratch) + o.offset * o.element->size;
-            write.stride[o.part] = o.stride[0];
-        }
-        start read{code.scanner, reader(code.formula)};
-        read.element.locate(p, root, scratch, runtime.faults());
-        runtime.scan(p[root].nest.length, read, combine{code.scanner}, write);
+    template <kernel_thread Thread> TENFOLD_DEVICE void operator()(const Thread& thread) const {
+        (*body)(thread);
     }
 };
 
-template <class Stage, int Indirections, device_runtime Runtime>
+/// Launches a body of any size. Unlike a copy from the host, the launches that write a large one
+/// neither wait nor refer to the host's memory, and so can be captured.
+template <device_runtime Runtime, class Body>
+void launch_body(const Runtime& runtime, const grid& size, const Body& body) {
+    if constexpr (sizeof(Body) <= Runtime::parameter_limit) {
+        runtime.launch(size, body);
+    } else {
+        constexpr index_t bytes = sizeof(Body), chunk = sizeof(write_words::words);
+        const auto memory = runtime.allocate(bytes);
+        for (index_t at = 0; at < bytes; at += chunk) {
+            const index_t count = least(chunk, bytes - at);
+            for_each_kernel<write_words> part{
+                {{}, reinterpret_cast<std::uint64_t*>(memory.get() + at)}, count / 8};
+            std::memcpy(&part.f.words, reinterpret_cast<const std::byte*>(&body) + at,
+                        static_cast<std::size_t>(count));
+            runtime.launch(part.size(), part);
+        }
+        runtime.launch(size, body_in_memory<Body>{reinterpret_cast<const Body*>(memory.get())});
+    }
+}
+
+/// Launches the kernel of one geometry, if it is the planned one.
+template <geometry Shape, int Indirections, device_runtime Runtime, class Stage>
+void launch_rows(const Runtime& runtime, const Stage& code, const schedule& p, int root,
+                 std::byte* scratch) {
+    if constexpr (has_kernel<Stage>(Shape)) {
+        if (p[root].shape.stepping != Shape) return;
+        constexpr int indirections =
+            Shape == geometry::general || gathers<Stage> ? Indirections : 0;
+        std::conditional_t<is_held(Shape), held_kernel<Shape, Stage>,
+                           rows_kernel<Shape, Stage, indirections>>
+            body{code, {}};
+        launch_shape& shape = body.args.shape;
+        translate(p, root, scratch, body.args.places());
+        if constexpr (is_held(Shape)) body.find_repeats();
+        if constexpr (any_part<may_fault, decltype(Stage::formula)>)
+            shape.faults = runtime.faults();
+
+        if constexpr (Stage::kind == stage_kind::scan) {
+            if (shape.parts > 1) {
+                shape.totals_only = true;
+                launch_body(runtime, p[root].size, body);
+                shape.totals_only = false;
+                const carry_kernel<typename Stage::scanner_type, state_t<Stage>> carry{
+                    code.scanner, static_cast<state_t<Stage>*>(shape.states),
+                    static_cast<int>(shape.parts)};
+                runtime.launch(carry.size(shape.rows), carry);
+            }
+        }
+        launch_body(runtime, p[root].size, body);
+    }
+}
+
+template <class Lowered, int Indirections, device_runtime Runtime>
 void launch_stage(const schedule& p, int root, std::byte* scratch, const void* erased) {
+    using Stage = on_device_t<Lowered>;
     static_assert(
         std::is_trivially_copyable_v<Stage>,
         "tenfold: functions and scalars in a device expression must be trivially copyable");
     const Runtime& runtime = *static_cast<const Runtime*>(erased);
-    const Stage& code = *static_cast<const Stage*>(p.g[root].code);
-    arguments_for<Stage, Indirections> args{};
-    launch_shape& shape = args.shape;
-    translate(p, root, scratch, shape, args.stages.end() - 1, args.operands.begin(),
-              {args.indirections.begin()});
-    translate_calls(p, root, args.repeats.begin() + (Stage::total.stages - 1) * args.calls,
-                    args.calls);
-    shape.faults = runtime.faults();
+    const auto code = std::bit_cast<Stage>(*static_cast<const Lowered*>(p.g[root].code));
+    launch_rows<geometry::vector, Indirections>(runtime, code, p, root, scratch);
+    launch_rows<geometry::strided, Indirections>(runtime, code, p, root, scratch);
+    launch_rows<geometry::general, Indirections>(runtime, code, p, root, scratch);
+    launch_rows<geometry::short_row, Indirections>(runtime, code, p, root, scratch);
+    launch_rows<geometry::held, Indirections>(runtime, code, p, root, scratch);
+    launch_rows<geometry::held_short, Indirections>(runtime, code, p, root, scratch);
 
-    if constexpr (Stage::kind == stage_kind::scan) {
-        if (is_whole_scan(p, root))
-            return whole_scan<Stage, Indirections>::launch(runtime, code, p, root, scratch);
-        if (shape.parts > 1) {
-            shape.totals_only = true;
-            launch_rows<Stage, Indirections>(runtime, p[root].size, code, args);
-            shape.totals_only = false;
-            runtime.launch(
-                grid{shape.rows, warp_size},
-                carry_kernel<typename Stage::scanner_type, state_t<Stage>>{
-                    code.scanner, static_cast<state_t<Stage>*>(shape.states), shape.parts});
-        }
-    }
-    launch_rows<Stage, Indirections>(runtime, p[root].size, code, args);
     if constexpr (Stage::reduces) {
-        if (shape.parts == 1) return;
-        const merging second(shape, sizeof(state_t<Stage>));
-        runtime.launch(second.size,
-                       merge_kernel<Stage, Indirections>{code.reducer, args, second.team});
+        if (p[root].shape.parts == 1) return;
+        const merging second(p[root].shape, sizeof(state_t<Stage>));
+        merge_kernel<typename Stage::reducer_type, Stage::outputs> body{
+            code.reducer, {}, second.team};
+        translate_outputs(p, root, scratch, body.args.places());
+        runtime.launch(second.size, body);
     }
 }
 
 /// Launches the groups that write destinations, or those that come before them.
 inline void launch_groups(const schedule& p, bool late, std::byte* scratch, const void* runtime) {
-    for (int s = 0; s < p.g.stage_count; ++s)
-        if (p.g[s].group == s && p.g[s].is_late == late)
-            launcher_of(p.g[s]).launch(p, s, scratch, runtime);
+    for (int s = 0; s < p.g.stage_count; ++s) {
+        if (p.g[s].group != s || p.g[s].is_late != late) continue;
+        if (p.g[s].is_peeled) launch_boxes(p, s, scratch, runtime);
+        else launcher_of(p.g[s]).launch(p, s, scratch, runtime);
+    }
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -12,24 +12,26 @@ struct place {
     bool is_real = true; ///< false for the teams that only fill the block
 };
 
-/// A stage's Count operands at the start of one line.
-template <int Count, bool HasIndirections, bool HasShared> class line_operands {
+/// A stage's Count operands at the start of one line. Only with HasShared may any of them be in
+/// shared memory.
+template <class Arguments, int Count, bool HasShared> class line_operands {
   public:
-    static constexpr bool has_indirections = HasIndirections, has_shared = HasShared;
+    static constexpr int loops = Arguments::loops;
+    static constexpr bool has_indirections = Arguments::has_indirections, has_shared = HasShared;
 
-    const device_stage& stage;
-    const device_operand<>* operands;
-    const device_indirection* indirections;
+    const device_stage<loops>& stage;
+    const device_operand<loops>* operands;
+    const device_indirection<loops>* indirections;
     fault_record* faults;
     const repeat* repeats;
     array<index_t, Count> start;
 
-    template <class Arguments>
     TENFOLD_DEVICE line_operands(const Arguments& args, int id, int first_operand,
                                  std::byte* shared, place at)
         : stage(args.stages[id]), operands(&args.operands[first_operand]),
-          indirections(args.indirections.begin()), faults(args.shape.faults),
+          indirections(args.indirections()), faults(args.shape.faults),
           repeats(args.repeats.begin() + id * Arguments::calls), shared_(shared) {
+
         const int row_loop = stage.loops_in_row();
         const index_t row =
             stage.row_loops > 1 ? stage.extent[row_loop].take_digit(at.row) : at.row;
@@ -42,6 +44,7 @@ template <int Count, bool HasIndirections, bool HasShared> class line_operands {
         advance(at.row, row_loop + 1, row_loop + stage.row_loops);
     }
 
+    template <int Operand> TENFOLD_DEVICE index_t start_of() const { return start[Operand]; }
     template <class T, int Operand> TENFOLD_DEVICE T* data() const {
         return static_cast<T*>(is_shared(Operand) ? shared_ + operands[Operand].shared_at
                                                   : operands[Operand].data);
@@ -69,5 +72,16 @@ template <int Count, bool HasIndirections, bool HasShared> class line_operands {
         }
     }
 };
+
+/// `count` steps of some bytes on from an element, in one instruction. Left alone, nvcc multiplies
+/// in 64 bits.
+template <class T> TENFOLD_DEVICE T* moved(T* first, int count, int bytes) {
+    index_t distance = index_t{count} * bytes;
+#ifdef __CUDA_ARCH__
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(distance) : "r"(count), "r"(bytes));
+#endif
+    using byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
+    return reinterpret_cast<T*>(reinterpret_cast<byte*>(first) + distance);
+}
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

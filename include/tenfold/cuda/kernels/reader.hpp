@@ -18,10 +18,10 @@ template <class Formula, int Loops, int Indirections> class element_reader {
     void locate(const schedule& p, int id, std::byte* scratch, fault_record* faults) {
         loops_ = p[id].nest.loops + p[id].nest.row_loops;
         table_.faults = faults;
-        indirection_list indirections{table_.indirections.begin()};
+        indirection_list<max_loops> indirections{table_.indirections.begin()};
         for (int k = 0; k < loops_; ++k) extent_[k] = radix(p[id].nest.extent[k]);
         for (int i = 0; i < count; ++i) {
-            const device_operand<> o = translated(p, id, p.g[id].first[i], scratch, indirections);
+            const auto o = translated(p, id, p.g[id].first[i], scratch, indirections);
             table_.operands[i] = {o.mode, o.through, none, o.data, o.offset, 0, o.range, {}};
             for (int k = 0; k < loops_; ++k) table_.operands[i].stride[k] = o.stride[k];
         }
@@ -37,13 +37,15 @@ template <class Formula, int Loops, int Indirections> class element_reader {
     }
 
   private:
+    using link = device_indirection<max_loops>;
     struct nothing {
-        TENFOLD_HD device_indirection* begin() const { return nullptr; }
+        link* begin() const { return nullptr; }
     };
     struct table {
+        static constexpr bool has_indirections = Indirections > 0;
+
         array<device_operand<Loops>, count> operands;
-        std::conditional_t<(Indirections > 0), array<device_indirection, Indirections>, nothing>
-            indirections;
+        std::conditional_t<has_indirections, array<link, Indirections>, nothing> indirections;
         fault_record* faults;
 
         template <class T, int Operand> TENFOLD_DEVICE const T* data() const {
@@ -52,7 +54,6 @@ template <class Formula, int Loops, int Indirections> class element_reader {
     };
     struct locator {
         static constexpr int lanes = 1;
-        static constexpr bool has_indirections = Indirections > 0;
 
         const table& line;
         dims<Loops> index;

@@ -28,10 +28,11 @@ inline constexpr int copies_in<Part, Formula, type_list<Parts...>> =
 /// Numbers the costly calls on elements in one stage's formula, in pre-order. A gather is a leaf.
 template <class Formula> struct costly_calls {
     static constexpr int count = 0;
+    template <class Top> static constexpr bool recurs = false;
     template <class Top> static constexpr bool recur = false;
     template <class Top> using recurring = type_list<>;
 
-    static void list(const Formula&, int, std::vector<costly_call>&) {}
+    static void list(const Formula&, int, costly_call*&) {}
 };
 
 template <class T, class F, int... Is, class... Args>
@@ -56,11 +57,11 @@ struct costly_calls<indexed_call<T, F, std::integer_sequence<int, Is...>, Args..
                                 ... + typename costly_calls<Args>::template recurring<Top>{}));
 
     static void list([[maybe_unused]] const self& c, [[maybe_unused]] int first,
-                     [[maybe_unused]] std::vector<costly_call>& to) {
+                     [[maybe_unused]] costly_call*& to) {
         if constexpr (is_one) {
             static constexpr call_info info{&element_of<T>, alignof(T) <= widest_access,
                                             same_code<self>};
-            to.push_back({&info, &c, first, self::operands, count - 1});
+            *to++ = {&info, &c, first, self::operands, count - 1};
         }
         if constexpr (count > int{is_one})
             (costly_calls<Args>::list(slot<Is>(c.args), first + self::template operands_before<Is>,

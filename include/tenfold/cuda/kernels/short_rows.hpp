@@ -12,8 +12,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 /// and the second stride leads to the thread's next row.
 template <int Count> class short_row {
   public:
-    const device_stage& stage;
-    const device_operand<>* operands;
+    const device_stage<few_loops>& stage;
+    const device_operand<few_loops>* operands;
     fault_record* faults;
     const repeat* repeats;
 
@@ -25,7 +25,7 @@ template <int Count> class short_row {
           shared_(shared) {
         TENFOLD_UNROLL
         for (int k = 0; k < Count; ++k) {
-            const device_operand<>& o = operands[k];
+            const device_operand<few_loops>& o = operands[k];
             first_[k] =
                 o.shared_at != none
                     ? shared + (o.shared_at + at.row_in_batch * static_cast<int>(o.row_stride))
@@ -42,15 +42,7 @@ template <int Count> class short_row {
         return *reinterpret_cast<T*>(first_[Operand]);
     }
     template <class T, int Operand> TENFOLD_DEVICE T& element(int column) const {
-        const auto stride = static_cast<int>(operands[Operand].stride[0]);
-        std::byte* at = first_[Operand];
-#ifdef __CUDA_ARCH__
-        // Or nvcc steps a second pointer, and copies it for each element.
-        asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(at) : "r"(column), "r"(stride));
-#else
-        at += index_t{column} * stride;
-#endif
-        return *reinterpret_cast<T*>(at);
+        return *moved(&first<T, Operand>(), column, static_cast<int>(operands[Operand].stride[0]));
     }
     TENFOLD_DEVICE std::byte* shared() const { return shared_; }
 
@@ -66,8 +58,11 @@ template <class Row> class single_lane : public calling_lanes {
 
     static TENFOLD_DEVICE bool is_live(int) { return true; }
 
-    template <class T, int Operand, bool = false> TENFOLD_DEVICE array<T, 1> load() const {
-        return {row_.template element<T, Operand>(column_)};
+    /// The statistics are constant along a row.
+    template <class T, int Operand, bool IsStatistic = false>
+    TENFOLD_DEVICE array<T, 1> load() const {
+        if constexpr (IsStatistic) return {row_.template first<T, Operand>()};
+        else return {row_.template element<T, Operand>(column_)};
     }
     template <int Operand, class T> TENFOLD_DEVICE void store(const array<T, 1>& result) const {
         row_.template element<T, Operand>(column_) = result[0];

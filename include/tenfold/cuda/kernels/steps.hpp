@@ -56,10 +56,12 @@ struct line_worker {
     }
 
     template <class Stage> TENFOLD_DEVICE void reduce(const Stage& code) const {
-        const state_t<Stage> state = members.reduce(code.reducer, absorbed(code));
-        if (members.rank() != 0 || !at.is_real) return;
-        if (HasParts && shape.parts > 1) *own_state<Stage>() = state;
-        else store_result<inputs_of<Stage>>(line, code.reducer.finish(state, line.stage.length));
+        members.reduce(code.reducer, absorbed(code), [&](const state_t<Stage>& state) {
+            if (members.rank() != 0 || !at.is_real) return;
+            if (HasParts && shape.parts > 1) *own_state<Stage>() = state;
+            else
+                store_result<inputs_of<Stage>>(line, code.reducer.finish(state, line.stage.length));
+        });
     }
 
     /// Every thread of a warp takes the same number of steps, with elements or without.

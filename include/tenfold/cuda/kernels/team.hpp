@@ -3,13 +3,12 @@
 
 #include <tenfold/cuda/arguments.hpp>
 
-#include <bit>
-
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 /// All that a kernel knows of the machine, so that it can also run on the host. Beside these:
 ///
 ///     shuffle(value, lane)      the value of another lane of the warp, modulo its size
+///     exchange(value, bit)      that of the lane whose number differs in one bit
 ///     fetch<Bytes>(to, from)    starts a copy into shared memory, which `await` finishes
 ///     deliver<Bytes>(to, from)  a copy out of shared memory
 template <class T>
@@ -22,32 +21,56 @@ concept kernel_thread = requires(const T& thread) {
     thread.await();
 };
 
-/// Part of a warp, a warp, or several. Every thread of the block must make every call.
+/// Part of a warp, a warp, several, or threads at equal distances. Every thread of the block must
+/// make every call.
 template <kernel_thread Thread> class team {
   public:
-    TENFOLD_DEVICE team(const Thread& thread, int size) : thread_(thread), size_(size) {}
+    TENFOLD_DEVICE team(const Thread& thread, const team_shape& shape, bool may_be_abreast = false)
+        : thread_(thread), size_(shape.size), shift_(shape.shift),
+          abreast_(may_be_abreast ? shape.abreast : 0),
+          rank_(abreast_ > 0 ? thread.rank() * shape.inverse >> 16 : thread.rank() & (size_ - 1)) {}
 
     TENFOLD_DEVICE int size() const { return size_; }
-    TENFOLD_DEVICE int rank() const { return thread_.rank() & (size_ - 1); }
+    /// It is past the size for a thread that only fills a warp.
+    TENFOLD_DEVICE int rank() const { return rank_; }
     /// Its number within the block, and how many there are.
-    TENFOLD_DEVICE int number() const { return thread_.rank() >> shift(); }
-    TENFOLD_DEVICE int count() const { return thread_.block_size() >> shift(); }
+    TENFOLD_DEVICE int number() const {
+        return abreast_ > 0 ? thread_.rank() - rank_ * abreast_ : thread_.rank() >> shift_;
+    }
+    TENFOLD_DEVICE int count() const {
+        return abreast_ > 0 ? abreast_ : thread_.block_size() >> shift_;
+    }
 
-    /// Merges the members' states in a fixed tree. Only rank 0 has the result. A team of several
-    /// warps needs a state for each warp of the block at the start of shared memory.
-    template <class Reducer, class State>
-    TENFOLD_DEVICE State reduce(const Reducer& reducer, State state) const {
+    /// Merges the members' states in a fixed order, and calls finish(state) in the first warp, or
+    /// if teams are abreast in all. Rank 0 has the result. Unless the team is within a warp, shared
+    /// memory must start with room for a state of each thread, and a barrier follows.
+    template <class Reducer, class State, class Finish>
+    TENFOLD_DEVICE void reduce(const Reducer& reducer, State state, Finish finish) const {
         static_assert(alignof(State) <= widest_access);
-        state = within_warp(reducer, state, least(size_, warp_size));
-        if (size_ <= warp_size) return state;
+        State* const own = reinterpret_cast<State*>(thread_.shared()) + thread_.rank();
+        const bool spans_warps = abreast_ == 0 && size_ > warp_size;
+        if (abreast_ > 0) {
+            TENFOLD_ROLLED
+            for (int half = size_ / 2; half > 0; half >>= 1) {
+                if (rank_ >= half && rank_ < 2 * half) *own = state;
+                thread_.barrier();
+                if (rank_ < half) state = reducer.merge(state, own[half * abreast_]);
+            }
+        } else if (spans_warps) {
+            *own = state;
+            thread_.barrier();
+            TENFOLD_ROLLED
+            for (int k = warp_size; rank_ < warp_size && k < size_; k += warp_size)
+                state = reducer.merge(state, own[k]);
+        }
+        if (!spans_warps || rank_ < warp_size)
+            finish(abreast_ > 0 ? state : within_warp(reducer, state));
+        if (spans_warps) thread_.barrier();
+    }
 
-        const int warps = size_ / warp_size;
-        State* const of_warp = reinterpret_cast<State*>(thread_.shared()) + number() * warps;
-        if (lane() == 0) of_warp[rank() / warp_size] = state;
-        thread_.barrier();
-        if (rank() < warp_size) state = within_warp(reducer, of_warp[rank() & (warps - 1)], warps);
-        thread_.barrier();
-        return state;
+    /// The value of the first member, for those in its warp.
+    template <class T> TENFOLD_DEVICE T of_first(const T& value) const {
+        return thread_.shuffle(value, thread_.rank() & -size_);
     }
 
     // The rest is for a team within one warp.
@@ -71,22 +94,22 @@ template <kernel_thread Thread> class team {
 
   private:
     const Thread& thread_;
-    int size_;
+    int size_, shift_, abreast_, rank_;
 
     TENFOLD_DEVICE int lane() const { return thread_.rank() & (warp_size - 1); }
-    TENFOLD_DEVICE int shift() const {
-#ifdef __CUDACC__
-        return __ffs(size_) - 1;
-#else
-        return std::countr_zero(static_cast<unsigned>(size_));
-#endif
-    }
 
     /// CUB's warp reductions need their width at compile time, and one kernel serves every width.
     template <class Reducer, class State>
-    TENFOLD_DEVICE State within_warp(const Reducer& reducer, State state, int width) const {
-        for (int distance = 1; distance < width; distance *= 2)
-            state = reducer.merge(state, thread_.shuffle(state, lane() + distance));
+    TENFOLD_DEVICE State within_warp(const Reducer& reducer, State state) const {
+        if (size_ >= warp_size) {
+            TENFOLD_UNROLL
+            for (int bit = 1; bit < warp_size; bit *= 2)
+                state = reducer.merge(state, thread_.exchange(state, bit));
+        } else {
+            TENFOLD_ROLLED
+            for (int bit = 1; bit < size_; bit *= 2)
+                state = reducer.merge(state, thread_.exchange(state, bit));
+        }
         return state;
     }
 };

@@ -3,7 +3,6 @@
 
 #include <tenfold/cuda/arguments.hpp>
 
-#include <cub/util_ptx.cuh>
 #include <cuda_pipeline_primitives.h>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
@@ -21,7 +20,10 @@ struct device_thread {
     }
     TENFOLD_DEVICE void barrier() const { __syncthreads(); }
     template <class T> TENFOLD_DEVICE T shuffle(const T& value, int lane) const {
-        return cub::ShuffleIndex<warp_size>(value, lane & (warp_size - 1), ~0u);
+        return by_words(value, [&](auto word) { return __shfl_sync(~0U, word, lane); });
+    }
+    template <class T> TENFOLD_DEVICE T exchange(const T& value, int bit) const {
+        return by_words(value, [&](auto word) { return __shfl_xor_sync(~0U, word, bit); });
     }
 
     template <int Bytes> TENFOLD_DEVICE void fetch(std::byte* to, const std::byte* from) const {
@@ -34,6 +36,20 @@ struct device_thread {
     template <int Bytes> TENFOLD_DEVICE void deliver(std::byte* to, const std::byte* from) const {
         using word = std::conditional_t<Bytes == sizeof(uint4), uint4, unsigned>;
         *reinterpret_cast<word*>(to) = *reinterpret_cast<const word*>(from);
+    }
+
+  private:
+    template <class T, class F> static TENFOLD_DEVICE T by_words(T value, F f) {
+        if constexpr (simd::one_of<T, float, double>) {
+            return f(value);
+        } else {
+            unsigned words[(sizeof(T) + 3) / 4]{};
+            memcpy(words, &value, sizeof(T));
+            TENFOLD_UNROLL
+            for (unsigned& word : words) word = f(word);
+            memcpy(static_cast<void*>(&value), words, sizeof(T));
+            return value;
+        }
     }
 };
 

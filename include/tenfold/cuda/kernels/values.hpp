@@ -2,6 +2,7 @@
 // value that all lanes share, so what depends on such values alone is computed once.
 #pragma once
 
+#include <tenfold/cuda/kernels/complex.hpp>
 #include <tenfold/cuda/runtime/faults.hpp>
 #include <tenfold/ops/arithmetic.hpp>
 
@@ -11,8 +12,8 @@ namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 template <class T> inline constexpr bool is_long_double = std::same_as<T, long double>;
 
 template <class T> TENFOLD_HD constexpr void require_device_type() {
-    static_assert(!is_complex<T>, "tenfold: std::complex does not work on the device");
-    static_assert(!is_long_double<T>,
+
+    static_assert(!is_long_double<T> && !std::same_as<T, std::complex<long double>>,
                   "tenfold: a GPU has no long double; use double on the device");
 }
 
@@ -41,17 +42,43 @@ TENFOLD_DEVICE array<T, Lanes> in_all_lanes(const array<T, N>& values) {
     return result;
 }
 
+template <int Count, class T, index_t N>
+TENFOLD_DEVICE array<T, Count> some_lanes(const array<T, N>& values, int first) {
+    array<T, Count> result;
+    TENFOLD_UNROLL
+    for (int lane = 0; lane < Count; ++lane) result[lane] = values[first + lane];
+    return result;
+}
+
+/// Whether each value is +0, as many of a masked softmax are, or else over a magnitude.
+template <std::floating_point T, index_t N>
+TENFOLD_DEVICE bool are_zero_or_over(const array<T, N>& x, T limit) {
+    using word = std::make_unsigned_t<signed_of_size<sizeof(T)>>;
+    const auto order = [](T value) { // by magnitude, but with +0 last
+        const auto bits = simd::bits_as<word>(value);
+        return (bits << 1 | bits >> (8 * sizeof(T) - 1)) - 1;
+    };
+    word smallest = order(x[0]);
+    TENFOLD_UNROLL
+    for (int lane = 1; lane < N; ++lane) smallest = least(smallest, order(x[lane]));
+    return smallest > order(limit);
+}
+
 /// As `simd::divide_with`: the divider's bits, in a third of its instructions and with one branch.
 template <std::floating_point T, index_t N>
 TENFOLD_DEVICE array<T, N> divided(array<T, N> x, T divisor, T reciprocal) {
     using std::fabs, std::fma, std::fmax, std::fmin;
-    T smallest = fabs(x[0]), largest = smallest;
+    // Neither the remainder nor the quotient may overflow or underflow. Comparing runs at half the
+    // rate of multiplying, so elements are compared in pairs. None is over 1 + squares.
+    T squares = x[0] * x[0], smallest = fabs(x[0] * x[N - 1]);
     TENFOLD_UNROLL
     for (int lane = 1; lane < N; ++lane) {
-        smallest = fmin(smallest, fabs(x[lane]));
-        largest = fmax(largest, fabs(x[lane]));
+        squares = fma(x[lane], x[lane], squares);
+        if (2 * lane < N) smallest = fmin(smallest, fabs(x[lane] * x[N - 1 - lane]));
     }
-    if (reciprocal != 0 && smallest > T{0x1p-63} && largest < T{0x1p63}) {
+    const T limit = fmax(T{0x1p-100}, fabs(divisor) * T{0x1p-124});
+    if (reciprocal != 0 && squares < T{0x1p126} &&
+        (smallest > fma(limit, squares, limit) || are_zero_or_over(x, limit))) {
         TENFOLD_UNROLL
         for (int lane = 0; lane < N; ++lane) {
             const T estimate = x[lane] * reciprocal;

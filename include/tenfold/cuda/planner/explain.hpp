@@ -1,32 +1,29 @@
 // A GPU's schedule in words.
 #pragma once
 
-#include <tenfold/cuda/planner.hpp>
+#include <tenfold/cuda/planner/boxes.hpp>
 #include <tenfold/plan/passes/explain.hpp>
-#include <tenfold/plan/passes/pieces.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 inline std::string teams_text(const planned_nest& nest) {
-    return concatenate("lines of ", nest.length, ", ", counted(nest.team, "thread"), " to each");
+    return concatenate("lines of ", nest.length, ", ", counted(nest.team.size, "thread"),
+                       " to each", nest.team.abreast > 0 ? ", abreast" : "");
 }
 
 /// Describes the launches of a root, and counts them.
 inline std::string launches_text(const schedule& p, int id, int& launches) {
     const planned_stage& s = p.g[id];
-    if (s.joins()) {
-        int pieces = 0;
-        for_each_piece(p.g, s, [&](const stage&, index_t) { ++pieces; });
-        launches += pieces;
-        return concatenate("a launch for each of ", counted(pieces, "piece"));
+    if (s.joins() || s.is_peeled) {
+        int count = 0;
+        box_planner(p, nullptr, [&](const schedule&) { ++count; }).run(s);
+        launches += count;
+        return concatenate(counted(count, "kernel"),
+                           s.joins() ? " for its pieces" : " for its interior and its borders");
     }
     if (s.multiplies()) {
         ++launches;
         return s.info->products_text(s, s.shape) + ", by cuBLAS";
-    }
-    if (is_whole_scan(p, id)) {
-        launches += 2;
-        return "CUB's scan, in 2 launches";
     }
     const stage_plan& plan = p[id];
     const launch_shape& shape = plan.shape;
@@ -36,7 +33,8 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
                     shape.parts > 1 ? concatenate(" in ", shape.parts, " parts") : "", ", ",
                     shape.batch, " to a block; ", teams_text(plan.nest),
                     shape.stepping == geometry::vector ? ", 4 adjacent elements at a time" : "",
-                    shape.stepping == geometry::short_row ? ", one element at a time" : "");
+                    shape.stepping == geometry::short_row ? ", one element at a time" : "",
+                    is_held(shape.stepping) ? ", which hold it in registers" : "");
     if (plan.size.shared_bytes > 0)
         text += concatenate("\n  ", plan.size.shared_bytes, " bytes of shared memory",
                             plan.inputs[0].of != nullptr ? ", which hold the block's rows" : "");

@@ -24,31 +24,35 @@ inline bool same_values(const schedule& p, const planned_call& a, const planned_
 /// whether the values of a call can be kept.
 template <std::predicate<planned_call&> FindRoom>
 void plan_calls(const schedule& p, int root, FindRoom find_room) {
-    std::vector<planned_call>& planned = p[root].calls;
+    int count = 0;
+    for_each_in_group(p.g, root, [&](int id) { count += launcher_of(p.g[id]).calls; });
+    std::span<planned_call>& planned = p[root].calls = {p.g.memory.take<planned_call>(count), 0};
+
     const auto plan = [&](planned_call& call) {
         const planned_call* latest = nullptr;
         for (const planned_call& earlier : planned)
             if (earlier.stage == call.stage && earlier.info == call.info) latest = &earlier;
         if (latest != nullptr && same_values(p, *latest, call)) return reuse::forward;
 
-        for (call.original = 0; call.original < planned.size(); ++call.original) {
-            planned_call& earlier = planned[call.original];
+        for (planned_call& earlier : planned) {
             if (earlier.is_skipped() || !same_values(p, earlier, call)) continue;
             if (earlier.action == reuse::compute && find_room(earlier))
                 earlier.action = reuse::keep;
+            call.original = &earlier;
             if (earlier.action == reuse::keep) return reuse::fetch;
         }
         return reuse::compute;
     };
 
-    std::vector<costly_call> calls;
+    costly_call* const calls = p.g.memory.take<costly_call>(count);
     for_each_in_group(p.g, root, [&](int id) {
-        calls.clear();
-        launcher_of(p.g[id]).list_calls(p.g[id].code, calls);
-        for (int number = 0; number < std::ssize(calls); ++number) {
-            planned_call call{calls.begin()[number], id, number};
+        const stage_launcher& code = launcher_of(p.g[id]);
+        code.list_calls(p.g[id].code, calls);
+        for (int number = 0; number < code.calls; ++number) {
+            auto& call =
+                *new (planned.data() + planned.size()) planned_call{calls[number], id, number};
             call.action = plan(call);
-            planned.push_back(call);
+            planned = {planned.data(), planned.size() + 1};
             if (call.is_skipped()) number += call.inner;
         }
     });

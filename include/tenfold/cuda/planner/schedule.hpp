@@ -1,7 +1,8 @@
 // Plans a graph for a GPU: which stages share a launch, and the shape of each launch.
 #pragma once
 
-#include <tenfold/cuda/planner/loops.hpp>
+#include <tenfold/cuda/planner/geometry.hpp>
+#include <tenfold/cuda/planner/peeling.hpp>
 #include <tenfold/cuda/planner/rows.hpp>
 #include <tenfold/cuda/planner/shared_memory.hpp>
 #include <tenfold/plan/passes/nest.hpp>
@@ -9,84 +10,22 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-/// The stage of a group that has the most to do in a row.
-inline int busiest(const graph& g, int root) {
-    int found = root;
-    for_each_in_group(g, root, [&](int id) {
-        if (row_length(g[id]) > row_length(g[found])) found = id;
-    });
-    return found;
-}
-
-/// The simplest geometry that suits every stage of a group. Alignment has no say, because the
-/// geometry sets the order of a reduction.
-inline geometry geometry_for(const schedule& p, int root, geometry simplest) {
-    const graph& g = p.g;
-    if (!p[busiest(g, root)].is_along) simplest = most(simplest, geometry::strided);
-    for_each_in_group(g, root, [&](int id) {
-        if (p[id].nest.loops > 1) simplest = geometry::general;
-        for (const operand& o : std::span(g[id].first, &g[id].position())) {
-            const bool is_statistic = o.from == source::stage && g[o.stage].reduces();
-            if (!o.is_affine() || o.range != nullptr) simplest = geometry::general;
-            else if (o.stride[0] != 0 && (o.stride[0] != 1 || is_statistic))
-                simplest = most(simplest, geometry::strided);
-        }
-    });
-    return simplest;
-}
-
-/// Whether every stage of a strided group has one short line in each row, with steps that fit an
-/// int. Loading one element at a time is too slow for a lone stage if each is in another sector.
-inline bool has_short_rows(const schedule& p, int root) {
-    const graph& g = p.g;
-    bool fits = launcher_of(g[root]).takes_short_rows;
-    for_each_in_group(g, root, [&](int id) {
-        const planned_nest& nest = p[id].nest;
-        fits = fits && nest.length > 0 && nest.length < shortest_shared_line &&
-               nest.line_loops == 0 && nest.row_loops <= 1;
-        for (const operand& o : std::span(g[id].first, &g[id].position()))
-            fits = fits && magnitude(o.stride[0]) <= INT32_MAX / o.element->size;
-    });
-    if (has_members(g, root)) return fits;
-    for (const operand& o : g[root].inputs())
-        fits = fits && magnitude(o.stride[0]) * o.element->size < sector_bytes;
-    return fits && g[root].accumulates();
-}
-
-inline bool transposes(const planned_stage& s, const planned_nest& nest) {
-    for (const operand& o : s.inputs())
-        if (nest.row_loops > 0 && nest.extent[1] >= transposing_team &&
-            magnitude(o.stride[0]) > 1 && magnitude(o.stride[1]) == 1)
-            return true;
-    return false;
-}
-
-inline int team_for(const schedule& p, int id, geometry stepping, bool is_fusing) {
-    const planned_stage& s = p.g[id];
-    if (!p[id].is_along) return 1;
-    const index_t steps = divide_up(p[id].nest.length, lanes_of(stepping));
-    if (s.scans()) return power_of_two_for(steps, warp_size);
-    // More steps for each thread spread the cost of finding a line and of merging; but a team of
-    // under 8 conflicts with its neighbours in shared memory.
-    if (is_fusing)
-        return power_of_two_for(most(divide_up(steps, 4), least(divide_up(steps, 2), 8)),
-                                block_threads);
-    if (s.is_map() && transposes(s, p[id].nest)) return power_of_two_for(steps, transposing_team);
-    return power_of_two_for(steps > warp_size ? divide_up(steps, 2) : steps, block_threads);
-}
-
 /// Splits the rows of a lone stage: an elementwise one into single steps, others to fill the GPU.
 inline void split_rows(const planned_stage& s, const planned_nest& nest, launch_shape& shape) {
-    const index_t span = nest.team * lanes_of(shape.stepping), steps = divide_up(nest.length, span);
+    const int team = nest.team.size;
+    const index_t span = index_t{team} * lanes_of(shape.stepping);
+    const index_t steps = divide_up(nest.length, span), threads = shape.rows * team;
     if (shape.stepping == geometry::short_row || s.info->keeps_order) return;
     if (s.is_map()) {
-        shape.parts = steps;
+        shape.parts = divide_up(steps, map_steps);
+    } else if (steps <= serial_steps) {
+        return;
     } else if (s.reduces()) {
-        if (shape.rows < plenty_of_threads / 4 / nest.team)
-            shape.parts = most(least(plenty_of_threads / (shape.rows * nest.team), steps / 4), 1);
-    } else if (shape.rows < 2 * enough_threads / nest.team) { // parts cost a scan a second pass
-        const index_t wanted = plenty_of_threads / 4 / (shape.rows * nest.team);
-        const index_t parts = most(least(least(wanted, most_scan_parts), steps / 4), 1);
+        if (shape.rows < plenty_of_threads / 4 / team)
+            shape.parts = least(plenty_of_threads / threads, steps / 4);
+    } else if (shape.rows < 2 * enough_threads / team) { // parts cost a scan a second pass
+        const index_t parts =
+            least(least(scan_threads / threads, most_scan_parts), steps / scan_steps);
         shape.part_length = divide_up(steps, parts) * span;
         shape.parts = divide_up(nest.length, shape.part_length);
     }
@@ -102,20 +41,18 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
         shape.rows *= plan.nest.extent[plan.nest.loops_in_row() + t];
     shape.part_length = plan.nest.length;
     shape.stepping = geometry_for(p, root, simplest);
-    if (shape.stepping == geometry::strided && has_short_rows(p, root))
-        shape.stepping = geometry::short_row;
 
     const bool is_fusing = has_members(g, root);
     int widest = warp_size;
     index_t row_threads = 1;
     for_each_in_group(g, root, [&](int id) {
         planned_nest& nest = p[id].nest;
-        nest.team = team_for(p, id, shape.stepping, is_fusing);
-        widest = most(widest, nest.team);
-        row_threads = most(row_threads, least(nest.lines, block_threads) * nest.team);
+        nest.team = team_for(p, id, is_fusing);
+        widest = most(widest, nest.team.size);
+        row_threads = most(row_threads, least(nest.lines, block_threads) * nest.team.size);
     });
     if (!is_fusing) split_rows(g[root], plan.nest, shape);
-    if (g[root].accumulates() && shape.parts > 1 && !is_whole_scan(p, root))
+    if (g[root].accumulates() && shape.parts > 1)
         plan.states_at =
             g.reserve(&launcher_of(g[root]).state, shape.rows * shape.parts, g.period_of(root));
 
@@ -130,30 +67,35 @@ inline void shape_launch(const schedule& p, int root, geometry simplest = geomet
             ? least(divide_up(elements * row_threads, most(row_length(g[busiest(g, root)]), 1)),
                     most(units / (enough_blocks * threads), 1))
             : 1;
-    shape.batch = static_cast<int>(
-        least(least(most(threads / row_threads, 1) * turns, memory.largest_batch()), units));
+    team_shape& team = plan.nest.team;
+    const index_t lines = team.abreast > 0 ? team.abreast : most(threads / row_threads, 1) * turns;
+    const index_t room = is_held(shape.stepping) ? lines : memory.largest_batch();
+    shape.batch = static_cast<int>(least(least(lines, room), units));
     shape.last_block = (units - 1) / shape.batch;
     shape.last_batch = static_cast<int>(units - shape.last_block * shape.batch);
     plan.size = {shape.last_block + 1,
-                 most(widest, power_of_two_for(shape.batch * row_threads, threads)),
-                 memory.place(shape.batch)};
+                 most(widest, power_of_two_for(shape.batch * row_threads, threads))};
+    if (team.abreast > 0) {
+        team = {team.size, shape.batch};
+        plan.size.threads = static_cast<int>(round_up(shape.batch * row_threads, warp_size));
+    }
+    plan.size.shared_bytes = memory.place(shape.batch, plan.size.threads);
 }
 
 inline schedule find_groups(graph& g, int shared_limit) {
-    const schedule p{g, shared_limit};
-    p.add_plans();
+    const schedule p(g, shared_limit);
     for (int s = 0; s < g.stage_count; ++s) ungroup(g, s);
     for (int s = g.last(); s >= 0; --s)
         if (g[s].runs() && g[s].group == none) row_finder(p, s).run();
     return p;
 }
 
-inline void shape_launches(const schedule& p) {
+inline void shape_launches(const schedule& p, int whole) {
     graph& g = p.g;
-    const int count = g.stage_count;
     avoid_overlap(g);
-    p.add_plans();
-    for (int s = count; s < g.stage_count; ++s) p[s].is_along = true;
+    for (int s = 0; s < g.stage_count; ++s)
+        g[s].is_peeled = g[s].group == s && s != whole && g[s].is_map() && !has_members(g, s) &&
+                         interior_of(g.memory, g[s]).has_value();
     build_nests(g);
     // Fused results go to shared memory, so only the hoisted ones keep their scratch.
     g.scratch_bytes = g.shared_bytes = g.buffer_count = 0;

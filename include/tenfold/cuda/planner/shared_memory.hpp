@@ -59,13 +59,15 @@ class shared_memory {
         for_each_in_group(p.g, root, [&](int id) {
             const planned_stage& s = p.g[id];
             if (id != root) row_bytes_ += static_cast<index_t>(s.result_bytes(s.tile));
-            if (s.reduces() && p[id].nest.team > warp_size)
-                merging_ = most(merging_, block_threads / warp_size * launcher_of(s).state.size);
+            const team_shape& team = p[id].nest.team;
+            if (s.reduces() && (team.abreast > 0 || team.size > warp_size))
+                merging_ = most(merging_, block_threads * launcher_of(s).state.size);
         });
+        if (is_held(plan_.shape.stepping)) return;
         const bool is_fusing = has_members(p.g, root);
         plan_calls(p, root, [&](planned_call& call) { return is_fusing && find_room(call); });
         const planned_stage& last = p.g[root];
-        if (plan_.shape.parts > 1 || (last.is_map() && !is_fusing)) return;
+        if (!is_fusing && plan_.shape.stepping != geometry::short_row) return;
 
         int count = 0;
         for_each_in_group(p.g, root, [&](int id) {
@@ -83,12 +85,16 @@ class shared_memory {
     bool has_windows() const { return plan_.inputs[0].of != nullptr || plan_.output.of != nullptr; }
     /// A multiple of 4 rows leaves the next block's windows as aligned as this one's.
     index_t largest_batch() const {
-        const index_t rows = most(batch_bytes / most(row_bytes_, 1), 1);
+        const bool is_chain_of_short_rows =
+            plan_.shape.stepping == geometry::short_row && has_members(p_.g, root_);
+        const index_t rows = most(
+            (is_chain_of_short_rows ? short_chain_bytes : batch_bytes) / most(row_bytes_, 1), 1);
         return rows > warp_size ? rows - rows % 4 : rows;
     }
 
     /// Sets where everything is, and returns the bytes in all.
-    int place(int batch) const {
+    int place(int batch, int threads) const {
+        const int copies = is_held(plan_.shape.stepping) ? threads : batch;
         index_t used = 0;
         const auto take = [&](index_t bytes) {
             return static_cast<int>(std::exchange(used, used + round_up(bytes, widest_access)));
@@ -96,7 +102,7 @@ class shared_memory {
         take(merging_);
         for (int id = 0; id < root_; ++id)
             if (planned_stage& s = p_.g[id]; s.group == root_)
-                s.result_at[0] = take(batch * static_cast<index_t>(s.result_bytes(s.tile)));
+                s.result_at[0] = take(copies * static_cast<index_t>(s.result_bytes(s.tile)));
         for (planned_window& w : plan_.inputs) w.shared_at = take(batch * w.row_bytes);
         for (planned_call& call : plan_.calls)
             if (call.action == reuse::keep)
@@ -116,7 +122,7 @@ class shared_memory {
 
     bool is_narrow(int id, const operand& o) const {
         const planned_nest& nest = p_[id].nest;
-        return nest.lines == 1 && nest.team == 1 &&
+        return nest.lines == 1 && nest.team.size == 1 &&
                run_of(plan_.shape.stepping) * o.element->size < sector_bytes;
     }
 
@@ -151,7 +157,7 @@ class shared_memory {
         const planned_nest& nest = p_[call.stage].nest;
         const index_t values = nest.length * nest.lines;
         if (!call.info->fits_shared || values == 0 ||
-            divide_up(nest.length, nest.team) > kept_thread_bytes / call.info->element->size)
+            divide_up(nest.length, nest.team.size) > kept_thread_bytes / call.info->element->size)
             return false;
         // With a thread for each row, an odd pitch spreads a warp over all the banks.
         const index_t pitch = run_of(plan_.shape.stepping) == 1 ? values | 1 : values;

@@ -20,16 +20,26 @@ inline void check_cublas(cublasStatus_t status, const char* doing) {
 /// own. One from before a reset can be neither used nor destroyed.
 class blas_handle {
   public:
-    static cublasHandle_t current() {
+    static const blas_handle& current() {
         thread_local std::map<device_context*, blas_handle> of_device;
         device_context& context = device_context::current();
         blas_handle& kept = of_device.try_emplace(&context, context).first->second;
-        if (const int now = context.generation(); kept.generation_ != now) {
+        if (const int now = context.prepare(); kept.generation_ != now) {
+            const outside_capture setting_up;
+            check_cuda(cudaDeviceGetAttribute(&kept.architecture_,
+                                              cudaDevAttrComputeCapabilityMajor, context.device()),
+                       "starting cuBLAS");
             check_cublas(cublasCreate(&kept.handle_), "starting cuBLAS");
             kept.generation_ = now;
         }
-        return kept.handle_;
+        return kept;
     }
+
+    operator cublasHandle_t() const { return handle_; }
+
+    /// What NVIDIA advises. With a workspace of its own, cuBLAS picks the same routine whatever
+    /// other streams are doing.
+    index_t workspace_bytes() const { return index_t{architecture_ >= 9 ? 32 : 4} << 20; }
 
     explicit blas_handle(device_context& context) : context_(context) {}
     blas_handle(const blas_handle&) = delete;
@@ -40,11 +50,8 @@ class blas_handle {
   private:
     device_context& context_;
     cublasHandle_t handle_ = nullptr;
-    int generation_ = none;
+    int generation_ = none, architecture_ = 0;
 };
-
-/// With a workspace of its own, cuBLAS picks the same routine whatever other streams are doing.
-inline constexpr index_t blas_workspace_bytes = 4 << 20;
 
 template <simd::one_of<float, double> T>
 void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
@@ -54,10 +61,12 @@ void gemm(const cuda_runtime& runtime, const gemm_call<T>& call) {
     }();
     const auto& [a, b, out, m, n, k, count] = call;
     const T one = 1, zero = 0;
-    const cublasHandle_t handle = blas_handle::current();
-    const auto workspace = runtime.allocate(blas_workspace_bytes);
+    const blas_handle& handle = blas_handle::current();
+    const auto workspace = runtime.allocate(handle.workspace_bytes());
     check_cublas(cublasSetStream(handle, runtime.stream), "matmul"); // this forgets the workspace
-    check_cublas(cublasSetWorkspace(handle, workspace.get(), blas_workspace_bytes), "matmul");
+    check_cublas(cublasSetWorkspace(handle, workspace.get(),
+                                    static_cast<std::size_t>(handle.workspace_bytes())),
+                 "matmul");
     check_cublas(routine(handle, a.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N,
                          b.is_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, m, n, k, &one, a.data,
                          a.leading, a.step, b.data, b.leading, b.step, &zero, out.data, out.leading,

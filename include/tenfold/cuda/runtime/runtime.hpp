@@ -5,7 +5,7 @@
 #include <tenfold/cuda/runtime/context.hpp>
 
 #include <cub/device/device_radix_sort.cuh>
-#include <cub/device/device_scan.cuh>
+
 #include <cub/device/device_segmented_radix_sort.cuh>
 #include <cub/device/device_select.cuh>
 #include <thrust/iterator/counting_iterator.h>
@@ -41,6 +41,10 @@ struct cuda_runtime {
     /// What a block may have on every device that the code is compiled for.
     static constexpr int shared_limit = (std::min({__CUDA_ARCH_LIST__}) >= 800 ? 96 : 48) << 10;
 
+    /// And what a kernel's body may take of its parameters.
+    static constexpr std::size_t parameter_limit =
+        (std::min({__CUDA_ARCH_LIST__}) >= 700 ? 32764 : 4096) - 16;
+
     cudaStream_t stream = nullptr;
     fault_record* trap = nullptr; ///< where kernels note their faults, if not for the host
 
@@ -49,19 +53,34 @@ struct cuda_runtime {
         // This fails only once the context is broken, which the next checked call reports.
         void operator()(void* memory) const { cudaFreeAsync(memory, stream); }
     };
-    /// Scratch that is allocated and freed in the stream's order.
-    std::unique_ptr<std::byte, deleter> allocate(index_t bytes) const {
+    /// Memory that is allocated and freed in the stream's order.
+    std::unique_ptr<std::byte, deleter> allocate(index_t bytes,
+                                                 const char* doing = "allocating scratch") const {
         void* memory = nullptr;
-        if (bytes > 0)
-            check_cuda(cudaMallocAsync(&memory, static_cast<std::size_t>(bytes), stream),
-                       "allocating scratch");
+        if (bytes > 0) {
+            device_context::current().prepare();
+            check_cuda(cudaMallocAsync(&memory, static_cast<std::size_t>(bytes), stream), doing);
+        }
         return {static_cast<std::byte*>(memory), deleter{stream}};
     }
 
-    /// Frees a tensor's elements in the stream's order.
-    template <class Tensor> void release(Tensor x) const noexcept {
-        if constexpr (!statically_empty<Tensor>)
-            if (void* const memory = std::move(x).surrender()) deleter{stream}(memory);
+    bool names_stream() const { return stream != nullptr; }
+
+    /// Frees a tensor's elements in the stream's order. If that fails, it still has them.
+    template <class Tensor> cudaError_t try_release(Tensor& x) const noexcept {
+        if constexpr (!statically_empty<Tensor>) {
+            if (data_of(x) == nullptr) return cudaSuccess;
+            if (const cudaError_t status = cudaFreeAsync(data_of(x), stream)) {
+                cudaGetLastError();
+                return status;
+            }
+            std::move(x).surrender();
+        }
+        return cudaSuccess;
+    }
+    template <class Tensor> void release(Tensor& x) const {
+        check_cuda(try_release(x),
+                   "releasing a tensor, which in a capture must have been made there");
     }
 
     fault_record* faults() const {
@@ -110,16 +129,6 @@ struct cuda_runtime {
     template <class F> static auto iterator_over(const F& f) {
         using value = std::invoke_result_t<const F&, index_t>;
         return thrust::transform_iterator<F, numbers, value, value>(numbers(0), f);
-    }
-
-    /// Calls write(k, the combination of read(0) to read(k)) for each k below `count`.
-    template <class Read, class Combine, class Write>
-    void scan(index_t count, const Read& read, const Combine& combine, const Write& write) const {
-        with_scratch("scanning", [&](void* scratch, std::size_t& bytes) {
-            return cub::DeviceScan::InclusiveScan(scratch, bytes, iterator_over(read),
-                                                  thrust::make_tabulate_output_iterator(write),
-                                                  combine, count, stream);
-        });
     }
 
     /// Calls write(k, the position of the kth true flag).

@@ -33,7 +33,7 @@ inline void ungroup(const graph& g, int id) {
     s.first_member = id;
     s.pinned = s.is_piece;
     s.carried = s.reduced;
-    s.has_halos = s.is_late = s.reads_output = false;
+    s.has_halos = s.is_peeled = s.is_late = s.reads_output = false;
     s.routes = nullptr;
     s.seams = s.uneven = 0;
     s.readers_in_group = 0;
