@@ -68,14 +68,18 @@ if(TENFOLD_CUDA_SHARE EQUAL 1)
   target_link_libraries(cuda_blas_test PRIVATE op_references)
 endif()
 
-if(TENFOLD_GPU_ONLY)
-  find_program(TENFOLD_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR} REQUIRED)
+if(NOT TENFOLD_GPU_ONLY)
+  include(without_gpu.cmake)
+endif()
+
+find_program(TENFOLD_SANITIZER compute-sanitizer HINTS ${CUDAToolkit_BIN_DIR})
+if(TENFOLD_GPU_ONLY AND TENFOLD_SANITIZER)
   foreach(tool memcheck racecheck synccheck)
     add_test(NAME cuda_${tool} COMMAND ${TENFOLD_SANITIZER} --tool ${tool} --error-exitcode 1
              $<TARGET_FILE:cuda_test> --run_test=device_schedules,device_repeats,device_results)
   endforeach()
 else()
-  include(without_gpu.cmake)
+  tenfold_skip("compute-sanitizer" "it was not found, or this is not test/cuda/run")
 endif()
 
 get_directory_property(tests TESTS)

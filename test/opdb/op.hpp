@@ -53,7 +53,7 @@ struct run : outcome {
 /// An op on one back end, for one element type.
 struct instance {
     type element;
-    void (*call)(const char* backend, const sample&, run&); ///< null if it does not compile
+    void (*call)(const char* backend, const sample&, run&);
     bool has_static_forms; ///< if not, it takes only the dynamic samples
 };
 

@@ -84,9 +84,8 @@ outcome expected_of(const op& row, sample given, type element) {
 
 void check(const std::string& backend, const op& row, const instance& on) {
     const std::string title = row.name + " of " + name_of(on.element) + " on " + backend;
-    bool is_supported = on.call != nullptr;
-    for (const sample& s :
-         is_supported ? samples_of(row.samples, on.element) : std::vector<sample>{}) {
+    bool is_supported = true;
+    for (const sample& s : samples_of(row.samples, on.element)) {
         if (s.statics != form::dynamic && !on.has_static_forms) continue;
         run got;
         const outcome result = attempt([&](outcome& out) {

@@ -22,6 +22,7 @@ template <class P, class F>
 }
 
 /// The standard's product recovers an infinity where the plain formula gives NaN twice.
+TENFOLD_CALLS_EITHER_SIDE
 template <complex_lanes P>
 TENFOLD_HD TENFOLD_FUSED constexpr P multiply_complex(const P& a, const P& b) {
     P result(multiply(a.real(), b.real()) - multiply(a.imag(), b.imag()),
@@ -38,6 +39,7 @@ TENFOLD_HD TENFOLD_FUSED constexpr P multiply_complex(const P& a, const P& b) {
 }
 
 /// Smith's quotient, as NumPy and PyTorch compute it. Extreme values are left to the standard's.
+TENFOLD_CALLS_EITHER_SIDE
 template <complex_lanes P>
 TENFOLD_HD TENFOLD_FUSED constexpr P divide_complex(const P& a, const P& b) {
     using real = decltype(a.real());

@@ -7,7 +7,8 @@ if(NOT TENFOLD_NVDISASM) # a toolkit may be installed without it
 endif()
 
 # Any use of local memory, spills included, is an error.
-set(compile ${nvcc} -arch=sm_90 --cubin -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
+set(compile ${nvcc} -DTENFOLD_WARN_OF_HOST_CALLS -arch=sm_90 --cubin
+            -Xptxas=--warn-on-spills,--warn-on-local-memory-usage)
 
 add_test(NAME cuda_machine_code
   COMMAND Python::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/verify.py ${TENFOLD_NVDISASM} ${compile})

@@ -10,10 +10,11 @@ namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
 /// A variable, since nvcc warns wherever a kernel names the type.
 template <class T> inline constexpr bool is_long_double = std::same_as<T, long double>;
+template <class T> inline constexpr bool is_long_double<std::complex<T>> = is_long_double<T>;
 
 template <class T> TENFOLD_HD constexpr void require_device_type() {
 
-    static_assert(!is_long_double<T> && !std::same_as<T, std::complex<long double>>,
+    static_assert(!is_long_double<T>,
                   "tenfold: a GPU has no long double; use double on the device");
 }
 
