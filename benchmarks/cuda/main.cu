@@ -12,17 +12,6 @@ namespace {
 /// Past the caches, within the second, and so small that launching takes the time.
 constexpr index_t sizes[] = {1 << 28, 1 << 22, 1 << 16};
 
-constexpr index_t samples = 32;
-
-struct scramble {
-    int seed;
-
-    __host__ __device__ float operator()(index_t k) const {
-        const index_t mixed = (k + seed * 12345) * 2654435761 >> 8 & 0xffffff;
-        return static_cast<float>(mixed * mixed >> 16 & 0xff) / 256;
-    }
-};
-
 /// In bytes per millisecond, read and written.
 double copy_rate() {
     auto from = noise<float>(1, sizes[0], 0), to = empty_like(from);
@@ -48,6 +37,7 @@ void run(const workload& each, index_t elements, double rate) {
 
 } // namespace
 
+/// The median of 15 batches of runs that are queued together.
 double median_time(index_t elements, const std::function<void()>& run) {
     const index_t batch = std::clamp<index_t>((1 << 27) / elements, 1, 32);
     std::vector<cudaEvent_t> marks(16);
@@ -65,31 +55,7 @@ double median_time(index_t elements, const std::function<void()>& run) {
     return times[times.size() / 2] / batch;
 }
 
-template <class T> ten::device_tensor<T, dyn, dyn> noise(index_t rows, index_t columns, int seed) {
-    ten::device_tensor<T, dyn, dyn> result = ten::broadcast_to(T{}, rows, columns);
-    ten::wrap(result.data(), result.size()) = map(scramble{seed}, ten::arange(result.size()));
-    return result;
-}
-template ten::device_tensor<float, dyn, dyn> noise(index_t, index_t, int);
-template ten::device_tensor<ten::half, dyn, dyn> noise(index_t, index_t, int);
-template ten::device_tensor<ten::bfloat16, dyn, dyn> noise(index_t, index_t, int);
-
-template <class T> std::vector<float> sample_of(const T* result, index_t count) {
-    std::vector<float> values;
-    for (index_t k = 0; k < samples; ++k) {
-        T value;
-        check(cudaMemcpy(&value, result + k * (count - 1) / (samples - 1), sizeof(T),
-                         cudaMemcpyDeviceToHost));
-        values.push_back(static_cast<float>(value));
-    }
-    return values;
-}
-template std::vector<float> sample_of(const float*, index_t);
-template std::vector<float> sample_of(const ten::half*, index_t);
-template std::vector<float> sample_of(const ten::bfloat16*, index_t);
-template std::vector<float> sample_of(const std::uint8_t*, index_t);
-template std::vector<float> sample_of(const index_t*, index_t);
-
+/// It also checks that the peer agrees.
 double time_peer(peer run, operands x, index_t results) {
     const auto own = ten::wrap(thrust::device_pointer_cast(x.out), results);
     auto theirs = empty_like(own);
@@ -105,9 +71,7 @@ int main(int argc, char** argv) {
         std::printf("skipped: %s\n", cudaGetErrorString(status));
         return 77;
     }
-    for (const auto add_some :
-         {add_maps, add_shifts, add_folds, add_scans, add_softmaxes, add_norms})
-        add_some();
+    const std::vector<workload> workloads = all_workloads();
     const std::vector<std::string> wanted(argv + 1, argv + argc);
     for (const std::string& name : wanted) {
         if (std::ranges::count(workloads, name, &workload::name) > 0) continue;

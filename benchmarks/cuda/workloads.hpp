@@ -14,8 +14,10 @@ using namespace ten::placeholders;
 using ten::dyn;
 using ten::index_t;
 
-/// The median of 15 batches of runs that are queued together, in milliseconds for a run.
+/// In milliseconds for a run. Each program has its own way to find this and the next.
 double median_time(index_t elements, const std::function<void()>& run);
+using peer = void (*)(operands);
+double time_peer(peer run, operands x, index_t results);
 
 struct measurement {
     double time, peer_time; ///< the second is 0 if there is no peer
@@ -28,18 +30,14 @@ struct workload {
     index_t columns;
     std::function<measurement(index_t rows, index_t columns)> measure;
 };
-inline std::vector<workload> workloads;
-
-using peer = void (*)(operands);
+inline std::vector<workload> added;
+std::vector<workload> all_workloads();
 
 /// Values in [0, 1) that look random, and that every type holds exactly.
 template <class T> ten::device_tensor<T, dyn, dyn> noise(index_t rows, index_t columns, int seed);
 
 /// Some elements of a result, for PyTorch to check.
 template <class T> std::vector<float> sample_of(const T* result, index_t count);
-
-/// Times a peer, and checks that it agrees.
-double time_peer(peer run, operands x, index_t results);
 
 /// Adds formula(a, b) for matrices with each number of columns. It reads `inputs` of them.
 template <class T = float, std::copy_constructible Formula>
@@ -61,7 +59,7 @@ void add(const char* name, std::initializer_list<index_t> widths, double inputs,
                                              out.size());
         return result;
     };
-    for (const index_t columns : widths) workloads.push_back({name, columns, measure});
+    for (const index_t columns : widths) added.push_back({name, columns, measure});
 }
 
 #define FORMULA(...) [](const auto& a, [[maybe_unused]] const auto& b) { return __VA_ARGS__; }

@@ -3,8 +3,8 @@
 
 #ifndef __CUDACC__
 #error "tenfold: <tenfold/cuda.hpp> launches kernels, so it needs nvcc"
-#elif __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1208
-#error "tenfold: <tenfold/cuda.hpp> needs CUDA 12.8 or later"
+#elif __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < 1209
+#error "tenfold: <tenfold/cuda.hpp> needs CUDA 12.9 or later"
 #else
 
 #include <tenfold/core/hide_macros.hpp>

@@ -4,12 +4,15 @@
 #include <tenfold/core/hide_macros.hpp>
 
 // Ops are compiled for the device too, so nvcc would warn of each that the host runs on host-only
-// numbers such as std::complex. Kernels refuse those types themselves.
+// numbers such as std::complex. Kernels replace or refuse those types themselves.
 #ifdef __CUDACC__
 #pragma nv_diagnostic push
 #ifndef TENFOLD_WARN_OF_HOST_CALLS
 #pragma nv_diag_suppress 20011, 20013, 20014, 20015
 #endif
+// nvcc 12 calls a declaration inline if its definition is, and g++ then warns of `noinline` there.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wattributes"
 #endif
 
 // Each header comes before those that include it: a compiler prints the chain with every error.
@@ -90,6 +93,7 @@
 #endif
 
 #ifdef __CUDACC__
+#pragma GCC diagnostic pop
 #pragma nv_diagnostic pop
 #endif
 #include <tenfold/core/restore_macros.hpp>

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-GEOMETRIES = ("vector", "strided", "general", "short_row")  # as in cuda/arguments.hpp
+# As in cuda/arguments.hpp.
+GEOMETRIES = ("vector", "strided", "general", "short_row", "held", "held_short")
 
 
 @dataclass
@@ -18,7 +19,7 @@ class Kernel:
 
     @property
     def geometry(self) -> str | None:
-        found = re.search(r"rows_kernelILN\w+?8geometryE(\d)E", self.name)
+        found = re.search(r"(?:rows|held)_kernelILN\w+?8geometryE(\d)E", self.name)
         return GEOMETRIES[int(found[1])] if found else None
 
     @property

@@ -44,6 +44,9 @@ def wide_accesses(kernels: list[Kernel]) -> Iterator[Finding]:
         kernel = one(kernels, "vector", root, part)
         loads, stores = (len(kernel.places(p)) for p in (WIDE_LOAD, WIDE_STORE))
         yield f"{name}: {loads} loads and {stores} stores of 16 bytes", min(loads, stores) >= wanted
+    held = one(kernels, "held", "map", "exp_fn")
+    loads, stores = (len(held.places(p)) for p in (r"LDG\..*128", r"STG\..*128"))
+    yield f"softmax, held: {loads} loads and {stores} stores of 16 bytes", min(loads, stores) >= 8
     stores = len(one(kernels, "vector", "map", "xor_fn").places(r"ST[GS]?\..*64"))
     yield f"a chain of shorts: {stores} stores of 8 bytes", stores >= 4
 

@@ -19,10 +19,10 @@ struct backend;
 
 /// The length of a stage's rows if it has a kernel for that, else 0.
 template <class Stage, class Extents> constexpr int short_row_of() {
-    if constexpr (Extents::rank >= 2 && Stage::kind != stage_kind::join)
-        if constexpr (constexpr index_t columns = Extents::statics[Extents::rank - 1];
-                      has_short_rows<Stage, columns>)
-            return columns;
+    if constexpr (Extents::rank >= 2 && Stage::kind != stage_kind::join) {
+        constexpr index_t columns = Extents::statics[Extents::rank - 1];
+        if constexpr (has_short_rows<Stage, columns>) return columns;
+    }
     return 0;
 }
 

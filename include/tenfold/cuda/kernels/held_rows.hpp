@@ -64,7 +64,7 @@ template <geometry Shape, class Root> struct held_kernel {
         const int lane = members.rank() & (warp_size - 1);
         held_line line{nullptr,         args.shape.faults,
                        {row},           stage.row_loops > 1,
-                       thread.shared(), thread.rank() - members.rank() + lane};
+                       thread.shared(), thread.rank() ^ members.rank() ^ lane};
         if (line.has_several) {
             line.digits[0] = stage.extent[1].take_digit(row);
             line.digits[1] = stage.row_loops > 2 ? stage.extent[2].take_digit(row) : row;

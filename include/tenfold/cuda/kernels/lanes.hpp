@@ -83,7 +83,8 @@ template <geometry Shape> class step {
         if constexpr (run == 1) {
             TENFOLD_UNROLL
             for (int lane = 0; lane < lanes; ++lane)
-                result[lane] = *moved(line + first_ * stride, live_run(lane), bytes_of<T>(stride));
+                result[lane] = *moved(line + first_ * stride,
+                                      wide_product(live_run(lane), bytes_of<T>(stride)));
         } else if (is_aligned && has_whole_runs<T>()) {
             TENFOLD_UNROLL
             for (int lane = 0; lane < lanes; lane += run) {
@@ -108,18 +109,21 @@ template <geometry Shape> class step {
                                  const array<T, lanes>& values) const {
         T* to = line + (run == 1 ? first_ * stride : first_);
         if (is_aligned && has_whole_runs<T>()) {
+            const index_t jump = wide_product(gap_, sizeof(T));
             TENFOLD_UNROLL
-            for (int lane = 0; lane < lanes; lane += run, to = moved(to, gap_, sizeof(T))) {
+            for (int lane = 0; lane < lanes; lane += run, to = moved(to, jump)) {
                 aligned_run<T, run> item;
                 TENFOLD_UNROLL
                 for (int k = 0; k < run; ++k) item.values[k] = values[lane + k];
-                if (lane == 0 || is_live(lane)) store_run<IsGlobal>(to, item);
+                if (lane > 0 && !is_live(lane)) break;
+                store_run<IsGlobal>(to, item);
             }
         } else {
             TENFOLD_UNROLL
             for (int lane = 0; lane < lanes; ++lane)
                 if (lane == 0 || is_live(lane))
-                    moved(to, lane / run * gap_, bytes_of<T>(run == 1 ? stride : 1))[lane % run] =
+                    moved(to, wide_product(lane / run * gap_,
+                                           bytes_of<T>(run == 1 ? stride : 1)))[lane % run] =
                         values[lane];
         }
     }

@@ -73,15 +73,21 @@ template <class Arguments, int Count, bool HasShared> class line_operands {
     }
 };
 
-/// `count` steps of some bytes on from an element, in one instruction. Left alone, nvcc multiplies
-/// in 64 bits.
-template <class T> TENFOLD_DEVICE T* moved(T* first, int count, int bytes) {
-    index_t distance = index_t{count} * bytes;
+/// One instruction, which also adds the result to an address. Left alone, nvcc multiplies in 64
+/// bits.
+TENFOLD_DEVICE index_t wide_product(int a, int b) {
 #ifdef __CUDA_ARCH__
-    asm("mul.wide.s32 %0, %1, %2;" : "=l"(distance) : "r"(count), "r"(bytes));
+    index_t product;
+    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
+    return product;
+#else
+    return index_t{a} * b;
 #endif
+}
+
+template <class T> TENFOLD_DEVICE T* moved(T* first, index_t bytes) {
     using byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    return reinterpret_cast<T*>(reinterpret_cast<byte*>(first) + distance);
+    return reinterpret_cast<T*>(reinterpret_cast<byte*>(first) + bytes);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::gpu

@@ -42,7 +42,8 @@ template <int Count> class short_row {
         return *reinterpret_cast<T*>(first_[Operand]);
     }
     template <class T, int Operand> TENFOLD_DEVICE T& element(int column) const {
-        return *moved(&first<T, Operand>(), column, static_cast<int>(operands[Operand].stride[0]));
+        return *moved(&first<T, Operand>(),
+                      wide_product(column, static_cast<int>(operands[Operand].stride[0])));
     }
     TENFOLD_DEVICE std::byte* shared() const { return shared_; }
 

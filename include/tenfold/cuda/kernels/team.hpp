@@ -70,7 +70,7 @@ template <kernel_thread Thread> class team {
 
     /// The value of the first member, for those in its warp.
     template <class T> TENFOLD_DEVICE T of_first(const T& value) const {
-        return thread_.shuffle(value, thread_.rank() & -size_);
+        return thread_.shuffle(value, thread_.rank() - rank_);
     }
 
     // The rest is for a team within one warp.
