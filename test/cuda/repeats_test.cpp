@@ -40,7 +40,7 @@ BOOST_AUTO_TEST_CASE(a_later_stage_finds_the_values_in_shared_memory) {
     for (const index_t columns : {8, 16, 128, 1024, 16384})
         BOOST_TEST(calls_for(noise(columns > 1024 ? 32 : 70, columns), shares) == 1, columns);
     const auto of_columns = [](const auto& e, const auto&) { return e / max(e + 2, 0, keepdims); };
-    BOOST_TEST(calls_for(noise(24, 300), of_columns) == 1);
+    BOOST_TEST(calls_for(noise(32, 300), of_columns) == 1);
 }
 
 BOOST_AUTO_TEST_CASE(one_stage_finds_them_in_registers) {

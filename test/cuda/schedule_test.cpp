@@ -155,6 +155,13 @@ BOOST_AUTO_TEST_CASE(alignment_changes_no_bit) {
                            row_softmax(ten::wrap(shifted.data() + 1, 3, 1000))));
 }
 
+BOOST_AUTO_TEST_CASE(spare_lanes_do_not_divide_by_zero) {
+    // One operand is aligned and the other is not. Their elements differ, but only side by side.
+    const auto all = device::put(ten::arange<int>(101) % 2);
+    const auto a = all(slice(100)), b = all(slice(1, _));
+    BOOST_TEST(holds(sum(floor_divide(2, abs(a - b))), {}, {200}));
+}
+
 BOOST_AUTO_TEST_CASE(division_by_a_statistic_or_a_scalar_is_exact) {
     mat<> x = noise(40, 500) * exp2(ten::cast<float>(ten::arange(40)(_, newaxis) * 6 - 130));
     x(25, 7) = x(26, 8) = -0.f;

@@ -27,17 +27,14 @@ TENFOLD_HD constexpr bool is_held(geometry shape) { return shape >= geometry::he
 TENFOLD_HD constexpr int run_of(geometry shape) {
     return shape == geometry::vector || is_held(shape) ? 4 : 1;
 }
-#ifndef STRIDED
-#define STRIDED 8
-#endif
+
 TENFOLD_HD constexpr int lanes_of(geometry shape) {
     switch (shape) {
     case geometry::held:
         return 32;
     case geometry::vector:
-        return 16;
     case geometry::strided:
-        return STRIDED;
+        return 16;
     case geometry::held_short:
         return 8;
     case geometry::general:

@@ -21,13 +21,11 @@ inline constexpr index_t short_row_elements = 60;
 inline constexpr index_t serial_steps = 8;
 /// The threads that a scan in parts aims for, and the parts whose totals one block has to scan.
 inline constexpr index_t scan_threads = 1 << 18, most_scan_parts = 8192;
-inline constexpr index_t scan_steps = 4;
-inline constexpr index_t map_steps = 1;
+/// The most steps of a thread in an elementwise stage. They spread the cost of finding its line.
+inline constexpr index_t map_steps = 4;
 /// Longer rows are held 32 elements to a thread. Fewer threads would not fill sectors.
 inline constexpr index_t longest_held_short = 64;
-inline constexpr index_t longest_held = 8192;
-inline constexpr index_t unaligned_strided = 1;
-inline constexpr int wide_abreast = 32;
+
 /// The most adjacent lines that are all taken by one block.
 inline constexpr index_t widest_abreast = 64;
 /// The elements of a stage with pads from which its interior has a launch of its own.

@@ -20,7 +20,8 @@ struct sigmoid_fn : floating_op {
         P one = simd::splat<P>(1);
         if constexpr (std::floating_point<simd::element_t<P>>) {
             P small = exp_fn{}(-simd::abs(x)); // exp(-x) would overflow before the result vanishes
-            return simd::select(x < simd::splat<P>(0), small, one) / (one + small);
+            return simd::divide_loosely(simd::select(x < simd::splat<P>(0), small, one),
+                                        P(one + small));
         } else {
             return one / (one + exp_fn{}(simd::splat<P>(0) - x));
         }
@@ -34,8 +35,9 @@ struct silu_fn : floating_op {
         if constexpr (std::floating_point<simd::element_t<P>>) {
             // In two factors, because exp(x) is subnormal long before x exp(x) is.
             P root = exp_fn{}(multiply(simd::abs(x), simd::splat<P>(-0.5)));
-            return simd::select(x < simd::splat<P>(0), multiply(multiply(x, root), root), x) /
-                   (simd::splat<P>(1) + multiply(root, root));
+            return simd::divide_loosely(
+                simd::select(x < simd::splat<P>(0), multiply(multiply(x, root), root), x),
+                P(simd::splat<P>(1) + multiply(root, root)));
         } else {
             return x * sigmoid_fn{}(x);
         }

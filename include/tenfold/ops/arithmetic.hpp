@@ -42,6 +42,7 @@ struct divide_fn : on_complex_packs<floating_instruction> {
 /// A complex number over a real one. As in PyTorch, an infinite part makes the other one NaN.
 struct divide_parts_fn : on_complex_packs<floating_instruction> {
     static constexpr const char* name = "divide";
+    TENFOLD_CALLS_EITHER_SIDE
     template <class P, class Real>
     TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const Real& b) const {
         Real zero(0);

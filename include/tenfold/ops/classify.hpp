@@ -38,6 +38,7 @@ template <class Real> struct nan_to_num_fn : on_complex_packs<> {
     static constexpr const char* name = "nan_to_num";
     array<Real, 3> instead; ///< of NaN, infinity and its negative
 
+    TENFOLD_CALLS_EITHER_SIDE
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         if constexpr (simd::complex_lanes<P>) {
             return P((*this)(x.real()), (*this)(x.imag()));

@@ -132,7 +132,7 @@ template <class T, int Rank, class Memory> class ordered_contraction {
     term contracted(std::span<const term> terms, const contraction_order& order,
                     contraction_order::subset s) const {
         if (std::has_single_bit(s)) {
-            const term& only = terms.begin()[std::countr_zero(s)];
+            const term& only = terms.data()[std::countr_zero(s)];
             const axis_set lone = axes_of(only) & ~order.axes_of(s);
             if (lone == 0) return only;
             return std::visit([&](const auto& x) { return summed<sum_reducer_for<T>>(x, lone); },

@@ -16,12 +16,14 @@ template <class Complex> TENFOLD_HD constexpr auto ln2_for() {
 
 // <complex> lacks these two. Near 0 they keep the digits that adding 1 would lose.
 
+TENFOLD_CALLS_EITHER_SIDE
 template <simd::complex_lanes Z> TENFOLD_HD Z complex_expm1(const Z& z) {
     const auto half_sine = std::sin(z.imag() / 2);
     return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * half_sine * half_sine,
             z.imag() == 0 ? z.imag() : std::exp(z.real()) * std::sin(z.imag())};
 }
 
+TENFOLD_CALLS_EITHER_SIDE
 template <simd::complex_lanes Z> TENFOLD_HD Z complex_log1p(const Z& z) {
     using std::log;
     using T = typename Z::value_type;

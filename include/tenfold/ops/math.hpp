@@ -73,6 +73,7 @@ struct imag_fn : on_complex_packs<> {
 
 struct conj_fn : on_complex_packs<> {
     static constexpr const char* name = "conj";
+    TENFOLD_CALLS_EITHER_SIDE
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         if constexpr (simd::complex_lanes<P>) return P(x.real(), -x.imag());
         else return x;

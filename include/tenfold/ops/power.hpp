@@ -49,6 +49,11 @@ struct hypot_fn : on_reals<floating_op> {
     template <class P>
     TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& a, const P& b) const {
         using std::hypot;
+#ifdef __CUDA_ARCH__ // whose error of an ulp would take the largest double to infinity
+        if constexpr (std::same_as<P, double>)
+            if (fabs(a) < fabs(b) * 0x1p-27 || fabs(b) < fabs(a) * 0x1p-27)
+                return fmax(fabs(a), fabs(b));
+#endif
         return hypot(a, b);
     }
 };

@@ -54,6 +54,15 @@ template <std::integral T> TENFOLD_HD TENFOLD_FUSED constexpr T quotient(T a, T 
     return static_cast<T>(a / b);
 }
 
+/// `a / b` for a divisor from 1 to 2, to within 2 ulp. On a GPU it takes no branch.
+template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P divide_loosely(const P& a, const P& b) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::same_as<P, float>)
+        if (!__builtin_is_constant_evaluated()) return __fdividef(a, b);
+#endif
+    return a / b;
+}
+
 /// `a / divisor`, given `reciprocal_for_division` of it, or 0 if its lanes differ. Whole numbers of
 /// up to 64 bits need no test of their range. The product with the reciprocal, corrected once by
 /// its exact remainder, is correctly rounded wherever nothing overflows or underflows (Markstein).

@@ -61,20 +61,18 @@ template <geometry Shape, class Root> struct held_kernel {
         const team members(thread, stage.team);
         index_t row = thread.block() * args.shape.batch + members.number();
         const bool is_real = row < args.shape.rows;
-        const int lane = members.rank() & (warp_size - 1);
-        held_line line{nullptr,         args.shape.faults,
-                       {row},           stage.row_loops > 1,
-                       thread.shared(), thread.rank() ^ members.rank() ^ lane};
+        // Each warp has a stretch of its own, so that those past the end of a row have no work.
+        const int lane = members.rank() & (warp_size - 1), stretch = members.rank() & -warp_size;
+        held_line line{nullptr,         args.shape.faults,      {row}, stage.row_loops > 1,
+                       thread.shared(), thread.rank() - stretch};
         if (line.has_several) {
             line.digits[0] = stage.extent[1].take_digit(row);
             line.digits[1] = stage.row_loops > 2 ? stage.extent[2].take_digit(row) : row;
             line.digits[2] = row;
         }
-        // Each warp has a stretch of its own, so that those past the end of a row have no work.
 
         const step<Shape> at(is_real ? static_cast<int>(stage.length) : 0,
-                             (members.rank() - lane) * lanes + lane * run,
-                             least(members.size(), warp_size) * run);
+                             stretch * lanes + lane * run, least(members.size(), warp_size) * run);
         typename values::template registers<lanes> held;
         const worker<Thread> each{*this, members, line, at, held};
         for_each_stage(root, each);
@@ -124,8 +122,9 @@ template <geometry Shape, class Root> struct held_kernel {
         }
         template <int Id, int First, class Stage>
         TENFOLD_DEVICE auto values_of(const Stage& code) const {
-            return in_all_lanes<lanes>(values::template value < Id == last, 0,
-                                       First > (code.formula, lanes_from(0), held, kernel.flags));
+            constexpr bool is_last = Id == last;
+            return in_all_lanes<lanes>(values::template value<is_last, 0, First>(
+                code.formula, lanes_from(0), held, kernel.flags));
         }
     };
 };

@@ -76,20 +76,25 @@ template <class Top, class... Held> struct held_values<Top, type_list<Held...>> 
         return place;
     }();
 
-    template <int Lanes> using registers = tuple<array<typename Held::type, Lanes>...>;
+    template <int Lanes> struct registers {
+        tuple<array<typename Held::type, Lanes>...> latest;
+        array<bool, count> is_spent{}; ///< the compiler knows these
+    };
 
     /// For each type, by their first operands, the parts that equal the latest before them.
     using repeated = array<array<bool, most_held_operands>, count>;
 
     /// Evaluates a formula whose first operand is the stage's First, and the kernel's Number.
-    /// In the last stage, a value that has to be computed again uses no other, so that the
-    /// registers of those are free by then.
+    /// The last stage frees registers early: a value that has to be computed again uses no other,
+    /// and a cheap one is used once, as a weight may have the type of the row.
     template <bool IsLast, int First, int Number, class Formula, class Lanes, class Registers>
     static TENFOLD_DEVICE auto value(const Formula& formula, const Lanes& lanes, Registers& held,
                                      const repeated& flags) {
         if constexpr (constexpr int place = place_of<Formula>; place < count) {
-            auto& latest = slot<place>(held);
-            if (flags[place][Number]) return latest;
+            auto& latest = slot<place>(held.latest);
+            const bool is_there = !held.is_spent[place] && flags[place][Number];
+            held.is_spent[place] = IsLast && !Formula::holds.costly;
+            if (is_there) return latest;
             if constexpr (IsLast) return latest = formula.template run<First>(lanes);
             else return latest = of_parts<false, First, Number>(formula, lanes, held, flags);
         } else {

@@ -4,50 +4,10 @@
 
 #include <tenfold/cuda/kernels/indirections.hpp>
 #include <tenfold/cuda/kernels/line.hpp>
+#include <tenfold/cuda/kernels/runs.hpp>
 #include <tenfold/cuda/kernels/values.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
-
-template <class T, int N>
-struct alignas(arithmetic<T> ? least(sizeof(T) * N, widest_access) : alignof(T)) aligned_run {
-    array<T, N> values;
-};
-
-#ifdef __CUDA_ARCH__
-/// nvcc splits the store of a struct into its members, and does not always join them again.
-template <bool IsGlobal, int Words> TENFOLD_DEVICE void store_words(void* to, const unsigned* w) {
-    if constexpr (Words > 4) {
-        store_words<IsGlobal, 4>(to, w);
-        store_words<IsGlobal, Words - 4>(static_cast<unsigned*>(to) + 4, w + 4);
-    } else if constexpr (Words == 4 && IsGlobal) {
-        asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
-                     "r"(w[0]), "r"(w[1]), "r"(w[2]), "r"(w[3])
-                     : "memory");
-    } else if constexpr (Words == 4) {
-        asm volatile("st.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(w[0]), "r"(w[1]), "r"(w[2]),
-                     "r"(w[3])
-                     : "memory");
-    } else if constexpr (Words == 2) {
-        asm volatile("st.v2.b32 [%0], {%1, %2};" ::"l"(to), "r"(w[0]), "r"(w[1]) : "memory");
-    } else {
-        asm volatile("st.b32 [%0], %1;" ::"l"(to), "r"(w[0]) : "memory");
-    }
-}
-#endif
-
-template <bool IsGlobal, class T, int N>
-TENFOLD_DEVICE void store_run(T* to, const aligned_run<T, N>& run) {
-#ifdef __CUDA_ARCH__
-    if constexpr (IsGlobal && std::same_as<T, float> && N == 4)
-        asm volatile("st.global.v4.f32 [%0], {%1, %2, %3, %4};" ::"l"(__cvta_generic_to_global(to)),
-                     "f"(run.values[0]), "f"(run.values[1]), "f"(run.values[2]), "f"(run.values[3])
-                     : "memory");
-    else if constexpr (constexpr int words = sizeof(run) / 4; N > 1 && arithmetic<T>)
-        store_words<IsGlobal, words>(to, simd::bits_as<array<unsigned, words>>(run).begin());
-    else
-#endif
-        *reinterpret_cast<aligned_run<T, N>*>(to) = run;
-}
 
 /// Where a thread's lanes are in a line, and how it loads and stores them. With runs longer than 1,
 /// a stride is 0 or 1; else in bytes it fits an int.
@@ -61,13 +21,11 @@ template <geometry Shape> class step {
         : first_(first), gap_(gap), left_(static_cast<int>(least(length - first, 1 << 30))) {}
 
     TENFOLD_DEVICE bool is_live(int lane) const {
-        return Shape == geometry::short_row || distance(lane) < left_;
+        return Shape == geometry::short_row || lane % run < left_ - lane / run * gap_;
     }
     /// From the first element to that of a lane.
     TENFOLD_DEVICE int distance(int lane) const { return lane / run * gap_ + lane % run; }
-    TENFOLD_DEVICE index_t column(int lane) const {
-        return first_ + (lane > 0 && is_live(lane) ? distance(lane) : 0);
-    }
+    TENFOLD_DEVICE index_t column(int lane) const { return first_ + taken(lane); }
     /// The lanes from one on.
     TENFOLD_DEVICE step from_lane(int lane) const {
         step rest = *this;
@@ -79,53 +37,63 @@ template <geometry Shape> class step {
     /// `is_aligned` says that the line is contiguous, and that each run of it is aligned.
     template <class T>
     TENFOLD_DEVICE array<T, lanes> load_from(const T* line, index_t stride, bool is_aligned) const {
-        array<T, lanes> result;
         if constexpr (run == 1) {
+            array<T, lanes> result;
             TENFOLD_UNROLL
             for (int lane = 0; lane < lanes; ++lane)
                 result[lane] = *moved(line + first_ * stride,
                                       wide_product(live_run(lane), bytes_of<T>(stride)));
-        } else if (is_aligned && has_whole_runs<T>()) {
-            TENFOLD_UNROLL
-            for (int lane = 0; lane < lanes; lane += run) {
-                const auto item =
-                    *reinterpret_cast<const aligned_run<T, run>*>(line + first_ + live_run(lane));
-                TENFOLD_UNROLL
-                for (int k = 0; k < run; ++k) result[lane + k] = item.values[k];
-            }
+            return result;
         } else {
-            const T* const from = stride == 0 ? line : line + first_;
-            result = in_all_lanes<lanes>(calling_lanes::splat(*from));
-            if (stride == 0) return result;
+            array<packed_run<T, run>, lanes / run> runs;
+            if (is_aligned && has_whole_runs<T>()) {
+                TENFOLD_UNROLL
+                for (int lane = 0; lane < lanes; lane += run)
+                    runs[lane / run] = packed_run<T, run>::at(line + first_ + live_run(lane));
+            } else if (stride == 0) {
+                const packed_run<T, run> same(
+                    aligned_run<T, run>{in_all_lanes<run>(calling_lanes::splat(*line))});
+                runs = in_all_lanes<lanes / run>(array<packed_run<T, run>, 1>{same});
+            } else {
+                TENFOLD_UNROLL
+                for (int lane = 0; lane < lanes; lane += run) {
+                    aligned_run<T, run> item;
+                    TENFOLD_UNROLL
+                    for (int k = 0; k < run; ++k) item.values[k] = (line + first_)[taken(lane + k)];
+                    runs[lane / run] = packed_run<T, run>(item);
+                }
+            }
+            array<T, lanes> result;
             TENFOLD_UNROLL
-            for (int lane = 1; lane < lanes; ++lane)
-                if (is_live(lane)) result[lane] = (from + lane / run * gap_)[lane % run];
+            for (int lane = 0; lane < lanes; ++lane) result[lane] = runs[lane / run][lane % run];
+            return result;
         }
-        return result;
     }
 
     template <bool IsGlobal, class T>
     TENFOLD_DEVICE void store_to(T* line, index_t stride, bool is_aligned,
                                  const array<T, lanes>& values) const {
-        T* to = line + (run == 1 ? first_ * stride : first_);
-        if (is_aligned && has_whole_runs<T>()) {
-            const index_t jump = wide_product(gap_, sizeof(T));
+        T* const first = line + (run == 1 ? first_ * stride : first_);
+        const index_t jump = wide_product(gap_, bytes_of<T>(run == 1 ? stride : 1));
+        const auto for_each_run = [&](auto store) {
+            T* to = first;
             TENFOLD_UNROLL
-            for (int lane = 0; lane < lanes; lane += run, to = moved(to, jump)) {
-                aligned_run<T, run> item;
-                TENFOLD_UNROLL
-                for (int k = 0; k < run; ++k) item.values[k] = values[lane + k];
-                if (lane > 0 && !is_live(lane)) break;
-                store_run<IsGlobal>(to, item);
-            }
-        } else {
+            for (int lane = 0; lane < lanes; lane += run, to = moved(to, jump)) store(to, lane);
+        };
+        const auto whole = [&](T* to, int lane) {
+            store_run<IsGlobal>(to, aligned_run<T, run>{some_lanes<run>(values, lane)});
+        };
+        const bool takes_runs = is_aligned && has_whole_runs<T>();
+        if (takes_runs && is_live(lanes - 1)) return for_each_run(whole);
+        if (takes_runs)
+            return for_each_run([&](T* to, int lane) {
+                if (is_live(lane)) whole(to, lane);
+            });
+        for_each_run([&](T* to, int lane) {
             TENFOLD_UNROLL
-            for (int lane = 0; lane < lanes; ++lane)
-                if (lane == 0 || is_live(lane))
-                    moved(to, wide_product(lane / run * gap_,
-                                           bytes_of<T>(run == 1 ? stride : 1)))[lane % run] =
-                        values[lane];
-        }
+            for (int k = 0; k < run; ++k)
+                if (is_live(lane + k)) to[k] = values[lane + k];
+        });
     }
 
   private:
@@ -139,6 +107,12 @@ template <geometry Shape> class step {
     /// The distance of the run that begins at a lane, or of the last that is live.
     TENFOLD_DEVICE int live_run(int lane) const {
         return lane == 0 ? 0 : least(distance(lane), (left_ - 1) & -gap_);
+    }
+    /// That of the element in a lane. A spare lane has the same one of every operand, or it could
+    /// meet a division by zero that no element does.
+    TENFOLD_DEVICE int taken(int lane) const {
+        const int start = live_run(lane - lane % run);
+        return lane % run == 0 ? start : least(start + lane % run, left_ - 1);
     }
     template <class T> TENFOLD_DEVICE bool has_whole_runs() const {
         return run > 1 && arithmetic<T> && (left_ % run == 0 || is_live(lanes - 1));

@@ -60,34 +60,45 @@ inline geometry held_geometry(const schedule& p, int root) {
     const stage_launcher& code = launcher_of(g[root]);
     const bool is_long = length > longest_held_short && code.takes(geometry::held);
     const geometry held = is_long ? geometry::held : geometry::held_short;
-    return fits && code.takes(held) && length <= block_threads * lanes_of(held) &&
-                   length <= longest_held
-               ? held
-               : geometry::vector;
+    return fits && code.takes(held) && length <= block_threads * lanes_of(held) ? held
+                                                                                : geometry::vector;
 }
 
-/// The simplest geometry that suits every stage of a group. It sets the order of a reduction, so
-/// alignment has a say only where there is none.
+/// Whether the runs of a group that suits `vector` would be split into single accesses. A geometry
+/// sets the order of a reduction, so an address has a say only where there is none.
+inline bool breaks_runs(const schedule& p, int root) {
+    const graph& g = p.g;
+    constexpr int run = run_of(geometry::vector);
+    const bool is_free = g[root].is_map() && !has_members(g, root);
+    bool breaks = false;
+    for_each_in_group(g, root, [&](int id) {
+        const planned_nest& nest = p[id].nest;
+        for (const operand& o : std::span(g[id].first, &g[id].position()))
+            if (o.stride[0] != 0 && o.from != source::index)
+                breaks =
+                    breaks || !(is_free ? has_aligned_runs(nest, o, run)
+                                        : keeps_runs(o, nest.loops_in_row() + nest.row_loops, run));
+    });
+    return breaks;
+}
+
+/// The simplest geometry that suits every stage of a group.
 inline geometry geometry_for(const schedule& p, int root, geometry simplest) {
     const graph& g = p.g;
     const stage_launcher& code = launcher_of(g[root]);
     if (!p[busiest(g, root)].is_along) simplest = most(simplest, geometry::strided);
-    bool is_aligned = true;
     for_each_in_group(g, root, [&](int id) {
         const planned_nest& nest = p[id].nest;
         if (nest.loops > 1 || nest.loops_in_row() + nest.row_loops > few_loops)
             simplest = geometry::general;
-        for (const operand& o : std::span(g[id].first, &g[id].position())) {
+        for (const operand& o : std::span(g[id].first, &g[id].position()))
             simplest = most(simplest, geometry_for(g, o));
-            is_aligned = is_aligned &&
-                         (o.stride[0] == 0 || has_aligned_runs(nest, o, run_of(geometry::vector)));
-        }
     });
     if (simplest == geometry::vector) {
-        const bool is_free = g[root].is_map() && !has_members(g, root);
-        return is_free && !is_aligned && code.takes(geometry::strided) && unaligned_strided
-                   ? geometry::strided
-                   : held_geometry(p, root);
+        if (const geometry held = held_geometry(p, root); is_held(held)) return held;
+        // A scan pays for each run with shuffles.
+        const bool may_change = code.takes(geometry::strided) && !g[root].scans();
+        return may_change && breaks_runs(p, root) ? geometry::strided : geometry::vector;
     }
     if (simplest == geometry::general || !code.takes(geometry::strided)) return geometry::general;
     return has_short_rows(p, root) ? geometry::short_row : geometry::strided;
@@ -109,7 +120,7 @@ inline team_shape teams_abreast(const planned_nest& nest, index_t rows) {
     const int end = k + nest.row_loops;
     while (k < end && adjacent * nest.extent[k] <= widest_abreast) adjacent *= nest.extent[k++];
     const bool is_wide = adjacent == 1 && k < end;
-    const int width = is_wide ? wide_abreast : static_cast<int>(adjacent);
+    const int width = is_wide ? warp_size : static_cast<int>(adjacent);
     const index_t steps = divide_up(nest.length, lanes_of(geometry::strided));
     const int size = power_of_two_for(
         is_wide ? least(steps, plenty_of_threads / 4 / rows) : steps,

@@ -10,22 +10,21 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-/// Splits the rows of a lone stage: an elementwise one into single steps, others to fill the GPU.
+/// Splits the rows of a lone stage: an elementwise one into a few steps, others to fill the GPU.
 inline void split_rows(const planned_stage& s, const planned_nest& nest, launch_shape& shape) {
     const int team = nest.team.size;
     const index_t span = index_t{team} * lanes_of(shape.stepping);
     const index_t steps = divide_up(nest.length, span), threads = shape.rows * team;
     if (shape.stepping == geometry::short_row || s.info->keeps_order) return;
     if (s.is_map()) {
-        shape.parts = divide_up(steps, map_steps);
+        shape.parts = divide_up(steps, least(steps * threads / plenty_of_threads + 1, map_steps));
     } else if (steps <= serial_steps) {
         return;
     } else if (s.reduces()) {
         if (shape.rows < plenty_of_threads / 4 / team)
             shape.parts = least(plenty_of_threads / threads, steps / 4);
     } else if (shape.rows < 2 * enough_threads / team) { // parts cost a scan a second pass
-        const index_t parts =
-            least(least(scan_threads / threads, most_scan_parts), steps / scan_steps);
+        const index_t parts = least(least(scan_threads / threads, most_scan_parts), steps / 4);
         shape.part_length = divide_up(steps, parts) * span;
         shape.parts = divide_up(nest.length, shape.part_length);
     }
