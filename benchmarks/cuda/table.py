@@ -5,6 +5,7 @@ import argparse
 import itertools
 import json
 import multiprocessing
+import os
 import statistics
 import sys
 from collections.abc import Callable
@@ -17,6 +18,7 @@ import torch
 import torch.nn.functional as F
 
 EPS = 1e-5  # as in peers.hpp
+COMPILERS = 8  # processes, each with up to 8 GiB of the GPU's memory
 SUFFIXES = {"_bf16": torch.bfloat16, "_f16": torch.float16}
 
 Formula = Callable[[Any, Any], Any]
@@ -77,11 +79,16 @@ def formula_and_type(m: Measurement) -> tuple[Formula, Any]:
     return PYTORCH[m["workload"]], torch.float32
 
 
-def noise(m: Measurement, seed: int, dtype: Any) -> Any:
-    """As in main.cu."""
-    k = torch.arange(m["rows"] * m["columns"], device="cuda")
-    mixed = (k + seed * 12345) * 2654435761 >> 8 & 0xFFFFFF
-    return ((mixed * mixed >> 16 & 0xFF) / 256).to(dtype).view(m["rows"], m["columns"])
+def operands(m: Measurement) -> list[Any]:
+    """As in workloads.cu."""
+
+    def noise(seed: int) -> Any:
+        mixed = torch.arange(m["rows"] * m["columns"], device="cuda")
+        mixed.add_(seed * 12345).mul_(2654435761).bitwise_right_shift_(8).bitwise_and_(0xFFFFFF)
+        mixed.mul_(mixed).bitwise_right_shift_(16).bitwise_and_(0xFF)
+        return mixed.to(formula_and_type(m)[1]).div_(256).view(m["rows"], m["columns"])
+
+    return [noise(0), noise(1)]
 
 
 def median_time(elements: int, run: Callable[[], Any]) -> float:
@@ -97,18 +104,33 @@ def median_time(elements: int, run: Callable[[], Any]) -> float:
     return float(statistics.median(times)) / batch
 
 
-def compiled(formula: Formula) -> Any:
-    torch.compiler.reset()
-    return torch.compile(formula, dynamic=False)
+def time_compiled(some: list[Measurement], all_compiled: Any, turn: Any) -> list[float]:
+    """Several processes compile at once, and then take turns on the GPU."""
+    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
+    functions = [torch.compile(formula_and_type(m)[0], dynamic=False) for m in some]
+    try:
+        for m, function in zip(some, functions, strict=True):
+            function(*operands(m))
+            torch.cuda.empty_cache()
+    finally:
+        all_compiled.wait()
+    with turn:
+        times = [
+            median_time(m["rows"] * m["columns"], partial(function, *operands(m)))
+            for m, function in zip(some, functions, strict=True)
+        ]
+        torch.cuda.empty_cache()
+    return times
 
 
-def fill_cache(m: Measurement) -> None:
-    """Compiles a workload for PyTorch's cache on disk, so that many can compile at once."""
-    formula, dtype = formula_and_type(m)
-    a, b = (torch.empty(m["rows"], m["columns"], dtype=dtype, device="cuda") for _ in range(2))
-    compiled(formula)(a, b)
-    del a, b
-    torch.cuda.empty_cache()
+def add_compiled_times(large: list[Measurement]) -> None:
+    shares = [large[k::COMPILERS] for k in range(COMPILERS)]
+    context = multiprocessing.get_context("spawn")
+    with context.Manager() as manager, ProcessPoolExecutor(COMPILERS, context) as pool:
+        job = partial(time_compiled, all_compiled=manager.Barrier(COMPILERS), turn=manager.Lock())
+        for some, times in zip(shares, pool.map(job, shares), strict=True):
+            for m, time in zip(some, times, strict=True):
+                m["compiled_ms"] = time
 
 
 def agrees(m: Measurement, result: Any) -> bool:
@@ -119,13 +141,10 @@ def agrees(m: Measurement, result: Any) -> bool:
     return bool(torch.allclose(torch.tensor(m["sample"]).float(), theirs, tolerance, tolerance / 8))
 
 
-def compare(m: Measurement, compiles: bool) -> None:
-    formula, dtype = formula_and_type(m)
-    a, b = noise(m, 0, dtype), noise(m, 1, dtype)
-    m["agrees"] = agrees(m, formula(a, b))
-    m["eager_ms"] = median_time(a.numel(), partial(formula, a, b))
-    if compiles:
-        m["compiled_ms"] = median_time(a.numel(), partial(compiled(formula), a, b))
+def compare(m: Measurement) -> None:
+    run = partial(formula_and_type(m)[0], *operands(m))
+    m["agrees"] = agrees(m, run())
+    m["eager_ms"] = median_time(m["rows"] * m["columns"], run)
 
 
 def ratio(m: Measurement, key: str) -> str:
@@ -141,8 +160,7 @@ def main() -> int:
     large, middling, small = (measurements[k::3] for k in range(3))
 
     if not options.eager:
-        with ProcessPoolExecutor(12, multiprocessing.get_context("spawn")) as pool:
-            list(pool.map(fill_cache, large))
+        add_compiled_times(large)
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}", end="; ")
     print(f"a copy moves {large[0]['copy_gb_per_s']} GB/s\n")
     print("| Workload | Row | Of a copy | Thrust, CUB | Compiled | Eager | at 2^22 | at 2^16 |")
@@ -150,7 +168,7 @@ def main() -> int:
     for sizes in zip(large, middling, small, strict=True):
         first = sizes[0]
         for m in sizes:
-            compare(m, m is first and not options.eager)
+            compare(m)
         cells = [first["workload"], first["columns"], f"{first['of_copy']:.0%}"]
         cells += [ratio(first, "peer_ms"), ratio(first, "compiled_ms")]
         print("|", " | ".join(map(str, cells + [ratio(m, "eager_ms") for m in sizes])), "|")

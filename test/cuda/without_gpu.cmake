@@ -18,7 +18,7 @@ add_executable(cuda_no_device no_device.cu)
 target_link_libraries(cuda_no_device PRIVATE tenfold_nvcc)
 add_test(NAME cuda_no_device COMMAND cuda_no_device)
 set_tests_properties(cuda_no_device PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=
-  PASS_REGULAR_EXPRESSION "allocating a device tensor: .*(InsufficientDriver|NoDevice).*\n.*pinned.*\nhost: 3")
+  PASS_REGULAR_EXPRESSION "allocating a device tensor: .*(InsufficientDriver|NoDevice).*\nlaunching a kernel: .*\nhost: 3")
 
 foreach(way package subdirectory)
   add_test(NAME cuda_consumer_${way} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume ${way})
