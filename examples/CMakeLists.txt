@@ -24,7 +24,8 @@ if(TENFOLD_TEST_CORE)
 endif()
 if(TENFOLD_TEST_CORE AND TENFOLD_TEST_FULL)
   add_example(kmeans.cpp kmeans "cluster 2 is empty.*mean squared distance: (1\\.?|0\\.9999)")
-  add_example(edges.cpp edges "fused into each tile.*with (29[89]|300). pixels on edges")
+  add_example(edges.cpp edges "fused into each tile.*with (29[89]|300). pixels on edges"
+              ${CMAKE_CURRENT_BINARY_DIR}/edges.pgm)
   add_example(patterns.cpp patterns "under the drops is 0\\.497503"
               ${CMAKE_CURRENT_BINARY_DIR}/patterns.pgm 3)
   add_example(heat.cpp heat "100\\. +54\\.0. +25\\. +9\\.5. +0\\.")
