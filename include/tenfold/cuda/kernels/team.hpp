@@ -47,21 +47,22 @@ template <kernel_thread Thread> class team {
     template <class Reducer, class State, class Finish>
     TENFOLD_DEVICE void reduce(const Reducer& reducer, State state, Finish finish) const {
         static_assert(alignof(State) <= widest_access);
-        State* const own = reinterpret_cast<State*>(thread_.shared()) + thread_.rank();
+        State* const room = reinterpret_cast<State*>(thread_.shared());
+        const int own = thread_.rank();
         const bool spans_warps = abreast_ == 0 && size_ > warp_size;
         if (abreast_ > 0) {
             TENFOLD_ROLLED
             for (int half = size_ / 2; half > 0; half >>= 1) {
-                if (rank_ >= half && rank_ < 2 * half) *own = state;
+                if (rank_ >= half && rank_ < 2 * half) room[own] = state;
                 thread_.barrier();
-                if (rank_ < half) state = reducer.merge(state, own[half * abreast_]);
+                if (rank_ < half) state = reducer.merge(state, room[own + half * abreast_]);
             }
         } else if (spans_warps) {
-            *own = state;
+            room[own] = state;
             thread_.barrier();
             TENFOLD_ROLLED
             for (int k = warp_size; rank_ < warp_size && k < size_; k += warp_size)
-                state = reducer.merge(state, own[k]);
+                state = reducer.merge(state, room[own + k]);
         }
         if (!spans_warps || rank_ < warp_size)
             finish(abreast_ > 0 ? state : within_warp(reducer, state));
