@@ -6,7 +6,7 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
-/// Calls visit(schedule) for each launch.
+/// Calls visit(schedule) for each launch. To count them, it needs no scratch.
 template <std::invocable<const schedule&> Visit> class box_planner {
   public:
     box_planner(const schedule& p, std::byte* scratch, Visit visit)
@@ -39,8 +39,9 @@ template <std::invocable<const schedule&> Visit> class box_planner {
         stack_arena<planning_bytes / 2> memory;
         graph g{memory};
         output.offset = part.start_of(output, model.rank);
-        isolate(g, model, part.origin, part.shape, output,
-                [&](const operand& o) { return base_of(p_.g, o, scratch_); });
+        isolate(g, model, part.origin, part.shape, output, [&](const operand& o) {
+            return scratch_ == nullptr ? nullptr : base_of(p_.g, o, scratch_);
+        });
         if (const std::optional<box> inner = interior_of(memory, g[0])) return peel(g, *inner);
 
         ungroup(g, 0);
