@@ -56,6 +56,8 @@
 #include <tenfold/ops/join.hpp>
 #include <tenfold/ops/pad.hpp>
 #include <tenfold/ops/repetition.hpp>
+#include <tenfold/ops/recurrence.hpp>
+#include <tenfold/ops/polynomial.hpp>
 #include <tenfold/ops/split.hpp>
 #include <tenfold/ops/products.hpp>
 #include <tenfold/ops/differences.hpp>

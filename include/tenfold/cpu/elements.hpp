@@ -126,5 +126,8 @@ inline constexpr element_routines routines = [] {
 /// Copies a rectangle from memory into a tile.
 TENFOLD_ONCE void pack(const element_routines& element, void* tile, const void* memory,
                        const rectangle& area);
+/// And back.
+TENFOLD_ONCE void unpack(const element_routines& element, void* memory, const void* tile,
+                         const rectangle& area);
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

@@ -29,6 +29,7 @@ TENFOLD_ONCE void plan_and_run(graph& g, team_size team);
 TENFOLD_ONCE void run_join(const workplace& p, int id, const index_t* tile, portion range);
 
 TENFOLD_ONCE void run_products(const workplace& w, int id, const index_t* tile, portion range);
+TENFOLD_ONCE void run_transform(const workplace& w, int id, const index_t* tile, portion range);
 TENFOLD_ONCE bool find_columns(const graph& g, const stage& s, column_list& starts);
 
 TENFOLD_ONCE void pack_indirect(std::byte* tile, const operand& o, const std::byte* data,

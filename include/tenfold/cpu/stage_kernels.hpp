@@ -3,6 +3,7 @@
 
 #include <tenfold/cpu/block.hpp>
 #include <tenfold/cpu/elements.hpp>
+#include <tenfold/plan/transform.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -42,6 +43,7 @@ struct stage_kernels : stage_info {
     void (*run_boxes)(const workplace& w, int id, const index_t* tile, portion range);
     bool (*find_columns)(const graph& g, const stage& join, column_list& starts);
     void (*multiply)(const product_call& call);
+    void (*transform)(const void* routine, const transform_call& call, share part);
 
     // Null unless its formula can have such operands, so that other programs do not compile them.
     void (*pack_indirect)(std::byte* tile, const operand& o, const std::byte* data,

@@ -53,6 +53,8 @@ inline constexpr index_t streaming_bytes = 16 << 20;
 
 /// A thread is started only for this many cheap steps. So many terms of a product count as one.
 inline constexpr index_t elements_per_thread = 64 << 10, products_per_element = 8;
+/// An element of a transform counts as so many.
+inline constexpr index_t steps_per_transformed = 4;
 /// A long reduction is cut into parts of this many elements, and at least so many for each result.
 inline constexpr index_t part_elements = 2 * elements_per_thread, elements_per_merge = 256;
 /// The part of a long scan, whose states a thread holds in its cache.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tenfold/cuda/kernels/launch.hpp>
+#include <tenfold/plan/transform.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::gpu {
 
@@ -12,11 +13,25 @@ template <class Stage> void list_calls(const void* code, costly_call* to) {
 
 template <device_runtime Runtime> struct backend;
 
+template <class Routine, device_runtime Runtime>
+void launch_transform(const schedule& p, int id, std::byte* scratch, const void* runtime) {
+    const stage& s = p.g[id];
+    const loop_dims corner{};
+    transform_library<backend<Runtime>, Routine>::run(
+        *static_cast<const Routine*>(s.code),
+        transform_call::of(
+            s, corner, s.shape, [&](const operand& o) { return base_of(p.g, o, scratch); },
+            [](const operand& o) { return o.offset; }),
+        *static_cast<const Runtime*>(runtime));
+}
+
 template <class Stage, int Indirections, device_runtime Runtime>
 inline constexpr stage_launcher launcher = [] {
     stage_launcher result{info_of<Stage>(), {}, Stage::total.stages, 0, 0, nullptr, nullptr};
     if constexpr (Stage::kind == stage_kind::join) {
         result.launch = launch_boxes;
+    } else if constexpr (Stage::kind == stage_kind::transform) {
+        result.launch = launch_transform<typename Stage::routine_type, Runtime>;
     } else if constexpr (runs_as_product<Stage, backend<Runtime>>) {
         result.launch = product_library<backend<Runtime>, Stage>::run;
         result.products_text = products_text;

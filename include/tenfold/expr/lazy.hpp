@@ -14,6 +14,7 @@ enum class node_kind {
     reduce,
     scan,
     join,
+    transform,
     reindex,
     reshape,
     pad,
@@ -25,7 +26,7 @@ enum class node_kind {
 /// Whether a node is always a stage of its own, whose result the nodes above it read.
 constexpr bool is_stage(node_kind tag) {
     return tag == node_kind::reduce || tag == node_kind::scan || tag == node_kind::join ||
-           tag == node_kind::sealed;
+           tag == node_kind::transform || tag == node_kind::sealed;
 }
 
 /// A part of an expression tree.

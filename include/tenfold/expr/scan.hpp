@@ -9,6 +9,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 ///
 ///     start(x, k)               the state of the one element at position k
 ///     combine(earlier, later)   not always commutative
+///     combine_few(...)          optional: a quicker one, for the elements of one pack
 ///     finish(state)             the result
 template <class Input, class Result> struct scanner_base {
     using input_type = Input;

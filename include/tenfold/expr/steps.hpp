@@ -23,7 +23,6 @@ struct [[nodiscard]] step_node : lazy<step_node<Child, UnderWindow>, node_kind::
     TENFOLD_INLINE constexpr explicit step_node(const Child& named)
         : step_node::lazy(extents_of(named)), child(named) {}
     TENFOLD_INLINE constexpr explicit step_node(Child&& unnamed)
-
         : step_node::lazy(extents_of(unnamed)), child(std::move(unnamed)) {}
 };
 

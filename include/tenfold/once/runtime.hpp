@@ -7,7 +7,7 @@
 #include <tenfold/cpu/runtime/indirection.hpp>
 #include <tenfold/cpu/runtime/light/indirection.hpp>
 #include <tenfold/cpu/runtime/patches.hpp>
-#include <tenfold/cpu/runtime/products.hpp>
+#include <tenfold/cpu/runtime/transforms.hpp>
 #include <tenfold/io/alignment.hpp>
 #include <tenfold/plan/passes/halos.hpp>
 #include <tenfold/plan/passes/indirection.hpp>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tenfold/expr/reindex.hpp>
+#include <tenfold/expr/transform.hpp>
 #include <tenfold/ops/operators.hpp>
 #include <tenfold/ops/reductions.hpp>
 
@@ -49,16 +50,6 @@ template <class Extents, expression X> constexpr auto spread(X&& x, const joint_
     const auto map = spreading<Extents::rank>(shape_of(x), along);
     return reindexed<Extents, false>(hold(std::forward<X>(x)), map);
 }
-
-/// Whether a node's elements will be in memory, where strides reach them.
-template <class N>
-inline constexpr bool is_strided = N::tag == node_kind::operand || N::tag == node_kind::sealed;
-template <class Child, class Extents>
-inline constexpr bool is_strided<reindex_node<Child, Extents>> = is_strided<Child>;
-
-template <expression... Xs>
-using contraction_memory_t = std::conditional_t<std::same_as<joint_memory_t<Xs...>, any_memory>,
-                                                host_memory, joint_memory_t<Xs...>>;
 
 /// An operand of a matrix product of type T, which reads each element many times: a formula is
 /// sealed, and so has a stage of its own. Only the host converts as it loads.

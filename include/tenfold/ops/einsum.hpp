@@ -41,7 +41,7 @@ using spread_extents =
 template <auto Axes, int... Is, expression... Xs>
 constexpr auto contract(const char* op, std::integer_sequence<int, Is...>, Xs&&... xs) {
     using T = computed_t<promoted_t<Xs...>>;
-    using memory = contraction_memory_t<Xs...>;
+    using memory = stored_memory_t<Xs...>;
     require_broadcastable<spread_extents<Axes, Is, Xs>...>();
     using joint = broadcast_extents<spread_extents<Axes, Is, Xs>...>;
     constexpr contracting way = way_to_contract(Axes, joint::statics);
@@ -168,7 +168,7 @@ constexpr auto tensordot(A&& a, B&& b, const OfA& of_a, const OfB& of_b) {
         const auto operand = [&]<class X>(X&& x, int number) {
             if constexpr (multiplies)
                 return spread<dynamic_extents<joint>>(
-                    as_factor<T, contraction_memory_t<A, B>>(std::forward<X>(x)), along[number]);
+                    as_factor<T, stored_memory_t<A, B>>(std::forward<X>(x)), along[number]);
             else return spread<dynamic_extents<joint>>(std::forward<X>(x), along[number]);
         };
         return result_for<promoted_t<A, B>>(contraction<joint - count, multiplies>(

@@ -55,7 +55,9 @@ enum option : unsigned {
     dtype_option = 4,
     correction_option = 8,
     initial_option = 16,
-    order_option = 32
+    order_option = 32,
+    norm_option = 64,
+    length_option = 128
 };
 
 template <class T> inline constexpr unsigned option_of = axes_like<T> ? axes_option : 0u;

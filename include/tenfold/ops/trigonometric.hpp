@@ -3,6 +3,8 @@
 
 #include <tenfold/ops/math.hpp>
 
+#include <numbers>
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -19,6 +21,16 @@ struct cos_fn : floating_op {
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::cos;
         return cos(x);
+    }
+};
+
+struct sinc_fn : floating_op {
+    static constexpr const char* name = "sinc";
+    template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        using std::sin;
+        using real = decltype(simd::abs(std::declval<simd::element_t<P>>()));
+        P angle = simd::multiply(x, simd::splat<P>(std::numbers::pi_v<real>));
+        return simd::select(x == simd::splat<P>(0), simd::splat<P>(1), sin(angle) / angle);
     }
 };
 
@@ -73,6 +85,11 @@ template <expression X> TENFOLD_INLINE constexpr auto sin(X&& x) {
 
 template <expression X> TENFOLD_INLINE constexpr auto cos(X&& x) {
     return detail::elementwise(detail::cos_fn{}, std::forward<X>(x));
+}
+
+/// sin(pi x) / (pi x), and 1 at 0.
+template <expression X> TENFOLD_INLINE constexpr auto sinc(X&& x) {
+    return detail::elementwise(detail::sinc_fn{}, std::forward<X>(x));
 }
 
 template <expression X> TENFOLD_INLINE constexpr auto tan(X&& x) {

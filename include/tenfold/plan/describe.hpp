@@ -15,6 +15,8 @@ concept keeps_order =
 template <class Stage> constexpr stage_info info_of() {
     if constexpr (Stage::kind == stage_kind::join)
         return {Stage::kind, false, false, false, false, same_code<Stage>, false, pieces_read_from};
+    else if constexpr (Stage::kind == stage_kind::transform)
+        return {Stage::kind, false, false, false, true, same_code<typename Stage::routine_type>};
     else
         return {Stage::kind,
                 Stage::indexed,
@@ -57,6 +59,8 @@ template <class Backend> struct describer {
             return result_of<Cuts>(n.child);
         } else if constexpr (N::tag == node_kind::sealed) {
             return d.result_of(n.body.get());
+        } else if constexpr (N::tag == node_kind::transform) {
+            return add_transform<Cuts>(n);
         } else if constexpr (std::same_as<Cuts, step_cuts<true>>) {
             return result_of<step_cuts<>>(n);
         } else if constexpr (std::same_as<Cuts, step_cuts<>>) {
@@ -175,6 +179,20 @@ template <class Backend> struct describer {
     TENFOLD_INLINE stage_result close(stage& s, shape_ref shape, axis_set reduced = 0,
                                       int part = 0) {
         return close_stage(d.g, s, Backend::template element<value_t<N>>(), shape, reduced, part);
+    }
+
+    template <class Cuts, node N> stage_result add_transform(const N& n) {
+        return n.children.unpack([&](const auto&... inputs) {
+            stage& s =
+                open_stage(d.g, {Backend::template stage<transform_stage_t<N>, N>(), &n.routine},
+                           sizeof...(inputs));
+            operand* next = s.first;
+            ((find_operands<Cuts>(*this, inputs, next),
+              set_extents(d.g, *next++, shape_of(inputs))),
+             ...);
+            s.name = n.name;
+            return close<N>(s, shape_of(n), n.whole);
+        });
     }
 
     template <class Cuts, class PieceCuts, node N> stage_result add_join(const N& n) {

@@ -50,6 +50,13 @@ struct shape_ref {
     }
 };
 
+inline axis_set axes_from_last(axis_set axes, int rank) {
+    axis_set result = 0;
+    for (int k = 0; k < rank; ++k)
+        if (contains(axes, k)) result |= axis_bit(rank - 1 - k);
+    return result;
+}
+
 /// An element type. Back ends derive from it.
 struct element_info {
     index_t size;
@@ -65,7 +72,7 @@ struct route;
 
 struct tile_budget;
 
-enum class stage_kind { map, reduce, scan, join };
+enum class stage_kind { map, reduce, scan, join, transform };
 
 /// A stage's type. Back ends derive from it.
 struct stage_info {
@@ -134,6 +141,7 @@ struct operand {
     const void* data;
     const indirection* through;
     const index_range* range; ///< set if the values are the indices of lookups
+    const loop_dims* extents; ///< set if they are not its stage's: those of a transform's input
     index_t offset;
     loop_dims stride;
 
@@ -156,6 +164,7 @@ inline void reset(operand& o, source from, const element_info* element,
     o.data = data;
     o.through = nullptr;
     o.range = nullptr;
+    o.extents = nullptr;
     o.offset = 0;
     clear_axes(o.stride);
 }
@@ -164,14 +173,13 @@ inline void reset(operand& o, source from, const element_info* element,
 struct stage {
     const stage_info* info;
     const void* code; ///< the lowered stage
-    const char*
-        name; ///< of the op; null for an elementwise stage, but for a copy that overlap forces
+    const char* name; ///< of the op; null if it is elementwise, but for a copy that overlap forces
     operand* first;   ///< the inputs, the outputs, then the position among the reduced elements
     int first_number; ///< of that operand, among all in the graph
     int input_count, output_count;
     int rank;
     loop_dims shape;
-    axis_set reduced; ///< or scanned
+    axis_set reduced; ///< or scanned, or transformed
     index_t count;    ///< the elements along those axes
 
     // For results: see results.hpp.
@@ -193,8 +201,11 @@ struct stage {
     bool scans() const { return info->kind == stage_kind::scan; }
     bool joins() const { return info->kind == stage_kind::join; }
     bool is_map() const { return info->kind == stage_kind::map; }
+    bool transforms() const { return info->kind == stage_kind::transform; }
     /// See product.hpp.
     bool multiplies() const { return info->products_text != nullptr; }
+    /// Whether a library runs it, and not a kernel of ours.
+    bool is_external() const { return multiplies() || transforms(); }
     /// Whether it carries a state from element to element.
     bool accumulates() const { return reduces() || scans(); }
     /// The axes that its result does not have.
@@ -274,8 +285,8 @@ struct loop_nest {
 /// A stage with what was decided for it. Code that needs no decision takes a `stage`.
 struct planned_stage : stage, tiling, loop_nest {
     /// Whether it has no loops of its own, but runs as boxes that are each planned alone, or that a
-    /// library multiplies.
-    bool runs_in_boxes() const { return joins() || multiplies() || is_peeled; }
+    /// library runs.
+    bool runs_in_boxes() const { return joins() || is_external() || is_peeled; }
 };
 
 /// Indices along an axis. Past its end, they go on from its start.
@@ -319,8 +330,8 @@ struct graph {
     int stage_count = 0, operand_count = 0, buffer_count = 0;
     index_t scratch_bytes = 0, shared_bytes = 0; ///< of the two pools
     const shift_passes* shifts = nullptr;
-    int copies_left =
-        32; ///< of stages. Each renumbers the graph, so a long chain must not have many
+    /// Of stages. Each renumbers the graph, so a long chain must not have many.
+    int copies_left = 32;
     bool copies_for_overlap = false;
     int earlier_stages = 0;       ///< that `explain` has numbered
     bool ends_in_scratch = false; ///< its result is that of a light stage, which another reads

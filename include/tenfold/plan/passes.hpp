@@ -11,6 +11,9 @@ TENFOLD_ONCE void set_operand(operand& o, source from, const element_info* eleme
 /// Makes `o` read a whole result, under the given shape.
 TENFOLD_ONCE void set_stage_read(const graph& g, operand& o, stage_result result, shape_ref shape);
 
+/// Gives the input of a transform a shape of its own.
+TENFOLD_ONCE void set_extents(const graph& g, operand& o, shape_ref shape);
+
 /// Makes `o`, an input of a join, refer to a piece.
 TENFOLD_ONCE void set_piece(const graph& g, operand& o, int piece);
 

@@ -6,6 +6,7 @@
 #include <tenfold/expr/reduce.hpp>
 #include <tenfold/expr/same.hpp>
 #include <tenfold/expr/scan.hpp>
+#include <tenfold/expr/transform.hpp>
 #include <tenfold/plan/graph.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
@@ -264,5 +265,13 @@ template <class T, class... Pieces> struct join_stage : stage_base<stage_kind::j
 
     bool same_as(const join_stage&) const { return true; } // the pieces are compared as stages
 };
+
+/// Hands its operands to a routine, which is all its code.
+template <class Routine, class T> struct transform_stage : stage_base<stage_kind::transform, T> {
+    using routine_type = Routine;
+    static constexpr demand total = stage_demand;
+};
+
+template <node N> using transform_stage_t = transform_stage<typename N::routine_type, value_t<N>>;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI

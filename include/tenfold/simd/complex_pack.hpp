@@ -55,6 +55,19 @@ template <std::floating_point T, int N> struct complex_pack {
     }
 };
 
+/// Reorders N complex numbers where they are, so that all the real parts come first.
+template <class T, int N> TENFOLD_FUSED void split_parts(void* numbers) {
+    auto z = complex_pack<T, N>::load(static_cast<const std::complex<T>*>(numbers));
+    z.re.store(static_cast<T*>(numbers));
+    z.im.store(static_cast<T*>(numbers) + N);
+}
+/// The reverse.
+template <class T, int N> TENFOLD_FUSED void zip_parts(void* numbers) {
+    const T* const parts = static_cast<const T*>(numbers);
+    complex_pack<T, N>(pack<T, N>::load(parts), pack<T, N>::load(parts + N))
+        .store(static_cast<std::complex<T>*>(numbers));
+}
+
 /// The type of N lanes of T, which is not bool.
 template <class T, int N> struct pack_for : std::type_identity<pack<T, N>> {};
 template <class T, int N>

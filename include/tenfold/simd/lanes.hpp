@@ -147,7 +147,7 @@ template <class T, int N> TENFOLD_FUSED auto live_lanes(const pack<T, N>&, int l
 
 /// Writes N copies of a value, rounded up to whole registers, and returns them.
 template <int N, class T> TENFOLD_FUSED const T* repeat(std::byte* to, const T* value) {
-    if constexpr (is_complex<T>) {
+    if constexpr (std::is_class_v<T> && !float16<T>) {
         typename pack_for<T, N>::type(*value).store(reinterpret_cast<T*>(to));
     } else {
         using bits = signed_of_size<sizeof(T)>;
@@ -166,6 +166,8 @@ template <int Half, single T> void ends_of_lower_halves(const T&) = delete;
 template <int Half, single T> void upper_halves(const T&, const T&) = delete;
 template <single T> void last_lane(const T&) = delete;
 template <int N> void repeat() = delete;
+template <class T, int N> void split_parts() = delete;
+template <class T, int N> void zip_parts() = delete;
 template <int Count> void assemble() = delete;
 template <single T> void is_unbeaten(const T&, const T&) = delete;
 

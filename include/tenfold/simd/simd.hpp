@@ -16,6 +16,7 @@
 #include <tenfold/simd/lanes.hpp>
 #include <tenfold/simd/masked.hpp>
 #include <tenfold/simd/move.hpp>
+#include <tenfold/simd/pairs.hpp>
 #include <tenfold/simd/scalar.hpp>
 #include <tenfold/simd/sort.hpp>
 #include <tenfold/simd/special.hpp>

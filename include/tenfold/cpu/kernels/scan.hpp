@@ -26,10 +26,14 @@ TENFOLD_FUSED void store_scanned(const kernel_frame<Stage>& b, const Lanes& lane
                         b.stage.scanner.position(state), b.stores);
 }
 
+template <class State> inline constexpr bool is_plain_state = std::is_arithmetic_v<State>;
+template <class T>
+inline constexpr bool is_plain_state<number_pair<T>> = std::is_arithmetic_v<T> && sizeof(T) <= 8;
+
 /// Whether a long row is scanned in parts.
 template <class Stage>
 concept scans_in_parts =
-    Stage::scanner_type::regroups && std::is_arithmetic_v<scan_state_t<Stage, simd::one_lane>>;
+    Stage::scanner_type::regroups && is_plain_state<scan_state_t<Stage, simd::one_lane>>;
 
 /// The same along a row, which may be such a part.
 template <class Stage, class Width, bool Partial, bool InRow, class State>
@@ -50,7 +54,10 @@ TENFOLD_FUSED void store_in_row(const kernel_frame<Stage>& b,
 /// Sklansky's scan of the lanes: the upper half of each group takes in the end of its lower half.
 template <int Half = 1, class Scanner, class P>
 TENFOLD_FUSED P scan_lanes(const Scanner& scanner, const P& a) {
-    P next = simd::upper_halves<Half>(scanner.combine(simd::ends_of_lower_halves<Half>(a), a), a);
+    P ends = simd::ends_of_lower_halves<Half>(a), next;
+    if constexpr (requires { scanner.combine_few(a, a); }) next = scanner.combine_few(ends, a);
+    else next = scanner.combine(ends, a);
+    next = simd::upper_halves<Half>(next, a);
     if constexpr (2 * Half < P::lanes) return scan_lanes<2 * Half>(scanner, next);
     else return next;
 }

@@ -34,6 +34,14 @@ inline constexpr stage_kernels kernels = [] {
     if constexpr (Stage::kind == stage_kind::join) {
         result.run_boxes = run_join;
         result.find_columns = find_columns;
+    } else if constexpr (Stage::kind == stage_kind::transform) {
+        result.lanes = simd::widths<simd::code_over<typename Stage::type>>::narrow::lanes;
+        result.run_boxes = run_transform;
+        result.transform = [](const void* code, const transform_call& call, share part) {
+            using routine = typename Stage::routine_type;
+            transform_library<backend, routine>::run(*static_cast<const routine*>(code), call,
+                                                     part);
+        };
     } else if constexpr (runs_as_product<Stage, backend>) {
         result.lanes = narrow_width_t<Stage>::lanes;
         result.run_boxes = run_products;

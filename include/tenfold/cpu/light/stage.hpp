@@ -102,6 +102,8 @@ TENFOLD_ONCE void plan_repeated(const action& how, const light_stage& s, shape_r
 
 TENFOLD_ONCE void note_stage(explanation& to, const light_stage& s, const light_loops& loops,
                              index_t scratch_bytes);
+TENFOLD_ONCE void note_transform(explanation& to, const char* name, shape_ref shape, index_t bytes,
+                                 const routine_base& routine);
 TENFOLD_ONCE void note_unrolled(explanation& to);
 
 // What strides cannot express is copied to scratch. `stride` lists the operand's own from the last

@@ -231,6 +231,33 @@ void run_pieces(const light_context& c, const N& n, const Target& to) {
     n.children.unpack([&](const auto&... pieces) { (write(pieces), ...); });
 }
 
+template <class Cuts, node N> light_result run_routine(const light_context& c, const N& n) {
+    constexpr int rank = rank_v<N>;
+    const auto to = scratch_for(c, n);
+    light_walk<true, most(census_of<N>.rank, 1)> walk{c};
+    array<light_operand, most_transform_inputs + 1> operands;
+    array<loop_dims, most_transform_inputs + 1> extents;
+    int count = 0;
+    const auto given = [&](const auto& x) {
+        find_operands<Cuts>(walk, x, &operands[count]);
+        const light_operand& o = operands[count];
+        return transform_operand{o.data,
+                                 (extents[count++] = shape_ref(shape_of(x)).from_last()).begin(),
+                                 o.stride.begin()};
+    };
+    const dims<rank> origin{};
+    const transform_call call = n.children.unpack([&](const auto&... inputs) {
+        return transform_call{
+            rank, axes_from_last(n.whole, rank), origin.begin(), given(to), {given(inputs)...}};
+    });
+    if (c.how.runs())
+        backend::stage<transform_stage_t<N>, N>()->transform(&n.routine, call, {0, 1, 1});
+    else
+        note_transform(*c.how.into, n.name, shape_of(n), n.size() * index_t{sizeof(value_t<N>)},
+                       n.routine);
+    return {to.first, none};
+}
+
 template <bool Shares, class Cuts, node N>
 TENFOLD_INLINE light_result compute(const light_context& c, const N& n) {
     const auto to = scratch_for(c, n);
@@ -254,6 +281,7 @@ template <class Cuts, node N>
 template <bool Shares, class Cuts, node N>
 TENFOLD_INLINE light_result result_of(const light_context& c, const N& n) {
     if constexpr (N::tag == node_kind::sealed) return compute_once(c, n.body.get());
+    else if constexpr (N::tag == node_kind::transform) return run_routine<Cuts>(c, n);
     else if constexpr (N::tag == node_kind::step) return result_of<Shares, Cuts>(c, n.child);
     else if constexpr (Shares) return compute_once<typename Cuts::template inside<N>>(c, n);
     else return compute<false, typename Cuts::template inside<N>>(c, n);

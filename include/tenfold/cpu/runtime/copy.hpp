@@ -47,7 +47,7 @@ TENFOLD_INLINE void copy_bytes(std::byte* to, const std::byte* from, index_t byt
          {rows - top, rotation, pitch, step, tile_pitch});
 }
 
-inline void unpack(const element_routines& element, std::byte* memory, const std::byte* tile,
+inline void unpack(const element_routines& element, void* memory, const void* tile,
                    const rectangle& area) {
     // Transposing back is packing, with the tile as the source.
     if (area.pitch == 1 && area.rows > 1 && area.columns > 4)
@@ -55,7 +55,7 @@ inline void unpack(const element_routines& element, std::byte* memory, const std
                     {area.columns, area.rows, 1, area.tile_pitch, area.step});
     if (const index_t back = area.step < 0 ? (area.columns - 1) * element.size : 0;
         magnitude(area.step) == 1) // so is reversing
-        return pack(element, memory - back, tile + back,
+        return pack(element, static_cast<std::byte*>(memory) - back, advanced(tile, back),
                     {area.rows, area.columns, area.tile_pitch, area.step, area.pitch});
     element.copy_singly(memory, tile, {area.rows, area.pitch, area.tile_pitch},
                         {area.columns, area.step, 1});

@@ -48,6 +48,7 @@ inline bool is_vectorized(const graph& g, const planned_stage& s) {
 inline std::string work_text(const schedule& p, int id) {
     const planned_stage& s = p.g[id];
     if (s.multiplies()) return s.info->products_text(s, s.tile);
+    if (s.transforms()) return transform_text(*static_cast<const routine_base*>(s.code));
     if (!s.joins())
         return concatenate("loops ", loops_text(s),
                            s.seams != 0 ? ", with the borders apart; " : "; ", kernel_text(p, id));
@@ -116,6 +117,17 @@ inline void note_stage(explanation& to, const light_stage& s, const light_loops&
                                          : direction_text(described, loops.way == direction::across,
                                                           loops.way == direction::down)),
                    lanes > 1);
+}
+
+inline void note_transform(explanation& to, const char* name, shape_ref shape, index_t bytes,
+                           const routine_base& routine) {
+    to.scratch_bytes += bytes;
+    add_stage_text(to,
+                   concatenate("stage ", to.stages + 1, ": ", name, " into ",
+                               number_list{shape.extents, shape.rank}),
+                   concatenate("hoisted: runs once, into ", counted(bytes, "byte")),
+                   "light; " + transform_text(routine),
+                   simd::widths<simd::code_over<float>>::narrow::lanes > 1);
 }
 
 inline void note_unrolled(explanation& to) {

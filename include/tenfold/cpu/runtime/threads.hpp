@@ -42,7 +42,7 @@ inline portion portion_of(const schedule& p, int task, index_t thread, index_t t
     };
     if (s.tile_loops > 0) return divided(portion::all_tiles, s.tile_count(), s.carried_tiles);
     if (s.joins()) return divided(s.joined, s.shape[s.joined], 1);
-    if (s.multiplies()) return divided(0, product_shares, 1);
+    if (s.is_external()) return divided(0, external_shares, 1);
 
     if (s.seams != 0) return divided(shared_axis(s), s.shape[shared_axis(s)], 1);
 
@@ -62,6 +62,8 @@ inline int threads_for(team_size team, const graph& g) {
     for (int s = 0; s < g.stage_count; ++s)
         if (g[s].runs() && g[s].multiplies())
             work += least(g[s].elements() / products_per_element, INT32_MAX);
+        else if (g[s].runs() && g[s].transforms())
+            work += least(g[s].elements(), INT32_MAX) * steps_per_transformed;
         else if (g[s].runs())
             work += least(g[s].elements(), INT32_MAX) * (kernels_of(g[s]).is_compute_bound ? 2 : 1);
     return threads_for(team, work);

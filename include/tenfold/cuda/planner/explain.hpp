@@ -25,6 +25,7 @@ inline std::string launches_text(const schedule& p, int id, int& launches) {
         ++launches;
         return s.info->products_text(s, s.shape) + ", by cuBLAS";
     }
+    if (s.transforms()) return ++launches, "a routine";
     const stage_plan& plan = p[id];
     const launch_shape& shape = plan.shape;
     std::string text =

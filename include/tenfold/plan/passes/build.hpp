@@ -132,6 +132,13 @@ void isolate(graph& part, const stage& model, const loop_dims& start, const loop
     }
 }
 
+inline void set_extents(const graph& g, operand& o, shape_ref shape) {
+    loop_dims& extents = *g.memory.make<loop_dims>(shape.from_last());
+    std::fill(extents.begin() + shape.rank, extents.end(), 1);
+    if (std::ranges::count(extents, 0) > 0) reset(o, source::memory, o.element);
+    o.extents = &extents;
+}
+
 inline void set_piece(const graph& g, operand& o, int piece) {
     const bool is_empty = g[piece].result_size(g[piece].shape) == 0;
     reset(o, is_empty ? source::memory : source::stage, g[piece].output().element);

@@ -40,6 +40,11 @@ inline std::string stage_heading(const graph& g, int id) {
     std::string text = concatenate("stage ", stage_number(g, id), ": ");
     if (s.joins()) {
         text += concatenate(s.name, " along axis ", s.rank - 1 - s.joined, " into ");
+    } else if (s.transforms()) {
+        text += s.name;
+        if (s.reduced != 0)
+            text += concatenate(" along axis ", s.rank - 1 - std::countr_zero(s.reduced));
+        text += " into ";
     } else if (s.accumulates()) {
         loop_dims axes{};
         int count = 0;
@@ -92,6 +97,12 @@ inline std::string loops_text(const planned_stage& s) {
                                 : s.scans()                   ? " (scanned)"
                                                               : " (reduced)");
     return text.empty() ? "1" : text;
+}
+
+inline std::string transform_text(const routine_base& routine) {
+    return routine.lines_at_once > 1
+               ? concatenate("a routine, on ", routine.lines_at_once, " lines at once")
+               : "a routine";
 }
 
 inline std::string products_text(const stage& s, const loop_dims& extents) {

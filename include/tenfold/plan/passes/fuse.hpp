@@ -2,6 +2,7 @@
 // tiles of its readers, or is hoisted.
 #pragma once
 
+#include <tenfold/expr/transform.hpp>
 #include <tenfold/plan/passes/group.hpp>
 #include <tenfold/plan/passes/order.hpp>
 #include <tenfold/plan/passes/share.hpp>
@@ -25,7 +26,7 @@ class tiler {
     [[gnu::cold]] void run() {
         regather();
         for (int k = root_.rank - 1; k >= 0 && first() < id_; --k)
-            if (root_.shape[root_.order[k]] > 1 && !cut_along(root_.order[k])) break;
+            if (may_cut(root_.order[k]) && !cut_along(root_.order[k])) break;
         if (scratch() > budget_.scratch_bytes) hoist_reducing_readers();
         if (!is_cut_) hoist_summaries();
         if (first() == id_) assign_axes(root_.tile, root_.shape);
@@ -40,6 +41,10 @@ class tiler {
 
     int first() const { return root_.first_member; }
     bool is_member(int s) const { return is_fused_into(g_, s, id_); }
+
+    bool may_cut(int axis) const {
+        return root_.shape[axis] > 1 && !(root_.transforms() && contains(root_.reduced, axis));
+    }
 
     [[gnu::cold]] void regather() {
         const int before = first();
@@ -111,6 +116,18 @@ class tiler {
         return false;
     }
 
+    /// How many of the present tiles give each transform the lines that it takes at once.
+    index_t tiles_for_transforms() const {
+        index_t tiles = 1;
+        for_each_in_group(g_, id_, [&](int id) {
+            if (const planned_stage& s = g_[id]; s.transforms() && s.count > 0)
+                tiles =
+                    most(tiles, divide_up(static_cast<const routine_base*>(s.code)->lines_at_once,
+                                          most(s.result_size(s.tile) / s.count, 1)));
+        });
+        return tiles;
+    }
+
     /// Cuts the tile along one axis, or leaves the axis whole. Returns whether to go on inwards.
     [[gnu::cold]] bool cut_along(int axis) {
         double hoisted = 0;
@@ -140,7 +157,7 @@ class tiler {
             extent = most(extent, most(least(affordable, budget_.long_run), budget_.short_run));
         }
         if (extent > budget_.short_run) extent -= extent % budget_.short_run;
-        extent = least(most(extent, 1), root_.shape[axis]);
+        extent = least(round_up(most(extent, 1), tiles_for_transforms()), root_.shape[axis]);
         set_tile(g_, id_, axis, extent);
         is_cut_ = is_cut_ || extent < root_.shape[axis];
         return extent == 1;

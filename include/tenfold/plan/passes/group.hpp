@@ -9,7 +9,9 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 /// Fails unless `o` reads the whole result, merely permuted or broadcast.
 inline bool match_axes(const stage& reader, const operand& o, const stage& read,
                        axis_numbers& match) {
-    if (o.through != nullptr || o.offset != 0) return false;
+    if (o.through != nullptr || o.offset != 0 || (reader.transforms() && &o != reader.first))
+        return false;
+    const loop_dims& extents = o.extents != nullptr ? *o.extents : reader.shape;
     axis_set unmatched = 0;
     for (int j = 0; j < read.rank; ++j)
         if (read.output().stride[j] != 0) unmatched |= axis_bit(j);
@@ -18,7 +20,7 @@ inline bool match_axes(const stage& reader, const operand& o, const stage& read,
         if (o.stride[k] == 0) continue;
         for (int j = 0; j < read.rank; ++j)
             if (contains(unmatched, j) && read.output().stride[j] == o.stride[k] &&
-                read.shape[j] == reader.shape[k])
+                read.shape[j] == extents[k])
                 match[k] = j;
         if (match[k] == none) return false;
         unmatched &= ~axis_bit(match[k]);
@@ -106,7 +108,7 @@ void gather_group(const graph& g, int root, int along, Matches matches) {
             planned_stage& read = g[o.stage];
             for (int k = 0; k < g[root].rank; ++k) {
                 int axis = reader.own_axis[k] == none ? none : match[reader.own_axis[k]];
-                if (axis != none && contains(read.reduced, axis)) axis = none; // it is scanned
+                if (axis != none && contains(read.reduced, axis)) axis = none; // it needs all
                 read.own_axis[k] =
                     read.readers_in_group == 0 || read.own_axis[k] == axis ? axis : none;
             }

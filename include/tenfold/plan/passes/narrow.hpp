@@ -200,7 +200,7 @@ inline void narrow_stages(graph& g) {
             are_several = are_several || o.offset != first->offset;
             takes_most = takes_most || size > s.elements() / 2;
             is_needed_whole = is_needed_whole || (are_several && takes_most) ||
-                              o.through != nullptr || o.range != nullptr ||
+                              o.through != nullptr || o.range != nullptr || reader.transforms() ||
                               match_axes(reader, o, s, match);
         });
         if (!is_needed_whole) narrower(g, id).run();

@@ -14,11 +14,11 @@ inline bool interleaves(const stage& s) {
 /// Sorts the axes into `s.order`, innermost first. Between two axes the first operand that moves
 /// along both decides, and an elementwise stage asks its output first if that is laid out already.
 /// Where none does, as in pairwise distances, a result in scratch runs along its longer axis (1.6
-/// times). A product, whose loops are a library's, follows its output.
+/// times). One that a library runs follows its output.
 inline void order_axes(planned_stage& s, bool output_is_fixed) {
     // Positive if axis a belongs outside axis b, 0 if nothing decides.
     const auto compare = [&](int a, int b) -> index_t {
-        if (s.multiplies())
+        if (s.is_external())
             return magnitude(s.output().stride[a]) - magnitude(s.output().stride[b]);
         if (!output_is_fixed && (a == s.joined || b == s.joined) && interleaves(s))
             return a == s.joined ? 1 : -1;

@@ -19,7 +19,8 @@ namespace tenfold::detail::inline TENFOLD_ABI {
             if (period == 0 || stride[k] * size % period != 0)
                 range = range.extended(stride[k] * size, shape[k]);
     };
-    extend(s.rank, s.shape, o.stride);
+    if (o.extents != nullptr) extend(max_rank, *o.extents, o.stride);
+    else extend(s.rank, s.shape, o.stride);
     for (const indirection* d = o.through; d != nullptr; d = d->next) {
         if (!d->is_lookup()) range = byte_range::of(o.data, size, d->offset);
         extend(d->is_lookup() ? 1 : d->rank, d->length, d->stride);
@@ -57,6 +58,7 @@ inline bool reads_in_time(const planned_stage& root, const operand& output,
     }
     if (!is_root && bound == 0)
         return true; // one tile: the member is done before anything is written
+    if (reader.transforms()) return false;
     if (is_root && root.reduces() && (root.count > 1 || root.multiplies())) return false;
     if (input.through != nullptr || input.element->size != output.element->size ||
         address_of(input.data) + input.offset * input.element->size != address_of(output.data))

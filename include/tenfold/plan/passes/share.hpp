@@ -21,6 +21,10 @@ inline bool same_elements(const operand& x, const operand& y, int rank) {
     if (x.data != y.data || x.stage != y.stage || x.from != y.from || x.offset != y.offset ||
         x.part != y.part || !same_indirections(x.through, y.through))
         return false;
+    if (x.extents != nullptr && y.extents != nullptr) {
+        if (*x.extents != *y.extents) return false;
+        rank = max_rank;
+    }
     if (x.range != nullptr && x.range->extent != y.range->extent) return false;
     for (int k = 0; k < rank; ++k)
         if (x.stride[k] != y.stride[k]) return false;
@@ -75,10 +79,8 @@ inline int find_equal(graph& g, int last) {
 
 [[gnu::noinline]] inline stage_result close_stage(graph& g, stage& s, const element_info* element,
                                                   shape_ref shape, axis_set reduced, int part) {
-    axis_set from_last = 0;
-    for (int k = 0; k < shape.rank; ++k)
-        if (contains(reduced, k)) from_last |= axis_bit(shape.rank - 1 - k);
-    const int id = add_stage(g, s, element, shape.rank, shape.from_last(), from_last);
+    const int id = add_stage(g, s, element, shape.rank, shape.from_last(),
+                             axes_from_last(reduced, shape.rank));
     s.output().part = part;
 
     const int equal = find_equal(g, id);
