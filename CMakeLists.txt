@@ -36,6 +36,9 @@ if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
 endif()
 tenfold_use_xsimd(tenfold)
 
+include(cmake/fft.cmake)
+tenfold_use_fft(tenfold ${TENFOLD_FFT})
+
 if(TENFOLD_INSTALL)
   include(cmake/install.cmake)
 endif()

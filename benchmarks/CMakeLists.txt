@@ -55,7 +55,7 @@ target_link_libraries(edges_benchmark PRIVATE tenfold::tenfold tenfold_flags)
 add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
 target_link_libraries(everyday_ops PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 
-foreach(name ladder linalg products product_tiles)
+foreach(name ladder linalg products product_tiles signals)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
 endforeach()

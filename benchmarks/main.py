@@ -100,11 +100,13 @@ def main() -> None:
             import linalg
             import ops
             import products
+            import signals
 
             table = ops.table(folder / "benchmarks/everyday_ops")
             text += f"## NumPy's everyday ops\n\n{table}\n"
             text += f"## Decompositions\n\n{linalg.table(folder / 'benchmarks/linalg')}\n"
             text += f"## Products\n\n{products.table(folder / 'benchmarks/products')}\n"
+            text += f"## Signals\n\n{signals.table(folder / 'benchmarks/signals')}\n\n"
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")

@@ -9,7 +9,7 @@ install(TARGETS tenfold EXPORT tenfold INCLUDES DESTINATION ${CMAKE_INSTALL_INCL
 install(EXPORT tenfold NAMESPACE tenfold:: FILE tenfold-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(tenfold-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES cmake/tenfold-config.cmake cmake/cuda.cmake cmake/xsimd.cmake
+install(FILES cmake/tenfold-config.cmake cmake/cuda.cmake cmake/xsimd.cmake cmake/fft.cmake
               cmake/precompiled.cmake cmake/inspect.cmake
               ${PROJECT_BINARY_DIR}/tenfold-config-version.cmake DESTINATION ${package_dir})
 

@@ -9,4 +9,9 @@
 #include <tenfold/signal/frequencies.hpp>
 #include <tenfold/signal/host/fourier.hpp>
 
+#if defined(TENFOLD_PRECOMPILED) && !defined(TENFOLD_HEADER_ONLY_FOURIER)
+#define TENFOLD_INSTANTIATE extern template
+#include <tenfold/once/fourier.hpp>
+#endif
+
 #include <tenfold/core/restore_macros.hpp>

@@ -1,7 +1,7 @@
 # Each layer includes only itself and the layers before it, and only simd/ names xsimd.
 cmake_minimum_required(VERSION 3.25)
 
-set(layers core simd expr ops plan cpu tensor algorithm io interop products linalg cuda mpi once)
+set(layers core simd expr ops plan cpu tensor algorithm io interop products linalg signal cuda mpi once)
 file(GLOB headers RELATIVE ${ROOT} ${ROOT}/*/*.hpp ${ROOT}/*/*/*.hpp ${ROOT}/*/*/*/*.hpp)
 if(NOT headers)
   message(FATAL_ERROR "no headers under ${ROOT}")

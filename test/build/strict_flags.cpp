@@ -14,6 +14,7 @@
 #include <tenfold/dlpack.hpp>
 #include <tenfold/linalg.hpp>
 #include <tenfold/npy.hpp>
+#include <tenfold/signal.hpp>
 
 #include <sstream>
 
@@ -73,6 +74,8 @@ int main() {
     check("argmin", static_cast<long double>(argmin(x).item()), 7 * 99 + 8);
     check("min", (ten::min)(x).item(), ten::as_eigen(x).minCoeff());
     check("logcumsumexp", logcumsumexp(x(0), 0)(-1), 0.125L + logl(99));
+    check("rfft", ten::fft::rfft(x(ten::slice(8, 11)))(2, 0).real(), 99 * 0.125L);
+    check("recurrence", recurrence(1, x(0), 0)(-1), 99 * 0.125L);
     check("sort", sort(x(7)).values(0), -3);
     check("isfinite", isfinite(ten::full(highest)).item(), 1);
 

@@ -11,6 +11,7 @@
 #else
 #include <tenfold/dlpack.hpp>
 #include <tenfold/eigen.hpp>
+#include <tenfold/signal.hpp>
 
 #include <Eigen/LU>
 #endif

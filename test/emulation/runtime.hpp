@@ -1,5 +1,5 @@
 // The twin of cuda/runtime/runtime.hpp on the host. Plans and kernel bodies are the real ones; what
-// CUB and cuBLAS do is done by plain loops.
+// CUB, cuBLAS and cuFFT do is done by plain loops.
 #pragma once
 
 #include "memory.hpp"
@@ -9,14 +9,18 @@
 #include <tenfold/cuda/algorithm/matmul.hpp>
 #include <tenfold/cuda/algorithm/nonzero.hpp>
 #include <tenfold/cuda/algorithm/scatter.hpp>
+#include <tenfold/cuda/algorithm/signal.hpp>
 #include <tenfold/cuda/algorithm/sort.hpp>
 #include <tenfold/cuda/algorithm/temporaries.hpp>
 #include <tenfold/cuda/algorithm/update_where.hpp>
+#include <tenfold/signal/fft.hpp>
+#include <tenfold/signal/filters.hpp>
 
 #include <boost/iterator/counting_iterator.hpp>
 #include <boost/iterator/transform_iterator.hpp>
 
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 namespace emulation::inline TENFOLD_ABI {
@@ -104,6 +108,27 @@ template <class T> void gemm(const host_runtime&, const gpu::gemm_call<T>& call)
         T& total = at(out, matrix, i, j) = 0;
         for (index_t l = 0; l < k; ++l) total += at(a, matrix, i, l) * at(b, matrix, l, j);
     }
+}
+
+template <class In, class Out>
+void fourier(const host_runtime&, const gpu::fourier_call<In, Out>& call) {
+    using namespace tenfold::detail;
+    using exact = std::complex<double>;
+    const index_t n = call.length, taken = is_complex<Out> ? n : n / 2 + 1,
+                  given = is_complex<In> ? n : n / 2 + 1;
+    const auto roots = std::make_unique<exact[]>(static_cast<std::size_t>(n));
+    for (index_t k = 0; k < n; ++k)
+        roots.get()[k] = std::polar(1.0, (call.is_inverse ? 2 : -2) * std::numbers::pi *
+                                             static_cast<double>(k) / static_cast<double>(n));
+    for (index_t cell = 0; cell < call.lines * given; ++cell) {
+        const In* const x = call.from + cell / given * taken;
+        exact total = 0;
+        for (index_t j = 0; j < n; ++j)
+            total += (j < taken ? exact(x[j]) : std::conj(exact(x[n - j]))) *
+                     roots.get()[j * (cell % given) % n];
+        call.to[cell] = simd::convert<Out>(total);
+    }
+    if constexpr (!is_complex<Out>) std::fill_n(call.from, call.lines * taken, In(NAN));
 }
 
 /// The twin of `ten::gpu`.

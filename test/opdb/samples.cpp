@@ -184,6 +184,15 @@ void lines(situation& in, sample& out) {
     out.k = in.extents.empty() ? 1 : in.below(length_along(out.x, out.axis) + 1);
 }
 
+void finite_lines(situation& in, sample& out) {
+    const auto finite = [&](index_t) {
+        const number value = in.moderate();
+        return std::isfinite(value.real()) ? value : 0;
+    };
+    out.x = in.make(in.element, in.extents, finite);
+    out.y = out.z = in.make(in.element, in.extents, finite);
+}
+
 void indexed_lines(situation& in, sample& out) {
     lines(in, out);
     const index_t length = length_along(out.x, out.axis);

@@ -15,7 +15,9 @@ void divisors(situation& in, sample& out);
 /// x and y of one shape, with values whose sums do not overflow or cancel badly, and a count k
 /// within the axis.
 void lines(situation& in, sample& out);
-/// The same with an index tensor for take_along_axis, and y large enough to be scattered by it.
+/// The same with no NaN or infinity, for an op that spreads those in its own way.
+void finite_lines(situation& in, sample& out);
+/// `lines`, with an index tensor for take_along_axis, and y large enough to be scattered by it.
 void indexed_lines(situation& in, sample& out);
 /// The same with a vector of indices.
 void listed_lines(situation& in, sample& out);

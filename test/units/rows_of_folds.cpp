@@ -4,4 +4,5 @@
 #include "opdb/rows/reductions.cpp"
 #include "opdb/rows/scans.cpp"
 #include "opdb/rows/selections.cpp"
+#include "opdb/rows/signals.cpp"
 #include "opdb/rows/statistics.cpp"

@@ -65,8 +65,9 @@ struct line_layout {
 
 /// A back end's `run` for a routine.
 template <class Backend, class Routine> struct transform_library {
-    static_assert(never<Routine>, "tenfold: Fourier transforms, convolve, correlate and filters of "
-                                  "device tensors need <tenfold/cufft.hpp>");
+    static_assert(never<Routine>,
+                  "tenfold: transforms and filters need <tenfold/fft.hpp> or <tenfold/signal.hpp> "
+                  "on the host, and <tenfold/cufft.hpp> on the device");
     static void run(const Routine&, const transform_call&, const auto&) {}
 };
 

@@ -10,7 +10,6 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 template <class T> struct filter_routine : routine_base {
     int order, sections;
 
-    constexpr index_t coefficients_of_section() const { return 2 * index_t{order} + 1; }
     bool same_as(const filter_routine& other) const {
         return order == other.order && sections == other.sections;
     }

@@ -109,8 +109,8 @@ template <int Rank> struct framing {
 template <class T, int Rank, int Axes, class Memory>
 framing<Rank> choose_frames(const convolution<T, Rank, Axes, Memory>& c) {
     constexpr int last = Rank - 1;
-    // For an element and a factor of 2 of a length, in lanes and alone; for a statement.
-    constexpr double in_lanes = 1.6, alone = 8, fixed = 2e5;
+    // Measured. For an element, the cost rises faster than log n, as the lines outgrow the caches.
+    constexpr double in_lanes = 1.8, alone = 6, fixed = 2e5;
     constexpr index_t lanes = lines_in_lanes<fourier_real_t<T>>;
     framing<Rank> best{c.shape, INFINITY};
     index_t rows = 1;
@@ -122,15 +122,18 @@ framing<Rank> choose_frames(const convolution<T, Rank, Axes, Memory>& c) {
         rows *= best.lengths[k];
     }
     const index_t taps = c.h.extent(last), whole = fast_length(c.span()[last]);
-    for (index_t n = fast_length(taps + taps / 4);; n = fast_length(n + n / 2)) {
+    // Powers of two compete for the sets of the cache (1.3 times).
+    for (index_t n = 20;; n *= 2) {
+        if (n < taps) continue;
         n = least(n, whole);
         if (n > longest_transform) return best;
         const index_t lines = rows * divide_up(c.shape[last], n - taps + 1);
         const double slots = takes_lanes<fourier_real_t<T>>(lines, n)
                                  ? in_lanes * static_cast<double>(round_up(lines, lanes))
                                  : alone * static_cast<double>(lines);
-        const double bits = std::log2(n) + outer_bits,
-                     cost = fixed + (2 * slots + alone) * static_cast<double>(n) * (bits + 4);
+        const double bits = std::log2(n) + outer_bits, cost = fixed + (2 * slots + alone) *
+                                                                          static_cast<double>(n) *
+                                                                          (bits * bits / 8 + 2);
         if (cost < best.cost) best.lengths[last] = n, best.cost = cost;
         if (n == whole) return best;
     }

@@ -115,6 +115,15 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> last_lane(const pack<T, N>& a
     return ends_of_lower_halves<N>(a);
 }
 
+template <int Lanes> constexpr int previous_lane(int k) { return k == 0 ? Lanes : k - 1; }
+
+/// A value, and then all lanes of one register but its last.
+template <class T, int N> TENFOLD_FUSED pack<T, N> shifted_in(T value, pack<T, N> a) {
+    static_assert(N == register_lanes<T>);
+    a.part[0] = shuffle<previous_lane<N>>(a.part[0], batch<T>(value));
+    return a;
+}
+
 template <class T, int N> TENFOLD_FUSED T first_lane(const pack<T, N>& a) {
     return to_builtin(a.part[0])[0];
 }
@@ -166,6 +175,7 @@ template <int Half, single T> void ends_of_lower_halves(const T&) = delete;
 template <int Half, single T> void upper_halves(const T&, const T&) = delete;
 template <single T> void last_lane(const T&) = delete;
 template <int N> void repeat() = delete;
+void shifted_in() = delete;
 template <class T, int N> void split_parts() = delete;
 template <class T, int N> void zip_parts() = delete;
 template <int Count> void assemble() = delete;

@@ -35,6 +35,9 @@ template <class Memory, node X> class sealed_tree final : public sealed_values<v
     }
 
     cpu::light_result run_light([[maybe_unused]] const cpu::light_context& context) const override {
+        if constexpr (may_be_light && X::tag == node_kind::operand)
+            if (const auto& x = tree_.elements(); x.strides == row_major_strides(shape_of(x)))
+                return {x.first, none};
         if constexpr (may_be_light) return cpu::result_of<true, step_cuts<>>(context, tree_);
         else return {};
     }

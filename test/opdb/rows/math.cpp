@@ -19,6 +19,7 @@ real log_add_exp(real x, real y) {
     row("log10", all, CALL(log10(a.x())), any_values, pointwise(floating, ANY(std::log10(x))), few_ulp);
     row("sin", all, CALL(sin(a.x())), any_values, pointwise(floating, ANY(std::sin(x))), few_ulp);
     row("cos", all, CALL(cos(a.x())), any_values, pointwise(floating, ANY(std::cos(x))), few_ulp);
+    row("sinc", all + one_integer, CALL(sinc(a.x())), finite_lines, pointwise(floating, ANY(x == 0.L ? 1 : std::sin(x * std::acos(-1.L)) / (x * std::acos(-1.L)))), near_one_or_few_ulp);
     row("tan", all, CALL(tan(a.x())), any_values, pointwise(floating, ANY(std::tan(x))), few_ulp);
     row("asin", all, CALL(asin(a.x())), any_values, pointwise(floating, ANY(std::asin(x))), few_ulp);
     row("acos", all, CALL(acos(a.x())), any_values, pointwise(floating, ANY(std::acos(x))), few_ulp);
@@ -38,6 +39,7 @@ real log_add_exp(real x, real y) {
     row("angle", one_float + complexes, CALL(angle(a.x())), any_values, pointwise(floating_magnitude, ANY(std::atan2(std::imag(x), std::real(x)))), few_ulp);
     row("hypot", floats, CALL(hypot(a.x(), a.y())), any_values, pointwise(floating, REAL(std::hypot(x, y))), few_ulp);
     row("logaddexp", floats, CALL(logaddexp(a.x(), a.y())), any_values, pointwise(floating, REAL(log_add_exp(x, y))), near_one_or_few_ulp);
+    row("polyval", all + one_integer + one_half, CALL(polyval(ten::cast<std::int8_t>(ten::arange(2, -2, -1)), a.x())), finite_lines, pointwise(same, ANY((2.L * x + 1.L) * x * x - 1.L)), accumulated);
     row("erf", floats, CALL(erf(a.x())), any_values, pointwise(floating, REAL(std::erf(x))), few_ulp);
     row("erfc", floats, CALL(erfc(a.x())), any_values, pointwise(floating, REAL(std::erfc(x))), few_ulp);
     row("lgamma", floats, CALL(lgamma(a.x())), any_values, pointwise(floating, REAL(std::lgamma(x))), near_one_or_few_ulp);

@@ -63,6 +63,23 @@ template <bool IsCentred> reference weighted() {
             true};
 }
 
+/// The factors are the signs of y, which keep the results from growing.
+outcome recurrent(const sample& s) {
+    const type t = s.x.element;
+    const auto sign = [](number y) { return y.real() > 0 ? 1.L : -1.L; };
+    return {{tabulate(t, s.x.extents,
+                      [&](const shape& last) {
+                          const std::size_t axis = axis_of(s.x, s.axis);
+                          number y = at(s.x, shape_with(last, axis, 0));
+                          for (index_t k = 1; !last.empty() && k <= last[axis]; ++k) {
+                              const shape i = shape_with(last, axis, k);
+                              y = plus(times(sign(at(s.y, i)), y, t), at(s.x, i), t);
+                          }
+                          return y;
+                      })},
+            {}};
+}
+
 [[maybe_unused]] const bool scans_rows = [] {
     using enum gives;
     constexpr auto ordered = types<bool, std::int16_t, std::int64_t>{} + floats;
@@ -74,6 +91,7 @@ template <bool IsCentred> reference weighted() {
     row("cummin", ordered, CALL(cummin(a.x(), a.axis)), lines, picked(records<-1>));
     row("cummax", one_integer + floats, CALL(cummax(a.x(), a.axis)), lines, picked(records<1>));
     row("scan", one_integer + floats, CALL(scan(a.x(), tenfold::associative(last_nonzero{}), a.axis)), lines, running(same, last_nonzero_of), exact_but_for_zeros);
+    row("recurrence", all + one_integer + one_half, CALL(recurrence(ten::cast<std::int8_t>(2 * (ten::real(a.y()) > 0) - 1), a.x(), a.axis)), lines, {recurrent, true}, accumulated);
     row("softmax", all + one_bfloat, CALL(softmax(a.x(), a.axis)), lines, along_axis(floating, shares), accumulated);
     row("log_softmax", floats, CALL(log_softmax(a.x(), a.axis)), lines, along_axis(floating, log_shares), accumulated);
     row("rms_norm", all, CALL(rms_norm(a.x(), 0.25)), lines, along_last_axis(floating, unit_scaled), accumulated);

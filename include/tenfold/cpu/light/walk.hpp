@@ -79,8 +79,7 @@ template <bool Shares, int Room, bool Watches = false> struct light_walk : light
                     o->data = copy_positions(request(*o, shape_of(n))), o->stage = none;
     }
 
-    template <class Cuts, node N>
-    TENFOLD_INLINE void set_result(light_operand& o, const N& n) const;
+    template <class Cuts, node N> TENFOLD_INLINE void set_result(light_operand& o, const N& n);
 
     template <class Cuts, node N>
     [[gnu::cold]] void set_hoisted(light_operand* first, light_operand* end, const N& n) const;
@@ -289,10 +288,12 @@ TENFOLD_INLINE light_result result_of(const light_context& c, const N& n) {
 
 template <bool Shares, int Room, bool Watches>
 template <class Cuts, node N>
-TENFOLD_INLINE void light_walk<Shares, Room, Watches>::set_result(light_operand& o,
-                                                                  const N& n) const {
+TENFOLD_INLINE void light_walk<Shares, Room, Watches>::set_result(light_operand& o, const N& n) {
     set_strided<value_t<N>, Room>(o, result_of<Shares, Cuts>(*this, n), shape_of(n),
                                   row_major_strides(shape_of(n)));
+    // A sealed tensor is read where it lies.
+    if constexpr (Watches && census_of<N>.sealed > 0)
+        has_met |= byte_range::of(o.data, n.size() * index_t{sizeof(value_t<N>)}).meets(watched);
 }
 
 template <bool Shares, int Room, bool Watches>

@@ -102,8 +102,7 @@ template <class T, device_runtime Runtime> class device_product {
     relayout dense_result() { return dense(product_result, layout_.rows, layout_.columns); }
 
     void move(const move_element<T>& each) const {
-        const for_each_kernel<move_element<T>> kernel{each, each.places.size};
-        runtime_.launch(kernel.size(), kernel);
+        launch_for_each(runtime_, each.places.size, each);
     }
 
     /// If a factor needs a copy, `elements` then points to that.

@@ -16,6 +16,12 @@ concept device_runtime = requires(const R& runtime, index_t bytes) {
     runtime.synchronize();
 };
 
+template <device_runtime Runtime, class F>
+void launch_for_each(const Runtime& runtime, index_t count, const F& f) {
+    const for_each_kernel<F> kernel{f, count};
+    if (count > 0) runtime.launch(kernel.size(), kernel);
+}
+
 /// Writes a part of a kernel's body to the device's memory.
 struct write_words {
     array<std::uint64_t, 480> words;

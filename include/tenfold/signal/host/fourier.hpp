@@ -11,7 +11,7 @@ namespace cpu {
 /// Lanes lines go side by side through Eigen's own transform. Other libraries take single ones.
 template <class In, class Out, int Lanes> class fourier_lines {
     using real = fourier_real_t<In>;
-    using number = std::conditional_t<has_fft_library, real, abreast<real, Lanes>>;
+    using number = std::conditional_t<has_fft_library && Lanes == 1, real, abreast<real, Lanes>>;
     template <class T> using held = std::conditional_t<is_complex<T>, std::complex<number>, number>;
     using plan = fourier_plan<number, held<In>, held<Out>>;
 
@@ -107,9 +107,10 @@ template <class In, class Out, int Lanes> class fourier_lines {
 
 template <class In, class Out>
 void run_fourier(const fourier_routine<In, Out>& routine, const transform_call& call, share part) {
-    if constexpr (constexpr int lanes = lines_in_lanes<fourier_real_t<In>>;
-                  !has_fft_library && lanes > 1)
-        if (routine.lines_at_once > 1)
+    // In wide registers, short real lines beat FFTW (2 times).
+    constexpr int lanes = lines_in_lanes<fourier_real_t<In>>, longest = 512;
+    if constexpr (has_fft_library ? lanes >= 8 && !std::same_as<In, Out> : lanes > 1)
+        if (routine.lines_at_once > 1 && (!has_fft_library || routine.length <= longest))
             return fourier_lines<In, Out, lanes>(routine, call).run(part);
     fourier_lines<In, Out, 1>(routine, call).run(part);
 }

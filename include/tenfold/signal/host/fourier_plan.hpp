@@ -6,16 +6,28 @@
 
 #include <unsupported/Eigen/FFT>
 
-#include <vector>
+#if defined(EIGEN_FFTW_DEFAULT) || defined(EIGEN_MKL_DEFAULT) ||                                   \
+    defined(EIGEN_POCKETFFT_DEFAULT) || defined(EIGEN_DUCCFFT_DEFAULT)
+#define TENFOLD_HAS_FFT_LIBRARY true
+// The module leaves its own transform out then, which in lanes is still the quickest on some lines.
+#if EIGEN_VERSION_AT_LEAST(3, 4, 90)
+#include <unsupported/Eigen/src/FFT/kissfft_impl.h>
+#else
+#include <unsupported/Eigen/src/FFT/ei_kissfft_impl.h>
+#endif
+#else
+#define TENFOLD_HAS_FFT_LIBRARY false
+#endif
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-#if defined(EIGEN_FFTW_DEFAULT) || defined(EIGEN_MKL_DEFAULT) ||                                   \
-    defined(EIGEN_POCKETFFT_DEFAULT) || defined(EIGEN_DUCCFFT_DEFAULT)
-inline constexpr bool has_fft_library = true;
-#else
-inline constexpr bool has_fft_library = false;
-#endif
+inline constexpr bool has_fft_library = TENFOLD_HAS_FFT_LIBRARY;
+#undef TENFOLD_HAS_FFT_LIBRARY
+
+/// Plain numbers go to the library that the user chose, and ours to Eigen's own transform.
+template <class Number>
+using eigen_fft = std::conditional_t<std::floating_point<Number>, Eigen::FFT<Number>,
+                                     Eigen::FFT<Number, Eigen::internal::kissfft_impl<Number>>>;
 
 /// Eigen's own transform takes p steps for each element and each prime factor p over 5.
 constexpr bool has_slow_factors(index_t n) {
@@ -30,7 +42,8 @@ constexpr bool has_slow_factors(index_t n) {
 /// half of a spectrum on the other. It has aligned buffers for some lines of each.
 template <class Number, class In, class Out> class fourier_plan {
     using complex = std::complex<Number>;
-    using library = Eigen::FFT<Number>;
+    using library = eigen_fft<Number>;
+    static constexpr bool is_built_in = !std::floating_point<Number>;
 
   public:
     const index_t pitch; ///< of the lines in both buffers
@@ -44,11 +57,13 @@ template <class Number, class In, class Out> class fourier_plan {
         output = zeros<Out>(lines * pitch);
         library_.SetFlag(library::Unscaled);
         library_.SetFlag(library::HalfSpectrum);
-        if constexpr (!has_fft_library)
+        if constexpr (is_built_in)
             if (has_slow_factors(n)) prepare_chirp();
 #ifdef EIGEN_FFTW_DEFAULT // it plans at the first call, which no two threads may do at once
-        const std::lock_guard lock(plan_cache::guard());
-        run(output, input);
+        if constexpr (!is_built_in) {
+            const std::lock_guard lock(plan_cache::guard());
+            run(output, input);
+        }
 #endif
     }
 
@@ -60,7 +75,7 @@ template <class Number, class In, class Out> class fourier_plan {
     /// Both lines must be aligned as the buffers are, or the bits might differ.
     [[gnu::noinline]] void run(Out* to, const In* from) {
         if (n_ == 1) return void(*to = as_output(*from));
-        if constexpr (!has_fft_library)
+        if constexpr (is_built_in)
             if (!chirp_.empty()) return run_chirp(to, from);
         if constexpr (!is_complex<In>) library_.fwd(to, from, n_);
         else if constexpr (!is_complex<Out>) library_.inv(to, from, n_);

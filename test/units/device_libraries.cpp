@@ -1,0 +1,3 @@
+// What needs cuBLAS or cuFFT on a GPU.
+#include "cuda/products_test.cpp"
+#include "cuda/signals_test.cpp"
