@@ -31,9 +31,9 @@ template <class T, class Place> struct signal_trial {
 };
 
 /// Each kind of transform that takes T, with a formula on both sides, along a random axis.
-template <class T, class Place> void check_transforms(unsigned trials) {
+template <class T, class Place> void check_transforms(unsigned seeds) {
     namespace fft = ten::fft;
-    for (unsigned seed = 0; seed < trials; ++seed) {
+    for (unsigned seed = 0; seed < seeds; ++seed) {
         signal_trial<T, Place> t(seed, seed % 8 == 0 ? 40000 : 1500);
         const int axis = t.roll.below(3);
         const index_t extent = t.x.extent(axis);
@@ -69,9 +69,9 @@ template <class T, class Place> void check_transforms(unsigned trials) {
 
 /// Over the last Axes axes. Some trials have a NaN or an infinity. Returns how many took
 /// transforms.
-template <class T, int Axes, class Place> int check_convolutions(unsigned trials) {
+template <class T, int Axes, class Place> int check_convolutions(unsigned seeds) {
     int transformed = 0;
-    for (unsigned seed = 0; seed < trials; ++seed) {
+    for (unsigned seed = 0; seed < seeds; ++seed) {
         signal_trial<T, Place> t(seed, seed % 2 == 0 ? 20000 : 500,
                                  seed % 4 == 0 && Axes == 1 ? 1000 : 1);
         std::array<index_t, Axes> extents;
@@ -101,9 +101,9 @@ template <class T, int Axes, class Place> int check_convolutions(unsigned trials
 }
 
 /// Stable filters of orders 0 to 11, and 1 to 19 sections.
-template <class T, class Place> void check_filters(unsigned trials) {
+template <class T, class Place> void check_filters(unsigned seeds) {
     using real = decltype(std::real(T{}));
-    for (unsigned seed = 0; seed < trials; ++seed) {
+    for (unsigned seed = 0; seed < seeds; ++seed) {
         signal_trial<T, Place> t(seed, seed % 8 == 0 ? 40000 : 1500);
         const int axis = t.roll.below(3);
         const auto check = [&](const auto& got, auto naive) {

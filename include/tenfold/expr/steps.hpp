@@ -60,10 +60,13 @@ template <class Memory> constexpr int node_limit([[maybe_unused]] census tree) {
     return is_unrolled(tree) ? 256 : lowest_node_limit;
 }
 
-template <node N>
-using sealed_t = sealed_node<
-    value_t<N>, extents_t<N>,
-    std::conditional_t<std::same_as<memory_t<N>, any_memory>, host_memory, memory_t<N>>>;
+/// Where the parts of a formula of these operands are stored. Generators alone are the host's, as
+/// is what stands beside shards.
+template <expression... Xs>
+using stored_memory_t = std::conditional_t<goes_with<joint_memory_t<Xs...>, sharded_memory>,
+                                           host_memory, joint_memory_t<Xs...>>;
+
+template <node N, class Memory> using sealed_t = sealed_node<value_t<N>, extents_t<N>, Memory>;
 
 /// Whether the argument `X&&` is a step, or becomes one.
 template <class X, class N = std::remove_cvref_t<X>>
@@ -90,19 +93,20 @@ template <class... Ts> using only_t = std::tuple_element_t<0, std::tuple<Ts...>>
 
 /// N with each step of more than Small nodes sealed, unless it is slight. A node that can take
 /// other children names that type `with`.
-template <class N, int Small, class Children = children_t<N>>
+template <class N, int Small, class Memory, class Children = children_t<N>>
 struct shrunk : std::type_identity<N> {};
-template <class N, int Small, class... Cs>
+template <class N, int Small, class Memory, class... Cs>
     requires(census_of<N>.nodes > Small && requires { typename N::template with<Cs...>; })
-struct shrunk<N, Small, type_list<Cs...>>
-    : std::type_identity<typename N::template with<typename shrunk<Cs, Small>::type...>> {};
-template <class N, bool UnderWindow, int Small, class Children>
+struct shrunk<N, Small, Memory, type_list<Cs...>>
+    : std::type_identity<typename N::template with<typename shrunk<Cs, Small, Memory>::type...>> {};
+template <class N, bool UnderWindow, int Small, class Memory, class Children>
     requires(census_of<N>.nodes > Small)
-struct shrunk<step_node<N, UnderWindow>, Small, Children> : std::type_identity<sealed_t<N>> {};
-template <class N, int Small, class Children>
+struct shrunk<step_node<N, UnderWindow>, Small, Memory, Children>
+    : std::type_identity<sealed_t<N, Memory>> {};
+template <class N, int Small, class Memory, class Children>
     requires(census_of<N>.nodes > Small && is_slight<step_node<N>>)
-struct shrunk<step_node<N, false>, Small, Children>
-    : std::type_identity<step_node<typename shrunk<N, Small>::type>> {};
+struct shrunk<step_node<N, false>, Small, Memory, Children>
+    : std::type_identity<step_node<typename shrunk<N, Small, Memory>::type>> {};
 
 template <class X, class N = std::remove_cvref_t<X>>
 using marked_t = std::conditional_t<is_step<X> && N::tag != node_kind::step, step_node<N>, N>;
@@ -118,18 +122,18 @@ template <node N> constexpr bool seals_step() {
 template <class X, class... Xs> constexpr auto choose_kept() {
     constexpr census all = (census_of<std::remove_cvref_t<Xs>> + ...);
     constexpr int limit = node_limit<joint_memory_t<Xs...>>(all);
-    if constexpr (seals_step<marked_t<X>>()) {
-        return std::type_identity<sealed_t<marked_t<X>>>{}; // or each copy would count several
-                                                            // owners
+    using memory = stored_memory_t<Xs...>;
+    if constexpr (seals_step<marked_t<X>>()) { // or each copy would count several owners
+        return std::type_identity<sealed_t<marked_t<X>, memory>>{};
     } else if constexpr (all.nodes <= limit && all.sealed == 0) {
         return std::type_identity<marked_t<X>>{};
     } else {
-        using smaller = typename shrunk<marked_t<X>, limit / 6>::type;
+        using smaller = typename shrunk<marked_t<X>, limit / 6, memory>::type;
         constexpr int left =
-            (census_of<typename shrunk<marked_t<Xs>, limit / 6>::type>.nodes + ...);
+            (census_of<typename shrunk<marked_t<Xs>, limit / 6, memory>::type>.nodes + ...);
         if constexpr (left > limit &&
                       census_of<smaller>.nodes > most(limit / int{sizeof...(Xs)}, 4))
-            return std::type_identity<sealed_t<smaller>>{};
+            return std::type_identity<sealed_t<smaller, memory>>{};
         else return std::type_identity<smaller>{};
     }
 }

@@ -42,11 +42,6 @@ template <class N>
     requires(N::tag == node_kind::reindex)
 inline constexpr bool is_strided<N> = is_strided<decltype(N::child)>;
 
-/// Where these operands are stored. Generators alone are the host's.
-template <expression... Xs>
-using stored_memory_t = std::conditional_t<std::same_as<joint_memory_t<Xs...>, any_memory>,
-                                           host_memory, joint_memory_t<Xs...>>;
-
 /// `x` with elements of type T in memory. A formula is sealed, and so has a stage of its own.
 template <class T, class Memory, expression X> auto as_strided(X&& x) {
     if constexpr (is_strided<held_t<X>> && std::same_as<value_t<X>, T>)

@@ -1,7 +1,6 @@
 // polyval, by Horner's rule.
 #pragma once
 
-#include <tenfold/expr/transform.hpp>
 #include <tenfold/ops/recurrence.hpp>
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/ops/slicing.hpp>
@@ -61,16 +60,13 @@ template <expression C, detail::operand_like X> constexpr auto polyval(C&& coeff
             tenfold::expand_dims(place(at), axis<-1>), tenfold::pad(all, {1, 0}))(ellipsis, -1)));
     } else {
         constexpr int step = detail::coefficients_per_stage;
-        const auto sealed = []<class Y>(Y&& y) {
-            return detail::sealed_as<computed, detail::extents_t<place>,
-                                     detail::stored_memory_t<C, place>>(std::forward<Y>(y));
-        };
-        // A vector that is empty has no element to stand in for those that are skipped.
-        const auto listed = detail::hold(tenfold::pad(all, {all.empty() ? 1 : 0, 0}));
-        auto y = sealed(tenfold::broadcast_to(computed(0), at.shape()));
+        using memory = detail::stored_memory_t<C, place>;
+        using sealed = detail::sealed_node<computed, detail::extents_t<place>, memory>;
+        using list = detail::sealed_node<computed, detail::extents<dyn>, memory>;
+        const list listed = all.empty() ? list(tenfold::broadcast_to(computed(0), 1)) : list(all);
+        sealed y = tenfold::broadcast_to(computed(0), at.shape());
         index_t end = (listed.size() - 1) % step + 1;
-        for (; end < listed.size(); end += step)
-            y = sealed(detail::horner<step>(y, at, listed, end));
+        for (; end < listed.size(); end += step) y = detail::horner<step>(y, at, listed, end);
         return detail::result_for<T>(detail::horner<step>(std::move(y), at, listed, end));
     }
 }
