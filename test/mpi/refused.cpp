@@ -8,13 +8,13 @@ void cases(const ten::mpi::tensor<float, ten::dyn, 2>& x) {
 #if REFUSED == 1 // needs its policy
     eval(sum(x));
 #elif REFUSED == 2 // does not work across processes
-    nonzero(world, x);
+    static_cast<void>(nonzero(world, x));
 #elif REFUSED == 3 // cannot be read across processes
     eval(world, x(x > 0));
 #elif REFUSED == 4 // does not work across processes
     assign(world, x(ten::arange(1)), 1);
 #elif REFUSED == 5 // median does not work across processes
-    median(world, x, 0);
+    static_cast<void>(median(world, x, 0));
 #else
     assign(world, x(x > 0), 1);
     eval(world, sum(x));

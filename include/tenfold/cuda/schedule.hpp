@@ -115,6 +115,10 @@ inline bool has_members(const graph& g, int root) {
     return false;
 }
 
+inline bool is_lone_map(const graph& g, int root) {
+    return g[root].is_map() && !has_members(g, root);
+}
+
 inline bool is_statistic(const graph& g, const operand& o) {
     return o.from == source::stage && g[o.stage].reduces();
 }

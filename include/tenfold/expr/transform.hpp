@@ -63,7 +63,7 @@ auto make_transform(const char* op, const Routine& routine, const array<index_t,
 
 /// The same elements under other extents, of the same size.
 template <class Extents, class T, class From, class Memory>
-auto with_extents(sealed_node<T, From, Memory> x, const Extents& extents) {
+auto under_extents(sealed_node<T, From, Memory> x, const Extents& extents) {
     return sealed_node<T, Extents, Memory>(extents, std::move(x.body));
 }
 

@@ -15,6 +15,13 @@ template <std::size_t N> struct subscripts {
     constexpr std::string_view text() const { return {letters, N - 1}; }
 };
 
+/// As `text.find(part)`, which is no constant for g++ under UBSan.
+constexpr std::size_t position_of(std::string_view text, std::string_view part) {
+    for (std::size_t k = 0; k < text.size(); ++k)
+        if (text.substr(k).starts_with(part)) return k;
+    return std::string_view::npos;
+}
+
 enum class subscript_fault { sound, syntax, operands, rank, output, too_many };
 
 /// Where the axes of Count operands lie among the joint ones.
@@ -67,7 +74,7 @@ constexpr pairing<int{Count}> read_subscripts(std::string_view text,
                                               const array<int, Count>& ranks) {
     using enum subscript_fault;
     constexpr int labels = 128;
-    const std::size_t arrow = text.find("->");
+    const std::size_t arrow = position_of(text, "->");
     const bool is_explicit = arrow != text.npos;
     std::string_view inputs = text.substr(0, arrow);
     if (std::ranges::count(inputs, ',') != Count - 1) return {operands};
@@ -76,8 +83,8 @@ constexpr pairing<int{Count}> read_subscripts(std::string_view text,
     array<int, labels> uses{};
     int unnamed = 0;
     for (int operand = 0; operand < Count; ++operand) {
-        label_list list(inputs.substr(0, inputs.find(',')));
-        inputs.remove_prefix(inputs.find(',') + 1);
+        label_list list(inputs.substr(0, position_of(inputs, ",")));
+        inputs.remove_prefix(position_of(inputs, ",") + 1);
         if (!list.is_readable) return {syntax};
         const int rest = ranks[operand] - list.count;
         if (rest < 0 || (rest > 0 && list.ellipsis < 0)) return {rank};

@@ -20,7 +20,7 @@ namespace detail::inline TENFOLD_ABI {
 template <class T, int Rank, class Memory, expression X> auto as_signal(X&& x) {
     using own = sealed_signal<T, rank_v<X>, Memory>;
     const auto shape = keeping_axes<Rank>(shape_of(x), 0, axis_bit(Rank - rank_v<X>) - 1).shape;
-    return with_extents(own(hold_as<T>(std::forward<X>(x))), dynamic_extents<Rank>(shape));
+    return under_extents(own(hold_as<T>(std::forward<X>(x))), dynamic_extents<Rank>(shape));
 }
 
 template <class T, int Rank, int Axes, class Memory>
@@ -81,7 +81,7 @@ auto convolve(const char* op, X&& x, H&& h, signal::mode kept) {
         const auto all = convolved<T, rank, rank_v<H>, memory>(
             {op, source, as_signal<T, rank, memory>(std::forward<H>(h)), {}, shape_of(source)},
             kept);
-        return result_for<result>(with_extents(all, extents_for<statics>(shape_of(all))));
+        return result_for<result>(under_extents(all, extents_for<statics>(shape_of(all))));
     }
 }
 

@@ -118,11 +118,11 @@ template <real_side Side, bool IsInverse, int Count> struct fourier_op {
         using extents =
             extents_for<transformed_statics<Side, extents_t<X>, axes_type, has_length>()>;
         if constexpr (rank > 0) {
-            return with_extents(result, extents(shape_of(result)));
+            return under_extents(result, extents(shape_of(result)));
         } else {
             if (result.size() != 1)
                 fail<shape_error>(name, ": rank 0 cannot hold ", result.size(), " values");
-            return with_extents(result, extents());
+            return under_extents(result, extents());
         }
     }
 

@@ -10,28 +10,22 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 template <class T> struct filter_routine : routine_base {
     int order, sections;
 
+    /// The numbers that a section carries from sample to sample, in either form.
+    TENFOLD_HD index_t states() const { return 2 * index_t{order}; }
     bool same_as(const filter_routine& other) const {
         return order == other.order && sections == other.sections;
     }
 };
 
-/// Takes one sample through one section. `past` has its latest inputs, and then its latest outputs.
-/// The latest output is added last, so that the next sample waits for just one operation.
+/// Takes one sample through one section of any order. `ahead[k]` is what the samples so far add to
+/// the result k steps on, and ends with a 0: the transposed direct form II.
 TENFOLD_CALLS_EITHER_SIDE
-template <class P, class C, class Order>
-TENFOLD_HD TENFOLD_FUSED P filter_step(const P& x, const C* coefficients, P* past, Order order) {
-    const auto add_term = [&](int k, const P& value, const P& sum) TENFOLD_FUSED_LAMBDA {
-        return simd::multiply_add(P(coefficients[k]), value, sum);
-    };
-    P y = P(coefficients[0]) * x;
-    TENFOLD_UNROLL
-    for (int k = order; k > 0; --k) y = add_term(k, past[k - 1], y);
-    TENFOLD_UNROLL
-    for (int k = order; k > 0; --k) y = add_term(order + k, past[order + k - 1], y);
-    TENFOLD_UNROLL
-    for (int k = 2 * order - 1; k > 0; --k) past[k] = past[k - 1];
-    past[0] = x;
-    past[order] = y;
+template <class P, class T>
+TENFOLD_HD TENFOLD_FUSED P filter_step(const P& x, const T* section, P* ahead, int order) {
+    const P y = simd::multiply_add(P(section[0]), x, ahead[0]);
+    for (int k = 1; k <= order; ++k)
+        ahead[k - 1] = simd::multiply_add(P(section[order + k]), y,
+                                          simd::multiply_add(P(section[k]), x, ahead[k]));
     return y;
 }
 

@@ -84,7 +84,7 @@ auto filtered(const char* op, X&& x, const Axis& axis, F f) {
                   "tenfold: filters do not take sharded tensors; apply them to local()");
     const auto extents = extents_of(x);
     const int along = checked_axis<rank_v<X>>(op, axis);
-    return result_for<Result>(with_extents(
+    return result_for<Result>(under_extents(
         f(as_strided<computed_t<Result>, stored_memory_t<X>>(with_an_axis(std::forward<X>(x))),
           along),
         extents));

@@ -1,4 +1,4 @@
-// A convolution by transforms. The last axis is cut into frames that overlap by the length of h,
+// A convolution by transforms. A long last axis is cut into frames that overlap by the length of h,
 // and the results of each that did not wrap round are kept. The other axes are transformed whole.
 #pragma once
 
@@ -13,7 +13,7 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 template <class T> struct stitch_routine : routine_base {
     int axes;
     index_t frame_length, kept;
-    dims<max_rank> first; ///< from the last axis
+    loop_dims first; ///< from the last axis
 
     bool same_as(const stitch_routine& other) const {
         return axes == other.axes && frame_length == other.frame_length && first == other.first;
@@ -103,7 +103,8 @@ template <class T> TENFOLD_HD bool is_spoilt(const T& value) {
 /// The lengths of the transforms, and their cost in the terms of a direct sum.
 template <int Rank> struct framing {
     dims<Rank> lengths;
-    double cost;
+    bool has_frames = false; ///< else the last axis is whole too
+    double cost = simd::highest<double>;
 };
 
 template <class T, int Rank, int Axes, class Memory>
@@ -112,50 +113,61 @@ framing<Rank> choose_frames(const convolution<T, Rank, Axes, Memory>& c) {
     // Measured. For an element, the cost rises faster than log n, as the lines outgrow the caches.
     constexpr double in_lanes = 1.8, alone = 6, fixed = 2e5;
     constexpr index_t lanes = lines_in_lanes<fourier_real_t<T>>;
-    framing<Rank> best{c.shape, INFINITY};
+    framing<Rank> best{c.shape};
     index_t rows = 1;
     double outer_bits = 0;
-    for (int k = 0; k < last; ++k) {
-        if (k >= c.batch) best.lengths[k] = fast_length(c.span()[k]);
-        if (k >= c.batch) outer_bits += std::log2(best.lengths[k]);
-        if (best.lengths[k] > longest_transform && k >= c.batch) return best;
+    for (int k = 0; k < Rank; ++k) {
+        // Along a whole axis, what wraps round may land on the results before the first.
+        if (k >= c.batch)
+            best.lengths[k] = fast_length(
+                most(c.first[k] + c.shape[k], c.x.extent(k) + c.h.extent(k) - 1 - c.first[k]));
+        if (k == last) break;
+        if (k >= c.batch && best.lengths[k] > longest_transform) return best;
+        outer_bits += k >= c.batch ? std::log2(best.lengths[k]) : 0;
         rows *= best.lengths[k];
     }
-    const index_t taps = c.h.extent(last), whole = fast_length(c.span()[last]);
-    // Powers of two compete for the sets of the cache (1.3 times).
-    for (index_t n = 20;; n *= 2) {
-        if (n < taps) continue;
-        n = least(n, whole);
-        if (n > longest_transform) return best;
-        const index_t lines = rows * divide_up(c.shape[last], n - taps + 1);
+    const auto consider = [&](index_t n, index_t frames, bool has_frames) {
+        const index_t lines = rows * frames;
         const double slots = takes_lanes<fourier_real_t<T>>(lines, n)
                                  ? in_lanes * static_cast<double>(round_up(lines, lanes))
                                  : alone * static_cast<double>(lines);
         const double bits = std::log2(n) + outer_bits, cost = fixed + (2 * slots + alone) *
                                                                           static_cast<double>(n) *
                                                                           (bits * bits / 8 + 2);
-        if (cost < best.cost) best.lengths[last] = n, best.cost = cost;
-        if (n == whole) return best;
-    }
+        if (n > longest_transform || cost >= best.cost) return;
+        best.lengths[last] = n, best.has_frames = has_frames, best.cost = cost;
+    };
+    const index_t taps = c.h.extent(last), whole = best.lengths[last];
+    consider(whole, 1, false);
+    // Powers of two would compete for the sets of the cache (1.3 times).
+    for (index_t n = 20; n < whole; n *= 2)
+        if (n >= taps) consider(n, divide_up(c.shape[last], n - taps + 1), true);
+    return best;
 }
 
 template <class T, int Rank, int Axes, class Memory>
 auto convolved_by_transforms(const convolution<T, Rank, Axes, Memory>& c,
                              const framing<Rank>& chosen) {
-    const auto& lengths = chosen.lengths;
     using complex = std::complex<fourier_real_t<T>>;
     using framed = dynamic_extents<Rank + 1>;
     constexpr int last = Rank - 1;
-    const index_t n = lengths[last], overlap = c.h.extent(last) - 1, kept = n - overlap,
-                  count = divide_up(c.shape[last], kept);
+    const auto& lengths = chosen.lengths;
+    const index_t n = lengths[last];
 
-    dims<Rank> span = c.span();
-    auto frames = c.template map_from_start<Rank + 1>(span);
-    frames.follow(last, last, count, kept);
-    frames.follow(Rank, last, n);
-    span[last] = count * kept + overlap;
-    const typename convolution<T, Rank, Axes, Memory>::operand x =
-        padded(c.x, c.margins_for(span), constant(T(0)));
+    // A transform pads a whole axis by itself.
+    auto x = c.x;
+    dims<Rank> first = c.first;
+    index_t kept = c.shape[last], count = 1;
+    auto frames = keeping_axes<Rank + 1>(shape_of(x), 0, axis_bit(last));
+    if (chosen.has_frames) {
+        first[last] = c.h.extent(last) - 1;
+        kept = n - first[last], count = divide_up(c.shape[last], kept);
+        margins<Rank> by{};
+        frames.origin[last] = c.pad_for(last, count * kept, by);
+        frames.follow(last, last, count, kept);
+        frames.shape[Rank] = n;
+        x = padded(c.x, by, constant(T(0)));
+    }
 
     const auto spectrum = [&](auto of, double scale) {
         auto result = fourier_along<complex>(c.name, std::move(of), Rank, n,
@@ -180,11 +192,10 @@ auto convolved_by_transforms(const convolution<T, Rank, Axes, Memory>& c,
 
     // Each line of the result has its frames in one line.
     const auto lines =
-        with_extents(wrapped, dynamic_extents<Rank>(with_extent(lengths, last, count * n)));
-    auto saved = keeping_axes<Rank>(with_extent(c.shape, last, count * n - overlap), 0);
-    stitch_routine<T> stitch{{}, Axes, n, kept, {}};
-    for (int k = c.batch; k < Rank; ++k)
-        saved.origin[k] = c.h.extent(k) - 1, stitch.first[last - k] = c.first[k];
+        under_extents(wrapped, dynamic_extents<Rank>(with_extent(lengths, last, count * n)));
+    auto saved = keeping_axes<Rank>(with_extent(c.shape, last, count * n - first[last]), 0);
+    saved.origin = first;
+    stitch_routine<T> stitch{{}, Axes, n, kept, shape_ref(c.first).from_last()};
     return make_transform<T>(c.name, stitch, c.shape, axis_bit(last),
                              reindexed<dynamic_extents<Rank>, false>(lines, saved), c.x, c.h);
 }

@@ -33,30 +33,13 @@ template <class T, int Rank, int Axes, class Memory> struct convolution {
         if (taps() >= before) std::swap(x, h);
     }
 
-    /// Where the first result begins to read x. It is negative in the padding.
-    index_t start(int axis) const { return axis < batch ? 0 : first[axis] - h.extent(axis) + 1; }
-
-    /// The padding that gives x `span` elements from the start on.
-    margins<Rank> margins_for(const dims<Rank>& span) const {
-        margins<Rank> by{};
-        for (int k = batch; k < Rank; ++k) {
-            by.before[k] = most(-start(k), 0);
-            by.after[k] = most(start(k) + span[k] - x.extent(k), 0);
-        }
-        return by;
-    }
-    dims<Rank> span() const {
-        dims<Rank> result = shape_of(x);
-        for (int k = batch; k < Rank; ++k) result[k] = shape[k] + h.extent(k) - 1;
-        return result;
-    }
-
-    /// A map onto the padded x that has `span` for its first axes, and stays still along the
-    /// others.
-    template <int Out> index_map<Out, Rank> map_from_start(const dims<Rank>& span) const {
-        index_map<Out, Rank> map{filled<Out>(1)};
-        for (int k = 0; k < Rank; ++k) map.follow(k, k, span[k]), map.origin[k] = most(start(k), 0);
-        return map;
+    /// Sets the padding of x along an axis for so many results. Returns where the first then begins
+    /// to read.
+    index_t pad_for(int axis, index_t results, margins<Rank>& by) const {
+        const index_t start = first[axis] - h.extent(axis) + 1;
+        by.before[axis] = most(-start, 0);
+        by.after[axis] = most(first[axis] + results - x.extent(axis), 0);
+        return most(start, 0);
     }
 };
 
@@ -85,23 +68,23 @@ template <class T, int Rank, int Axes, class Memory>
 auto convolved_by_sum(const convolution<T, Rank, Axes, Memory>& c) {
     constexpr int joint = Rank + Axes;
     using extents = dynamic_extents<joint>;
-    dims<Rank> results = shape_of(c.x);
-    std::copy(c.shape.begin() + c.batch, c.shape.end(), results.begin() + c.batch);
-    auto windows = c.template map_from_start<joint>(results);
-    index_map<joint, Rank> taps{filled<joint>(1)};
+    index_map<joint, Rank> windows{filled<joint>(1)}, taps{filled<joint>(1)};
+    margins<Rank> by{};
     for (int k = 0; k < Rank; ++k) {
         const index_t length = c.h.extent(k);
         if (k < c.batch) {
+            windows.follow(k, k, c.x.extent(k));
             taps.follow(k, k, length);
         } else {
+            windows.origin[k] = c.pad_for(k, c.shape[k], by);
+            windows.follow(k, k, c.shape[k]);
             windows.follow(k + Axes, k, length);
-            taps.follow(k + Axes, k, length, -1);
             taps.origin[k] = length - 1;
+            taps.follow(k + Axes, k, length, -1);
         }
     }
     check_shape(c.name, windows.shape);
     auto padded_x = [&] {
-        const auto by = c.margins_for(c.span());
         if constexpr (may_be_infinite<T>) return padded(c.x + T(0), by, constant(-T(0)));
         else return padded(c.x, by, constant(T(0)));
     };

@@ -63,6 +63,9 @@ template <int Sign, bool IsAll = false> outcome real_values(const sample& s) {
             {}};
 }
 
+/// nvcc does not take a specialisation in braces.
+reference given_by(outcome (*f)(const sample&)) { return {f}; }
+
 /// As axes that the types do not know, or a static zero extent would not compile.
 template <ten::expression X> auto every_axis_of(const X&) {
     if constexpr (X::rank() == 0) return 0;
@@ -136,16 +139,16 @@ template <int Constant, int First, int Second> real window(real k, real n) {
     using two = ten::tensor<float, 2>;
     constexpr auto single = one_float + complexes;
     // clang-format off
-    row("fft::fft", single + one_integer, CALL(fft::fft(a.x(), a.axis, fft::ortho)), finite_lines, {spectrum<-1>}, accumulated);
-    row("fft::ifft", single, CALL(fft::ifft(a.x(), a.axis, fft::ortho)), finite_lines, {spectrum<1>}, accumulated);
-    row("fft::rfft", one_float, CALL(fft::rfft(a.x(), a.axis, fft::ortho)), finite_lines, {spectrum<-1, true>}, accumulated);
-    row("fft::ihfft", one_float, CALL(fft::ihfft(a.x(), a.axis, fft::ortho)), finite_lines, {spectrum<1, true>}, accumulated);
-    row("fft::irfft", complexes, CALL(fft::irfft(a.x(), a.axis, own_length(a), fft::ortho)), finite_lines, {real_values<1>}, accumulated);
-    row("fft::hfft", complexes, CALL(fft::hfft(a.x(), a.axis, own_length(a), fft::ortho)), finite_lines, {real_values<-1>}, accumulated);
-    row("fft::fftn", complexes, CALL(fft::fftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, {spectrum<-1, false, true>}, accumulated);
-    row("fft::ifftn", complexes, CALL(fft::ifftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, {spectrum<1, false, true>}, accumulated);
-    row("fft::rfftn", one_float, CALL(fft::rfftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, {spectrum<-1, true, true>}, accumulated);
-    row("fft::irfftn", complexes, CALL(fft::irfftn(a.x(), every_length_of(a.x()), fft::ortho)), finite_lines, {real_values<1, true>}, accumulated);
+    row("fft::fft", single + one_integer, CALL(fft::fft(a.x(), a.axis, fft::ortho)), finite_lines, given_by(spectrum<-1>), accumulated);
+    row("fft::ifft", single, CALL(fft::ifft(a.x(), a.axis, fft::ortho)), finite_lines, given_by(spectrum<1>), accumulated);
+    row("fft::rfft", one_float, CALL(fft::rfft(a.x(), a.axis, fft::ortho)), finite_lines, given_by(spectrum<-1, true>), accumulated);
+    row("fft::ihfft", one_float, CALL(fft::ihfft(a.x(), a.axis, fft::ortho)), finite_lines, given_by(spectrum<1, true>), accumulated);
+    row("fft::irfft", complexes, CALL(fft::irfft(a.x(), a.axis, own_length(a), fft::ortho)), finite_lines, given_by(real_values<1>), accumulated);
+    row("fft::hfft", complexes, CALL(fft::hfft(a.x(), a.axis, own_length(a), fft::ortho)), finite_lines, given_by(real_values<-1>), accumulated);
+    row("fft::fftn", complexes, CALL(fft::fftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, given_by(spectrum<-1, false, true>), accumulated);
+    row("fft::ifftn", complexes, CALL(fft::ifftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, given_by(spectrum<1, false, true>), accumulated);
+    row("fft::rfftn", one_float, CALL(fft::rfftn(a.x(), every_axis_of(a.x()), fft::ortho)), finite_lines, given_by(spectrum<-1, true, true>), accumulated);
+    row("fft::irfftn", complexes, CALL(fft::irfftn(a.x(), every_length_of(a.x()), fft::ortho)), finite_lines, given_by(real_values<1, true>), accumulated);
     row("fft::fftshift", one_float, CALL(fft::fftshift(a.x(), a.axis)), lines, along_axis(same, half_rotated<1>));
     row("fft::ifftshift", one_float, CALL(fft::ifftshift(a.x(), a.axis)), lines, along_axis(same, half_rotated<-1>));
     row("fft::fftfreq", one_float, CALL(fft::fftfreq<float>(a.x().size(), 0.5)), lines, sequence([](real k, real n) { return 2 * (2 * k < n ? k : k - n) / n; }), few_ulp);

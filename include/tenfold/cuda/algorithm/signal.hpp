@@ -18,7 +18,7 @@ template <class T> struct filter_line {
     number* pasts;
 
     TENFOLD_DEVICE void operator()(index_t line) const {
-        const index_t states = 2 * index_t{r.order};
+        const index_t states = r.states();
         number* const past = pasts + line * states * r.sections;
         for (index_t k = 0; k < states * r.sections; ++k) past[k] = number(0);
         const number* const input = &from(line, 0);
@@ -62,7 +62,7 @@ struct transform_library<gpu::backend<Runtime>, filter_routine<T>> {
         const line_layout layout(call);
         if (layout.output.length == 0) return;
         const gpu::temporary<T, Runtime> pasts(runtime,
-                                               layout.lines.size * 2 * r.order * r.sections);
+                                               layout.lines.size * r.states() * r.sections);
         gpu::launch_for_each(runtime, layout.lines.size,
                              gpu::filter_line<T>{r,
                                                  {layout, layout.input, call.inputs[0]},

@@ -72,9 +72,8 @@ template <class T> class device_complex {
 #undef TENFOLD_FUNCTION
 
   private:
-      // clang-format on
-      T real_,
-      imag_;
+    T real_, imag_;
+    // clang-format on
 
     TENFOLD_HD library get() const { return {real_, imag_}; }
     static TENFOLD_HD self from(const library& z) { return {z.real(), z.imag()}; }

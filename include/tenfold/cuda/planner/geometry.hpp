@@ -69,7 +69,7 @@ inline geometry held_geometry(const schedule& p, int root) {
 inline bool breaks_runs(const schedule& p, int root) {
     const graph& g = p.g;
     constexpr int run = run_of(geometry::vector);
-    const bool is_free = g[root].is_map() && !has_members(g, root);
+    const bool is_free = is_lone_map(g, root);
     bool breaks = false;
     for_each_in_group(g, root, [&](int id) {
         const planned_nest& nest = p[id].nest;

@@ -74,7 +74,7 @@ inline planned_nest sorted_nest(const planned_stage& s, axis_set continuing, int
 
 inline void sort_loops(const schedule& p, int root) {
     const axis_set continuing = continuing_row_loops(p.g, root);
-    const bool is_alone = p.g[root].is_map() && !has_members(p.g, root);
+    const bool is_alone = is_lone_map(p.g, root);
     for_each_in_group(p.g, root, [&](int id) {
         const int line = p.g[id].is_map() ? line_loop(p.g[id], is_alone) : none;
         p[id].nest = sorted_nest(p.g[id], continuing, line);

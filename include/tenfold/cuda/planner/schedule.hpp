@@ -93,7 +93,7 @@ inline void shape_launches(const schedule& p, int whole) {
     graph& g = p.g;
     avoid_overlap(g);
     for (int s = 0; s < g.stage_count; ++s)
-        g[s].is_peeled = g[s].group == s && s != whole && g[s].is_map() && !has_members(g, s) &&
+        g[s].is_peeled = g[s].group == s && s != whole && is_lone_map(g, s) &&
                          interior_of(g.memory, g[s]).has_value();
     build_nests(g);
     // Fused results go to shared memory, so only the hoisted ones keep their scratch.

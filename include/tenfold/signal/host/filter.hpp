@@ -8,6 +8,23 @@
 namespace tenfold::detail::inline TENFOLD_ABI {
 namespace cpu {
 
+/// As `filter_step` for a low order, in the direct form I: `past` has the latest inputs, and then
+/// the latest outputs. The last of those is added last, so that the next sample waits for just one
+/// operation.
+template <int Order, class P, class C>
+TENFOLD_FUSED P quick_filter_step(const P& x, const array<C, 2 * Order + 1>& section,
+                                  array<P, 2 * Order>& past) {
+    P y = P(section[0]) * x;
+    for_each_index(static_count<2 * Order>{}, [&](int j) TENFOLD_ALWAYS_INLINE {
+        const int k = j < Order ? Order - j : 3 * Order - j;
+        y = simd::multiply_add(P(section[k]), past[k - 1], y);
+        if (k == 1) past[0] = x;
+        else if (k == Order + 1) past[Order] = y;
+        else past[k - 1] = past[k - 2];
+    });
+    return y;
+}
+
 /// Takes samples through one section in place, with its past in registers.
 template <int Order, class P, class T>
 [[gnu::noinline]] TENFOLD_FLAT void filter_in_registers(P* samples, index_t count, const T* section,
@@ -18,7 +35,7 @@ template <int Order, class P, class T>
     std::copy_n(section, states + 1, coefficients.begin());
     for_each_index(states, [&](int k) TENFOLD_ALWAYS_INLINE { held[k] = past[k]; });
     for (P& x : std::span(samples, samples + count))
-        x = filter_step(P(x), coefficients.begin(), held.begin(), static_count<Order>{});
+        x = quick_filter_step<Order>(P(x), coefficients, held);
     for_each_index(states, [&](int k) TENFOLD_ALWAYS_INLINE { past[k] = held[k]; });
 }
 
@@ -28,7 +45,7 @@ void filter_stretch(const filter_routine<T>& r, P* samples, index_t count, const
     static constexpr auto by_order = []<int... Ks>(std::integer_sequence<int, Ks...>) {
         return std::array{filter_in_registers<Ks + 1, P, T>...};
     }(std::make_integer_sequence<int, is_complex<T> ? 2 : 8>{});
-    for (int s = 0; s < r.sections; ++s, table += 2 * r.order + 1, past += 2 * r.order) {
+    for (int s = 0; s < r.sections; ++s, table += r.states() + 1, past += r.states()) {
         if (r.order <= std::ssize(by_order))
             by_order.data()[r.order - 1](samples, count, table, past);
         else
@@ -49,7 +66,7 @@ void filter_lines(const filter_routine<T>& r, const transform_call& call, share 
         magnitude(in.step) > lanes
             ? std::clamp<index_t>(layout.lines.size / lanes / 2, 1, shortest_chain)
             : 1;
-    const index_t states = 2 * index_t{r.order} * r.sections;
+    const index_t states = r.states() * r.sections;
     stack_arena<2 * packed_bytes> memory;
     P *const samples = memory.take<P>(stretch), *const past = memory.take<P>(packs * states);
     const line_buffer buffer{samples, lanes > 1 ? lanes : stretch, lanes > 1};
@@ -90,7 +107,7 @@ template <class P, class T>
     for (index_t t = 0; t < length + delay; ++t) {
         T* const row = results[t & (lag - 1)].begin();
         P x = simd::shifted_in(t < length ? from[t * from_step] : 0, P::load(row));
-        filter_step(x, coefficients.begin(), past.begin(), static_count<2>{}).store(row);
+        quick_filter_step<2>(x, coefficients, past).store(row);
         if (t >= delay) to[(t - delay) * to_step] = row[sections - 1];
     }
 }
