@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(channels_fuse_and_share_threads) {
 }
 
 BOOST_AUTO_TEST_CASE(rank_0_and_zero_extents_work) {
-    const vec<> b{3, 1}, a{2, 1}, section{3, 0, 0, 2, 1, 1};
+    const vec<> b{3, 1}, a{2, 1}, section{1.5, 0, 0, 1, 1, 1};
     BOOST_TEST(has(lfilter(b, a, ten::tensor<float>(4)), {}, {6}));
     BOOST_TEST(has(sosfilt(section, ten::tensor<float>(4)), {}, {6}));
     static_assert(typed<decltype(lfilter(b, a, ten::tensor<float, 2, 0>{})), float, 2, 0>);
@@ -63,8 +63,7 @@ BOOST_AUTO_TEST_CASE(bad_coefficients_and_axes_are_errors) {
     CHECK_THROWS(axis_error, "lfilter: axis 1", lfilter(x, x, x, 1));
     CHECK_THROWS(shape_error, "shape (2, 5)", sosfilt(noise(2, 5), x));
     CHECK_THROWS(shape_error, "shape (0, 6)", sosfilt(noise(0, 6), x));
-    CHECK_THROWS(value_error, "sosfilt: the leading coefficient",
-                 sosfilt(ten::zeros<float>(1, 6), x));
+    CHECK_THROWS(value_error, "is not 1 in section 0", sosfilt(ten::zeros<float>(1, 6), x));
 }
 
 BOOST_AUTO_TEST_CASE(windows_are_scipys) {

@@ -120,7 +120,8 @@ template <class T, class Place> void check_filters(unsigned seeds) {
 
         mat<real> sections =
             reshape(t.roll.template values<real>(6 * (1 + t.roll.below(19))), -1, 6);
-        sections(_, slice(_, _, 3)) = 16;
+        sections /= 16;
+        sections(_, slice(_, _, 3)) = 1;
         check(ten::signal::sosfilt(sections, t.operand() * 2, axis) / 2, [&](exact_line v) {
             for (index_t s = 0; s < sections.extent(0); ++s)
                 v = naive_filter(listed(sections(s, slice(3))), listed(sections(s, slice(3, 6))),

@@ -37,9 +37,7 @@ dynamic_tensor<T, Rank> coefficients_now(const C& given) {
 
 /// Appends one section to the table of a `filter_routine`.
 template <class T>
-T* add_section(const char* op, T* table, std::span<const T> b, std::span<const T> a,
-               std::size_t order) {
-    if (a[0] == T(0)) fail<value_error>(op, ": the leading coefficient of a denominator is 0");
+T* add_section(T* table, std::span<const T> b, std::span<const T> a, std::size_t order) {
     for (std::size_t k = 0; k <= order; ++k) *table++ = k < b.size() ? b[k] / a[0] : T(0);
     for (std::size_t k = 1; k <= order; ++k) *table++ = k < a.size() ? -a[k] / a[0] : T(0);
     return table;
@@ -72,7 +70,7 @@ sealed_signal<T, Rank, Memory> filtered_without_feedback(auto x, int axis,
         {},
         shape_of(moved)};
     c.arrange();
-    const auto result = convolved_by_sum(c);
+    auto result = convolved_by_sum(c);
     if (axis == Rank - 1) return result;
     return permute_dynamic(result, moved_order<Rank>(Rank - 1, axis));
 }
@@ -115,8 +113,9 @@ auto lfilter(const B& b, const A& a, X&& x, Axis axis = {}) {
         detail::fail<value_error>("lfilter: b has ", above.size(), " coefficients and a has ",
                                   below.size(), ", but each needs from 1 to ",
                                   detail::most_coefficients);
+    if (below(0) == T(0)) detail::fail<value_error>("lfilter: the leading coefficient of a is 0");
     auto table = tenfold::empty<T>(2 * order + 1);
-    detail::add_section<T>("lfilter", table.data(), above, below, static_cast<std::size_t>(order));
+    detail::add_section<T>(table.data(), above, below, static_cast<std::size_t>(order));
     return detail::filtered<result>(
         "lfilter", std::forward<X>(x), axis, [&](auto source, int along) {
             if (below.size() == 1)
@@ -129,7 +128,7 @@ auto lfilter(const B& b, const A& a, X&& x, Axis axis = {}) {
 }
 
 /// The same for a cascade of second-order sections, which keeps high orders accurate. Each row is
-/// b0, b1, b2, a0, a1, a2.
+/// b0, b1, b2, 1, a1, a2.
 template <expression Sections, expression X, detail::axis_like Axis = axes_t<-1>>
 auto sosfilt(const Sections& sections, X&& x, Axis axis = {}) {
     static_assert(detail::rank_v<Sections> == 1 || detail::rank_v<Sections> == 2,
@@ -143,8 +142,11 @@ auto sosfilt(const Sections& sections, X&& x, Axis axis = {}) {
                                   ", but need at least one row, of 6 coefficients");
     auto table = tenfold::empty<T>(5 * count);
     T* next = table.data();
-    for (const T* row = rows.data(); row != rows.data() + rows.size(); row += 6)
-        next = detail::add_section<T>("sosfilt", next, {row, 3}, {row + 3, 3}, 2);
+    for (index_t s = 0; s < count; ++s) {
+        if (rows(s, 3) != T(1))
+            detail::fail<value_error>("sosfilt: a0, in column 3, is not 1 in section ", s);
+        next = detail::add_section<T>(next, {&rows(s, 0), 3}, {&rows(s, 3), 3}, 2);
+    }
     return detail::filtered<result>(
         "sosfilt", std::forward<X>(x), axis, [&](auto source, int along) {
             return detail::recursively_filtered<T, detail::most(detail::rank_v<X>, 1),

@@ -156,7 +156,7 @@ template <int Constant, int First, int Second> real window(real k, real n) {
     row("signal::convolve", single + one_integer + one_half, CALL(convolve(a.x(), taps_for(a), ten::signal::same)), lines, along_last_axis(same, smoothed<false>), accumulated);
     row("signal::correlate", one_float, CALL(correlate(a.x(), taps_for(a), ten::signal::same)), lines, along_last_axis(same, smoothed<true>), accumulated);
     row("signal::lfilter", single, CALL(lfilter(two{1, 3}, two{2, -1}, a.x(), a.axis)), finite_lines, along_axis(same, filtered), accumulated);
-    row("signal::sosfilt", floats, CALL(sosfilt(ten::tensor<float, 2, 6>{{1, 3, 0, 1, 0, 0}, {1, 0, 0, 2, -1, 0}}, a.x(), a.axis)), finite_lines, along_axis(same, filtered), accumulated);
+    row("signal::sosfilt", floats, CALL(sosfilt(ten::tensor<float, 2, 6>{{1, 3, 0, 1, 0, 0}, {0.5, 0, 0, 1, -0.5, 0}}, a.x(), a.axis)), finite_lines, along_axis(same, filtered), accumulated);
     row("signal::hann", one_float, CALL(ten::signal::hann<float>(a.x().size())), lines, sequence(window<50, 50, 0>), near_one_or_few_ulp);
     row("signal::hamming", one_float, CALL(ten::signal::hamming<float>(a.x().size())), lines, sequence(window<54, 46, 0>), near_one_or_few_ulp);
     row("signal::blackman", one_float, CALL(ten::signal::blackman<float>(a.x().size())), lines, sequence(window<42, 50, 8>), near_one_or_few_ulp);

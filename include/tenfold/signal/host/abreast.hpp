@@ -44,6 +44,7 @@ template <std::floating_point T, int N> struct abreast {
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): a specialisation for a type of our own
 /// Its product does not look for infinities, which no transform does.
 template <class T, int N> class std::complex<tenfold::detail::cpu::abreast<T, N>> {
   public:
@@ -78,6 +79,7 @@ template <class T, int N> class std::complex<tenfold::detail::cpu::abreast<T, N>
   private:
     value_type real_, imag_;
 };
+// NOLINTEND(bugprone-std-namespace-modification)
 
 // Eigen 5 keeps atan(1) in a static variable, and calls it on nothing else. Unless that is a
 // constant, a transform that runs before main would find 0 there.

@@ -53,14 +53,15 @@ template <class Number, class In, class Out> class fourier_plan {
     fourier_plan(index_t n, bool is_inverse, index_t lines)
         : pitch(lines == 1 ? n : (divide_up(n, 16) | 1) * 16), n_(n), is_inverse_(is_inverse),
           lines_(lines) {
-        input = zeros<In>(lines * pitch);
-        output = zeros<Out>(lines * pitch);
+        input = take<In>(lines * pitch);
+        output = take<Out>(lines * pitch);
         library_.SetFlag(library::Unscaled);
         library_.SetFlag(library::HalfSpectrum);
         if constexpr (is_built_in)
             if (has_slow_factors(n)) prepare_chirp();
 #ifdef EIGEN_FFTW_DEFAULT // it plans at the first call, which no two threads may do at once
         if constexpr (!is_built_in) {
+            std::fill_n(input, n, In(0));
             const std::lock_guard lock(plan_cache::guard());
             run(output, input);
         }
@@ -92,10 +93,8 @@ template <class Number, class In, class Out> class fourier_plan {
     std::span<complex> chirp_, response_;
     complex *signal_ = nullptr, *spectrum_ = nullptr;
 
-    template <class T> T* zeros(index_t count) {
-        T* const first = reinterpret_cast<T*>(memory_.allocate(count * index_t{sizeof(T)}));
-        std::uninitialized_fill_n(first, count, T(0));
-        return first;
+    template <class T> T* take(index_t count) {
+        return reinterpret_cast<T*>(memory_.allocate(count * index_t{sizeof(T)}));
     }
 
     static Out as_output(const complex& z) {
@@ -107,9 +106,10 @@ template <class Number, class In, class Out> class fourier_plan {
     /// a chirp. That is done by transforms of a fast length.
     void prepare_chirp() {
         const index_t size = fast_length(2 * n_ - 1);
-        chirp_ = {zeros<complex>(n_), static_cast<std::size_t>(n_)};
-        response_ = {zeros<complex>(size), static_cast<std::size_t>(size)};
-        signal_ = zeros<complex>(size), spectrum_ = zeros<complex>(size);
+        chirp_ = {take<complex>(n_), static_cast<std::size_t>(n_)};
+        response_ = {take<complex>(size), static_cast<std::size_t>(size)};
+        signal_ = take<complex>(size), spectrum_ = take<complex>(size);
+        std::fill_n(signal_, size, complex(0));
         const double unit = (is_inverse_ ? 1 : -1) * std::numbers::pi / static_cast<double>(n_);
         for (index_t k = 0; complex & z : chirp_) {
             const double angle = unit * static_cast<double>(k * k % (2 * n_));
