@@ -62,10 +62,8 @@ inline int threads_for(team_size team, const graph& g) {
     for (int s = 0; s < g.stage_count; ++s)
         if (g[s].runs() && g[s].multiplies())
             work += least(g[s].elements() / products_per_element, INT32_MAX);
-        else if (g[s].runs() && g[s].transforms()) // one line takes one thread
-            work += g[s].elements() == g[s].count
-                        ? 0
-                        : least(g[s].elements(), INT32_MAX) * steps_per_transformed;
+        else if (g[s].runs() && g[s].transforms())
+            work += least(g[s].elements(), INT32_MAX) * steps_per_transformed;
         else if (g[s].runs())
             work += least(g[s].elements(), INT32_MAX) * (kernels_of(g[s]).is_compute_bound ? 2 : 1);
     return threads_for(team, work);
