@@ -23,6 +23,8 @@ add_library(tenfold_precompiled INTERFACE)
 add_library(tenfold::precompiled ALIAS tenfold_precompiled)
 tenfold_fill_precompiled(tenfold_precompiled ${PROJECT_SOURCE_DIR}/src)
 
+include(cmake/dispatch.cmake)
+
 include(cmake/xsimd.cmake)
 if(TENFOLD_BUILD_EXAMPLES OR TENFOLD_BUILD_TESTS OR TENFOLD_BUILD_BENCHMARKS)
   include(cmake/skipped.cmake)

@@ -1,4 +1,4 @@
-# What precompiled.cmake needs to know of a project's targets.
+# What precompiled.cmake and dispatch.cmake need to know of a project's targets.
 
 # Appends the values of some properties of some targets to the list `out`.
 function(tenfold_collect out targets)

@@ -10,7 +10,7 @@ install(EXPORT tenfold NAMESPACE tenfold:: FILE tenfold-targets.cmake DESTINATIO
 write_basic_package_version_file(tenfold-config-version.cmake
   COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
 install(FILES cmake/tenfold-config.cmake cmake/cuda.cmake cmake/xsimd.cmake cmake/fft.cmake
-              cmake/precompiled.cmake cmake/inspect.cmake
+              cmake/precompiled.cmake cmake/inspect.cmake cmake/dispatch.cmake cmake/merge_levels.cmake
               ${PROJECT_BINARY_DIR}/tenfold-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH headers_from_pc ${CMAKE_INSTALL_FULL_DATADIR}/pkgconfig

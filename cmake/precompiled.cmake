@@ -11,7 +11,8 @@ function(tenfold_fill_precompiled target sources)
   get_property(is_due GLOBAL PROPERTY TENFOLD_SOURCES SET)
   if(NOT is_due)
     set_property(GLOBAL PROPERTY TENFOLD_SOURCES ${sources})
-    cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL tenfold_precompile)
+    # Twice, so as to follow other deferred calls, which may add targets.
+    cmake_language(DEFER DIRECTORY ${CMAKE_SOURCE_DIR} CALL cmake_language DEFER CALL tenfold_precompile)
   endif()
 endfunction()
 

@@ -67,6 +67,13 @@ else()
   tenfold_skip("the two models" "TENFOLD_BUILD_MODELS is off; the preset models runs them")
 endif()
 
+option(TENFOLD_BUILD_PORTABLE "Also build the example for every x86-64 processor, which needs Eigen" OFF)
+if(TENFOLD_BUILD_PORTABLE)
+  add_subdirectory(portable)
+else()
+  tenfold_skip("the portable example" "TENFOLD_BUILD_PORTABLE is off; the preset portable runs it")
+endif()
+
 option(TENFOLD_BUILD_PYTHON "Also build the Python extension, which needs pybind11 and NumPy" OFF)
 if(TENFOLD_BUILD_PYTHON)
   tenfold_find_dlpack()

@@ -83,3 +83,12 @@ endforeach()
 add_test(NAME consumer_precompiled COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume_precompiled
   "${xsimd_package}" $<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
 set_tests_properties(consumer_precompiled PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} COST 100)
+
+find_program(TENFOLD_QEMU qemu-x86_64)
+if(TENFOLD_QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  add_test(NAME consumer_dispatch COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consume_dispatch
+    "${xsimd_package}" $<TARGET_PROPERTY:tenfold_eigen,INTERFACE_INCLUDE_DIRECTORIES>)
+  set_tests_properties(consumer_dispatch PROPERTIES ENVIRONMENT CXX=${CMAKE_CXX_COMPILER} COST 90)
+else()
+  tenfold_skip("tenfold_dispatch" "it takes x86-64 and qemu-x86_64")
+endif()
