@@ -14,6 +14,10 @@ add_library(tenfold INTERFACE)
 add_library(tenfold::tenfold ALIAS tenfold)
 target_compile_features(tenfold INTERFACE cxx_std_20)
 target_include_directories(tenfold INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+# An unoptimised file has more sections than Windows' usual object format can number. The second
+# option does for link-time optimisation what simd/target.hpp does for each file.
+target_compile_options(tenfold INTERFACE
+  $<$<AND:$<PLATFORM_ID:Windows>,$<COMPILE_LANG_AND_ID:CXX,GNU>>:-Wa$<COMMA>-mbig-obj$<COMMA>-muse-unaligned-vector-move>)
 
 include(cmake/cuda.cmake)
 tenfold_require_cuda_20(tenfold)

@@ -74,6 +74,10 @@ function(tenfold_find_boost)
       SHA256 de5e6b0e4913395c6bdfa90537febd9028ea4c0735d2cdb0cd9b45d5f51264f5)
   endif()
   tenfold_add_headers(tenfold_boost ${headers})
+  # Its macros use __COUNTER__.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 22)
+    target_compile_options(tenfold_boost INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-c2y-extensions>)
+  endif()
 endfunction()
 
 set(tenfold_eigen_release

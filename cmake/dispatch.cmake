@@ -59,6 +59,9 @@ function(tenfold_add_level name target architecture files)
   # The merge needs machine code, and symbols that can be made local.
   target_compile_options(${name} PRIVATE -march=${architecture} -fno-lto $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
   set_property(TARGET ${name} PROPERTY INTERPROCEDURAL_OPTIMIZATION OFF)
+  # Or its ASan would take each level's variables for definitions in conflict.
+  target_compile_options(${name} PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:--start-no-unused-arguments -fno-sanitize-address-globals-dead-stripping --end-no-unused-arguments>")
 endfunction()
 
 function(tenfold_add_levels target)
@@ -105,8 +108,8 @@ function(tenfold_add_levels target)
   set(merged ${CMAKE_CURRENT_BINARY_DIR}/${target}_levels/$<CONFIG>/levels.o)
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/merge_levels.cmake)
   add_custom_command(OUTPUT ${merged} DEPENDS ${script} ${built} VERBATIM
-    COMMAND ${CMAKE_COMMAND} ${inputs} -DOUTPUT=${merged} -DLD=${CMAKE_LINKER} -DOBJCOPY=${CMAKE_OBJCOPY}
-            -DOBJDUMP=${CMAKE_OBJDUMP} -DCXX=${CMAKE_CXX_COMPILER} -DTRIPLE=${CMAKE_CXX_COMPILER_TARGET} -P ${script}
+    COMMAND ${CMAKE_COMMAND} ${inputs} -DOUTPUT=${merged} -DCXX=${CMAKE_CXX_COMPILER}
+            -DTRIPLE=${CMAKE_CXX_COMPILER_TARGET} -P ${script}
     COMMENT "Merging the levels of ${target}")
   set_property(TARGET ${target} PROPERTY SOURCES ${sources} ${merged})
   set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE CXX)

@@ -22,6 +22,13 @@ function(write_lines file)
   file(WRITE ${folder}/${file} "${text}\n")
 endfunction()
 
+# GNU's tools, also where CMake has chosen LLVM's.
+list(TRANSFORM TRIPLE PREPEND --target=)
+foreach(tool ld.bfd objcopy objdump)
+  run(${CXX} ${TRIPLE} -print-prog-name=${tool})
+  set(${tool} ${printed})
+endforeach()
+
 # Mangled names: what tenfold and its dependencies define, and that with the standard library.
 set(member_of "_Z(GV|T[HVTCW])?Z*N[KVRO]*")
 set(ours " ${member_of}(7tenfold|5Eigen|5xsimd)")
@@ -35,11 +42,11 @@ function(link_level level)
     tenfold_constructors_${level} = .; *(SORT_BY_INIT_PRIORITY(.init_array.*)) *(.init_array) QUAD(0)
     *(SORT_BY_INIT_PRIORITY(.fini_array.*)) *(.fini_array) tenfold_destructors_${level} = . - 8; } }")
   string(REPLACE "|" ";" objects "${OBJECTS_${level}}")
-  run(${LD} -r --force-group-allocation -T ${level}.ld ${objects} -o ${level}.o)
+  run(${ld.bfd} -r --force-group-allocation -T ${level}.ld ${objects} -o ${level}.o)
 
-  run(${OBJDUMP} --syms --demangle ${level}.o)
+  run(${objdump} --syms --demangle ${level}.o)
   string(REGEX REPLACE "[][]" "" readable "${printed}")
-  run(${OBJDUMP} --syms ${level}.o)
+  run(${objdump} --syms ${level}.o)
   set(functions_${level} "")
   set(variables_${level} "")
   foreach(line text IN ZIP_LISTS printed readable)
@@ -62,7 +69,7 @@ function(require_no_private_address line)
   string(REGEX MATCH "${symbol}" line "${line}")
   set(name ${CMAKE_MATCH_6})
   math(EXPR end "0x${CMAKE_MATCH_1} + 0x${CMAKE_MATCH_4}")
-  run(${OBJDUMP} -r -j ${CMAKE_MATCH_3} --start-address=0x${CMAKE_MATCH_1} --stop-address=${end} 1.o)
+  run(${objdump} -r -j ${CMAKE_MATCH_3} --start-address=0x${CMAKE_MATCH_1} --stop-address=${end} 1.o)
   if(printed MATCHES "R_X86_64_64 +\\.(text|bss|data)")
     message(FATAL_ERROR "tenfold_dispatch: the variable ${name} holds the address of something static, of which "
                         "each level has its own. Make it static too, or define it in a file that is built once")
@@ -113,7 +120,6 @@ write_lines(jumps.s ${jumps} ".section .init_array.00101, \"aw\"" ".p2align 3" "
   ".section .init_array, \"aw\"" ".p2align 3" ".quad tenfold_construct_level"
   ".section .fini_array, \"aw\"" ".p2align 3" ".quad tenfold_destroy_level"
   ".section .note.GNU-stack, \"\", @progbits")
-list(TRANSFORM TRIPLE PREPEND --target=)
 run(${CXX} ${TRIPLE} -c jumps.s)
 
 foreach(line IN LISTS variables_1)
@@ -140,8 +146,8 @@ endforeach()
 foreach(level 1 3 4)
   write_lines(${level}.kept ${kept_${level}})
   write_lines(${level}.options --keep-global-symbols=${level}.kept ${options_${level}})
-  run(${OBJCOPY} @${level}.options ${level}.o)
+  run(${objcopy} @${level}.options ${level}.o)
 endforeach()
-run(${LD} -r jumps.o 1.o 3.o 4.o -o merged.o)
-run(${OBJCOPY} --wildcard -L *.v[134] -L tenfold_*_level -L tenfold_level -L tenfold_*structors_?
+run(${ld.bfd} -r jumps.o 1.o 3.o 4.o -o merged.o)
+run(${objcopy} --wildcard -L *.v[134] -L tenfold_*_level -L tenfold_level -L tenfold_*structors_?
     -L tenfold_aligned_malloc merged.o ${OUTPUT})

@@ -10,7 +10,7 @@ add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PRIVATE tenfold_boost tenfold_flags)
 target_compile_options(test_main PRIVATE -O0 -fno-sanitize=all)
 
-add_library(op_references OBJECT opdb/references.cpp opdb/samples.cpp)
+add_library(op_references OBJECT EXCLUDE_FROM_ALL opdb/references.cpp opdb/samples.cpp)
 target_compile_options(op_references PRIVATE -O2 -fno-sanitize=all)
 target_link_libraries(op_references PRIVATE test_support)
 
@@ -39,6 +39,12 @@ function(add_suites name library optimisation)
   target_link_libraries(${name}_test PRIVATE ${library} test_support test_main)
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
+
+option(TENFOLD_TEST_SYSTEM "Build only the share of the tests that is for other systems" OFF)
+if(TENFOLD_TEST_SYSTEM)
+  add_subdirectory(system)
+  return()
+endif()
 
 option(TENFOLD_TEST_BUILDS "Also test how the headers compile, link and install" ON)
 
@@ -109,6 +115,7 @@ if(TENFOLD_TEST_CORE AND TENFOLD_TEST_FULL)
     tenfold_skip("products by a BLAS" "none was found, or TENFOLD_TEST_BUILDS is off")
   endif()
   add_subdirectory(io)
+  add_suites(system "tenfold_simd_products;tenfold_dlpack" -O0 system/system_test.cpp)
 elseif(TENFOLD_TEST_CORE)
   tenfold_skip("most suites of single ops, files, other libraries, the manual, installing, and all but the first type of each op"
                "TENFOLD_TEST_FULL is off; the preset full runs them")

@@ -64,9 +64,14 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(what_is_saved_loads, Format, formats) {
     CHECK_THROWS(io_error, "higher kind", file.template load<int, 2>("x"));
 
     // An open file stays what it was when its name is saved over.
+#ifdef _WIN32
+    CHECK_THROWS(io_error, "replaces no file that is open", Format::save(path));
+    BOOST_TEST(std::distance(fs::directory_iterator(root), {}) == 1);
+#else
     Format::save(path);
-    BOOST_TEST(array_equal(file.template load<float, 2>("x"), x));
     BOOST_TEST(typename Format::file(path).names().empty());
+#endif
+    BOOST_TEST(array_equal(file.template load<float, 2>("x"), x));
 }
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(a_failed_save_leaves_the_old_file, Format, formats) {
@@ -78,7 +83,9 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_failed_save_leaves_the_old_file, Format, formats
     CHECK_THROWS(value_error, "null character", Format::save(path, named("a\0b"s, small)));
     CHECK_THROWS(error, "", Format::save(path, named("\xff", small)));
     CHECK_THROWS(io_error, "No such file", Format::save(root / "a" / "b", named("x", small)));
+#ifndef _WIN32
     CHECK_THROWS(io_error, "too large", full_disk(1000), Format::save(path, named("x", large)));
+#endif
     BOOST_TEST(contents() == before);
     BOOST_TEST(std::distance(fs::directory_iterator(root), {}) == 1);
 }

@@ -6,7 +6,10 @@
 #include <fstream>
 #include <random>
 #include <sstream>
+
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 namespace fs = std::filesystem;
 
@@ -34,6 +37,7 @@ struct folder {
     }
 };
 
+#ifndef _WIN32
 /// While it lives, writing more than so many bytes to a file fails.
 class full_disk {
   public:
@@ -52,3 +56,4 @@ class full_disk {
     void (*handler_)(int);
     rlimit before_{};
 };
+#endif

@@ -111,12 +111,15 @@ BOOST_AUTO_TEST_CASE(a_failed_save_leaves_the_old_file_whole) {
     save_npy(path, vec<>{1, 2});
     const std::string before = contents();
     CHECK_THROWS(value_error, "division by zero", save_npy(path, vec<int>{1} % 0));
+#ifndef _WIN32
     CHECK_THROWS(io_error, "file: File too large", full_disk(1000), save_npy(path, noise(300)));
+#endif
     BOOST_TEST(contents() == before);
     BOOST_TEST(std::distance(fs::directory_iterator(root), {}) == 1);
     CHECK_THROWS(io_error, "No such file", save_npy(root / "missing" / "a.npy", vec<>{1}));
 }
 
+#ifndef _WIN32 // where MinGW has no symbolic links
 BOOST_AUTO_TEST_CASE(saving_keeps_links_and_permissions) {
     save_npy(path, vec<>{1});
     fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
@@ -137,6 +140,7 @@ BOOST_AUTO_TEST_CASE(saving_creates_the_target_of_a_dangling_link) {
     fs::create_symlink("loop.npy", root / "loop.npy");
     CHECK_THROWS(io_error, "symbolic links", save_npy(root / "loop.npy", vec<>{2}));
 }
+#endif
 
 BOOST_AUTO_TEST_CASE(bfloat16_is_two_raw_bytes_as_in_jax) {
     save_npy(path, vec<ten::bfloat16>{1, -2.5});

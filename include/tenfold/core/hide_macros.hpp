@@ -19,3 +19,9 @@
 #undef True
 #pragma push_macro("False")
 #undef False
+#pragma push_macro("near")
+#undef near
+#pragma push_macro("far")
+#undef far
+#pragma push_macro("small")
+#undef small

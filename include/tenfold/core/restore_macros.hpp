@@ -9,3 +9,6 @@
 #pragma pop_macro("Success")
 #pragma pop_macro("True")
 #pragma pop_macro("False")
+#pragma pop_macro("near")
+#pragma pop_macro("far")
+#pragma pop_macro("small")

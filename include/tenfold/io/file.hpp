@@ -15,11 +15,17 @@ inline std::uint64_t little_endian(const char* digits, int count) {
     return number;
 }
 
+/// On Windows, `string()` may give the system's code page instead, or throw.
+inline std::string in_utf8(const std::filesystem::path& path) {
+    const std::u8string text = path.u8string();
+    return {text.begin(), text.end()};
+}
+
 /// A file or a part of one, whose errors name the operation, the file and the cause.
 class file {
   public:
     file(const char* op, const std::filesystem::path& path)
-        : context_(concatenate(op, ": ", path.string(), ": ")) {}
+        : context_(concatenate(op, ": ", in_utf8(path), ": ")) {}
 
     file part_called(std::string_view name) const {
         file part = *this;

@@ -48,11 +48,12 @@ template <float16 T> float shown_as(T value, const std::ostream& style) {
     if ((style.flags() & std::ios::floatfield) != 0) return exact;
     for (int digits = 1; digits <= std::numeric_limits<T>::max_digits10; ++digits) {
         char text[32];
-        float rounded = 0;
-        const char* const end =
+        char* const end =
             std::to_chars(text, std::end(text), exact, std::chars_format::general, digits).ptr;
-        std::from_chars(text, end, rounded);
-        if (T(rounded).bits() == value.bits()) return rounded;
+        std::istringstream reader(std::string(text, end)); // libc++ has no from_chars for reals
+        reader.imbue(std::locale::classic());
+        if (double read = 0; reader >> read && T(static_cast<float>(read)).bits() == value.bits())
+            return static_cast<float>(read);
     }
     return exact;
 }

@@ -4,6 +4,7 @@
 #include <tenfold/io/file.hpp>
 
 #include <cstdio>
+#include <cstring>
 #include <random>
 
 #ifdef _WIN32
@@ -48,19 +49,24 @@ class output_file : public file {
         if (bytes != 0 && std::fwrite(from, 1, bytes, handle_.get()) != bytes) refuse_with_errno();
     }
 
-    /// For a library that writes files by their names.
-    const std::filesystem::path& draft() const {
+    /// For a library that replaces a file by its name, which Windows allows only once it is closed.
+    const std::filesystem::path& hand_over_draft() {
         if (draft_.empty()) refuse("this is not a regular file");
+        handle_.reset();
         return draft_;
     }
 
     void commit() {
-        if (std::fclose(handle_.release()) != 0) refuse_with_errno();
+        if (handle_ && std::fclose(handle_.release()) != 0) refuse_with_errno();
         if (draft_.empty()) return;
         sync_draft();
         keep_permissions({});
         std::error_code code;
         std::filesystem::rename(draft_, target_, code);
+#ifdef _WIN32
+        if (code && exists(existing_))
+            refuse(code.message(), "; Windows replaces no file that is open, as in a reader of it");
+#endif
         check(code);
         draft_.clear();
     }
@@ -76,7 +82,12 @@ class output_file : public file {
     std::filesystem::path target_, draft_;
 
     handle open(const std::filesystem::path& path, const char* mode) const {
-        handle opened(std::fopen(path.string().c_str(), mode));
+#ifdef _WIN32 // fopen takes only the names of one code page, and msvcrt.dll knows no "x"
+        const std::wstring wide(mode, mode + std::strcspn(mode, "x"));
+        handle opened(_wfopen(path.c_str(), wide.c_str()));
+#else
+        handle opened(std::fopen(path.c_str(), mode));
+#endif
         if (!opened) refuse_with_errno();
         return opened;
     }

@@ -18,7 +18,7 @@ class zip_archive : public file {
     /// A new one.
     zip_archive(file origin, const std::filesystem::path& path) : file(std::move(origin)) {
         open_with(ZIP_TRUNCATE, [&](zip_error_t* error) {
-            return zip_source_file_create(path.string().c_str(), 0, -1, error);
+            return zip_source_file_create(in_utf8(path).c_str(), 0, -1, error);
         });
     }
 

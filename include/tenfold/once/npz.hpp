@@ -78,7 +78,7 @@ inline void save_npz(const std::filesystem::path& path, const std::vector<named_
     }
     std::vector<std::string> headers;
     headers.reserve(tensors.size());
-    detail::zip_archive archive({"save_npz", path}, out.draft());
+    detail::zip_archive archive({"save_npz", path}, out.hand_over_draft());
     for (const named_tensor& each : tensors) {
         headers.push_back(detail::npy::header_text(each.kind, each.item_size,
                                                    {each.shape.data(), std::ssize(each.shape)}));

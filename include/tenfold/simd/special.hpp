@@ -3,14 +3,28 @@
 
 #include <tenfold/simd/logarithm.hpp>
 
+#ifdef __MINGW32__
+#define TENFOLD_REENTRANT(name) __##name##_r
+#else
+#define TENFOLD_REENTRANT(name) name##_r
+#endif
+#if defined(__MINGW32__) || defined(__APPLE__) // whose headers leave these out
+extern "C" {
+float TENFOLD_REENTRANT(lgammaf)(float, int*);
+double TENFOLD_REENTRANT(lgamma)(double, int*);
+long double TENFOLD_REENTRANT(lgammal)(long double, int*);
+}
+#endif
+
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
 /// std::lgamma writes the global signgam, which would be a data race.
 template <single T> TENFOLD_HD T lgamma(const T& a) {
-#if defined(__GLIBC__) && !defined(__CUDA_ARCH__)
+#ifndef __CUDA_ARCH__
     [[maybe_unused]] int sign = 0;
-    if constexpr (std::same_as<T, float>) return ::lgammaf_r(a, &sign);
-    if constexpr (std::same_as<T, double>) return ::lgamma_r(a, &sign);
+    if constexpr (std::same_as<T, float>) return ::TENFOLD_REENTRANT(lgammaf)(a, &sign);
+    if constexpr (std::same_as<T, double>) return ::TENFOLD_REENTRANT(lgamma)(a, &sign);
+    if constexpr (std::same_as<T, long double>) return ::TENFOLD_REENTRANT(lgammal)(a, &sign);
 #endif
     using std::lgamma;
     return lgamma(a);

@@ -18,6 +18,19 @@
 #endif
 #endif
 
+// On Windows, g++ puts wide registers on the stack with moves that need more alignment than it has
+// (GCC bug 54412). The unaligned moves are as quick.
+#if defined(_WIN64) && defined(__AVX__) && !defined(__clang__)
+asm(R"(.ifndef .Ltenfold_moves_unaligned
+.set .Ltenfold_moves_unaligned, 1
+.macro vmovaps operands:vararg; vmovups \operands; .endm
+.macro vmovapd operands:vararg; vmovupd \operands; .endm
+.macro vmovdqa operands:vararg; vmovdqu \operands; .endm
+.macro vmovdqa32 operands:vararg; vmovdqu32 \operands; .endm
+.macro vmovdqa64 operands:vararg; vmovdqu64 \operands; .endm
+.endif)");
+#endif
+
 #if defined(__AVX512VBMI2__)
 #define TENFOLD_ABI_ISA avx512vbmi2
 #elif defined(__AVX512BW__)

@@ -1,0 +1,5 @@
+set(CMAKE_SYSTEM_NAME Darwin)
+set(CMAKE_SYSTEM_PROCESSOR arm64)
+set(CMAKE_CXX_COMPILER ${CMAKE_CURRENT_LIST_DIR}/zig-clang++)
+set(CMAKE_CXX_COMPILER_TARGET aarch64-macos.13.3)
+include(${CMAKE_CURRENT_LIST_DIR}/foreign.cmake)
