@@ -6,6 +6,8 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/tensor/tensor.hpp>
 
+/// @page eager
+
 namespace tenfold {
 inline namespace TENFOLD_ABI {
 
@@ -20,6 +22,8 @@ constexpr bool array_equal([[maybe_unused]] const Policy& policy, [[maybe_unused
 }
 
 /// Whether `isclose` holds everywhere.
+/// @like broadcast
+/// @throws value_error if rtol or atol is negative or NaN.
 template <execution_policy Policy, class A, class B>
     requires detail::operands<A, B>
 constexpr bool allclose(const Policy& policy, const A& a, const B& b, double rtol = 1e-5,

@@ -5,9 +5,11 @@
 #include <tenfold/algorithm/search.hpp>
 #include <tenfold/ops/classify.hpp>
 
+/// @page eager
+
 namespace tenfold {
 
-/// The result of `histogram`. There is one edge more than there are counts.
+/// `{counts, edges}`: the result of `histogram`. There is one edge more than there are counts.
 template <expression Counts, expression Edges> struct TENFOLD_NODISCARD_ASSIGNABLE binned {
     Counts counts;
     Edges edges;
@@ -114,7 +116,8 @@ auto counts_in(const Policy& policy, index_t count, const Bins& bins) {
 
 inline namespace TENFOLD_ABI {
 
-/// How often each of 0, 1, ..., max(x) occurs, in a vector of at least `fewest` counts.
+/// How often each of 0, 1, ..., max(x) occurs in a vector of integers, in at least `fewest` counts.
+/// @throws value_error if an element or `fewest` is negative.
 template <detail::local_policy Policy, expression X, detail::integer Length = int>
 auto bincount(const Policy& policy, const X& x, Length fewest = 0) {
     return detail::counted_values<index_t>(policy, x, detail::scalar_node<index_t>(1),
@@ -122,6 +125,7 @@ auto bincount(const Policy& policy, const X& x, Length fewest = 0) {
 }
 
 /// The sum of the weights of each, in double.
+/// @throws shape_error if there is not one weight for each element.
 template <detail::local_policy Policy, expression X, expression Weights,
           detail::integer Length = int>
 auto bincount(const Policy& policy, const X& x, const Weights& weights, Length fewest = 0) {
@@ -135,7 +139,9 @@ auto bincount(const Policy& policy, const X& x, const Weights& weights, Length f
 }
 
 /// `{counts, edges}` of all elements, in bins of one width from `low` to `high`. A bin has its
-/// lower edge, and the last has both. Integers give edges of double.
+/// lower edge, and the last has both. In a very narrow range, edges that round to one number give
+/// empty bins. Integers give edges of double.
+/// @throws value_error if `bins` is not positive, or the range is reversed or not finite.
 template <detail::local_policy Policy, expression X, detail::extent_like Bins>
 auto histogram(const Policy& policy, const X& x, const Bins& bins, double low, double high) {
     using T = detail::real_or_double_t<detail::computed_t<detail::value_t<X>>>;
@@ -168,7 +174,8 @@ auto histogram(const Policy& policy, const X& x, const Bins& bins) {
         detail::value_under(policy, detail::unchecked_extremum<true, T>("histogram", x)));
 }
 
-/// The same between ascending edges.
+/// The same between a vector of edges.
+/// @throws value_error if there are fewer than two edges, or they do not ascend.
 template <detail::local_policy Policy, expression X, expression Edges>
     requires(detail::rank_v<Edges> == 1)
 auto histogram(const Policy& policy, const X& x, const Edges& edges) {
@@ -185,11 +192,13 @@ auto histogram(const Policy& policy, const X& x, const Edges& edges) {
     return binned{std::move(counts), std::move(own)};
 }
 
+/// @unlisted
 template <expression X, class... Rest>
     requires(sizeof...(Rest) <= 2)
 auto bincount(const X& x, const Rest&... rest) {
     return tenfold::bincount(detail::policy_for<X>, x, rest...);
 }
+/// @unlisted
 template <expression X, class Bins, class... Range>
     requires(sizeof...(Range) == 0 || sizeof...(Range) == 2)
 auto histogram(const X& x, const Bins& bins, const Range&... range) {

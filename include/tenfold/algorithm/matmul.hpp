@@ -7,6 +7,8 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/plan/product.hpp>
 
+/// @page products
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -189,8 +191,11 @@ auto checked_matmul(const Policy& policy, const A& a, const B& b) {
 
 inline namespace TENFOLD_ABI {
 
-/// The matrix product over the last two axes; the others broadcast. A vector counts as a row on the
-/// left and as a column on the right, and that axis is left out of the result.
+/// A new tensor with the matrix product over the last two axes; the others broadcast. A vector
+/// counts as a row on the left and as a column on the right, and that axis is left out of the
+/// result. Rank 0 does not compile.
+/// @throws shape_error if the rows of a and the columns of b differ in length, or the batches do
+/// not broadcast.
 template <detail::local_policy Policy, expression A, expression B>
 auto matmul(const Policy& policy, const A& a, const B& b) {
     constexpr bool has_axes = detail::rank_v<A> > 0 && detail::rank_v<B> > 0;

@@ -7,6 +7,8 @@
 #include <bit>
 #include <cstring>
 
+/// @page eager
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -101,13 +103,15 @@ auto true_indices(by_policy, const Policy& policy, const Mask& mask) {
 
 inline namespace TENFOLD_ABI {
 
-/// The indices of the elements that are not zero, one to a row, in row-major order.
+/// A `tensor<int64_t, dyn, rank>` with the indices of the elements that are not zero, one to a row,
+/// in row-major order.
 template <detail::local_policy Policy, expression X>
 auto nonzero(const Policy& policy, const X& x) {
     return true_indices(detail::by_policy{}, policy, detail::hold_as<bool>(x));
 }
 
-/// The same as one vector for each axis. Rank 0 counts as a vector of one element.
+/// The indices of `nonzero` as one vector for each axis, in a class derived from `std::array`. Rank
+/// 0 counts as a vector of one element.
 template <detail::local_policy Policy, expression X>
 auto nonzero_tuple(const Policy& policy, const X& x) {
     if constexpr (detail::rank_v<X> == 0) {
@@ -122,8 +126,9 @@ auto nonzero_tuple(const Policy& policy, const X& x) {
     }
 }
 
-/// The elements of x where the mask is true, in row-major order. The two broadcast together, and
-/// only the selected elements are computed.
+/// A vector of the elements of x where a mask of bools is true, in row-major order. Only those are
+/// computed.
+/// @like broadcast
 template <detail::local_policy Policy, expression X, expression Mask>
 detail::tensor_under_t<Policy, detail::value_t<X>, detail::extents<dyn>>
 masked_select(const Policy& policy, const X& x, const Mask& mask) {

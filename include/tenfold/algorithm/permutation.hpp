@@ -4,9 +4,12 @@
 #include <tenfold/algorithm/eager.hpp>
 #include <tenfold/ops/random.hpp>
 
+/// @page random
+
 namespace tenfold::random::inline TENFOLD_ABI {
 
-/// 0, 1, ..., n - 1 in a random order. A shuffle is serial, so it is always the host's.
+/// A new tensor of 0, 1, ..., n - 1 in a random order. It is shuffled on the host under any policy.
+/// @throws value_error if n is negative.
 template <execution_policy Policy, detail::extent_like N>
 auto permutation(const Policy& policy, key of, const N& n) {
     const auto places = detail::positions_in("permutation", detail::to_index(n));

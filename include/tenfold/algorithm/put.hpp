@@ -6,6 +6,8 @@
 #include <tenfold/plan/byte_range.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
+/// @page eager
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -86,7 +88,9 @@ void put(const char* op, const Policy& policy, const X& x,
 
 inline namespace TENFOLD_ABI {
 
-/// `x(indices) += values`, but an index that is repeated adds each time.
+/// `x(indices) += values`, in place, but an index that is repeated adds each time.
+/// @throws index_error if an index is out of range.
+/// @throws shape_error if the values do not broadcast to `x(indices)`.
 template <detail::local_policy Policy, detail::borrowed X, expression I,
           detail::operand_like Values>
 void add_at(const Policy& policy, X&& x, const I& indices, const Values& values) {

@@ -6,6 +6,8 @@
 #include <tenfold/ops/generators.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
+/// @page eager
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -193,9 +195,14 @@ auto quantiles(const char* op, const Policy& policy, const X& x, const Q& q,
 
 inline namespace TENFOLD_ABI {
 
-/// The value that a share q of the elements lies below, interpolated linearly. A vector of shares
-/// gives the first axis. NaN propagates, and no elements give NaN. Integers give double. Options:
-/// axes, keepdims.
+/// @family ranking
+/// NaN propagates, and no elements give NaN. Integers give `double`.
+/// @like real plain
+
+/// The value that a share q of the elements lies below, interpolated linearly as in NumPy. A vector
+/// of shares gives the first axis.
+/// @like ranking
+/// @throws value_error if a share is not from 0 to 1.
 template <detail::local_policy Policy, expression X, detail::operand_like Q,
           detail::reduction_option... Options>
 auto quantile(const Policy& policy, const X& x, const Q& q, const Options&... options) {
@@ -203,6 +210,7 @@ auto quantile(const Policy& policy, const X& x, const Q& q, const Options&... op
 }
 
 /// The quantile at one half: of an even number of elements, the mean of the middle two.
+/// @like ranking
 template <detail::local_policy Policy, expression X, detail::reduction_option... Options>
 auto median(const Policy& policy, const X& x, const Options&... options) {
     return detail::quantiles("median", policy, x, 0.5, options...);

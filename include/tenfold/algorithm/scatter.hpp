@@ -5,6 +5,8 @@
 #include <tenfold/ops/arithmetic.hpp>
 #include <tenfold/ops/gather.hpp>
 
+/// @page eager
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -66,8 +68,15 @@ auto scattered(const char* op, const Policy& policy, const X& x, const I& indice
 
 inline namespace TENFOLD_ABI {
 
+/// @family scattering
+/// The source has the rank of the indices, or is a C++ scalar.
+/// @like axis
+/// @throws shape_error if the indices are longer than the source, or than x along another axis.
+/// @throws index_error if an index is negative or past the end.
+
 /// A copy of x with `source(i)` added to the element that `take_along_axis(x, indices, axis)` reads
-/// at i. The source may be a C++ scalar.
+/// at i.
+/// @like scattering
 template <detail::local_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter_add(const Policy& policy, const X& x, const I& indices, const Source& source,
@@ -75,7 +84,9 @@ auto scatter_add(const Policy& policy, const X& x, const I& indices, const Sourc
     return detail::scattered("scatter_add", policy, x, indices, source, axis, detail::add_fn{});
 }
 
-/// The same, but the element is replaced. Of repeated indices the last wins.
+/// A copy of x with `source(i)` in place of the element that `take_along_axis(x, indices, axis)`
+/// reads at i. Of repeated indices the last wins.
+/// @like scattering
 template <detail::local_policy Policy, expression X, expression I, detail::operand_like Source,
           detail::axis_like Axis>
 auto scatter(const Policy& policy, const X& x, const I& indices, const Source& source, Axis axis) {

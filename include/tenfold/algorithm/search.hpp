@@ -7,6 +7,8 @@
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/ops/scans.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 
 struct right_t {};
@@ -161,7 +163,10 @@ auto searched(Sorted&& sorted, X&& x) {
 
 inline namespace TENFOLD_ABI {
 
-/// The place in an ascending vector before which each element of x belongs.
+/// For each x, the place in a vector before which it belongs, as an int64. The vector ascends, with
+/// NaN last, and is evaluated at once if it is a formula. They compare by value, whatever their
+/// types.
+/// @like real
 template <expression Sorted, detail::operand_like X> auto searchsorted(Sorted&& sorted, X&& x) {
     return detail::searched<false>(std::forward<Sorted>(sorted), std::forward<X>(x));
 }
@@ -171,8 +176,12 @@ auto searchsorted(Sorted&& sorted, X&& x, right_t) {
     return detail::searched<true>(std::forward<Sorted>(sorted), std::forward<X>(x));
 }
 
-/// The broken line through ascending `points` and their `values`, at each x. It is level past its
-/// ends. Integers give double.
+/// The broken line through a vector of `points` and their `values`, at each x. It is level past its
+/// ends. The points ascend, and a vector that is a formula is evaluated at once. Integers give
+/// double.
+/// @like real
+/// @throws shape_error if the two vectors differ in length.
+/// @throws value_error if they are empty.
 template <detail::operand_like X, expression Points, expression Values>
 auto interp(X&& x, Points&& points, Values&& values) {
     using common = detail::promoted_t<X, Points, Values>;
@@ -190,7 +199,11 @@ auto interp(X&& x, Points&& points, Values&& values) {
         std::move(held_points), std::move(held_values)));
 }
 
-/// Each element as many times as its own count says, along an axis. The counts are read now.
+/// @page selecting
+
+/// With a vector of counts, each element comes as many times as its own count says. They are read
+/// at once.
+/// @throws shape_error if there is neither one count nor one for each element along the axis.
 template <expression X, detail::index_tensor Counts, detail::axis_like Axis>
 auto repeat(X&& x, const Counts& counts, Axis axis) {
     static_assert(detail::rank_v<Counts> == 1 && detail::integer<detail::value_t<Counts>>,

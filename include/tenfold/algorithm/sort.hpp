@@ -11,11 +11,15 @@
 #include <numeric>
 #include <vector>
 
+/// @page eager Sorting, counting and scattering
+/// These run at once, and give new tensors. Their operands may be any expressions. Indices are
+/// int64.
+
 namespace tenfold {
 
 struct descending_t {};
 struct smallest_t {};
-/// Has `sort` and `argsort` begin with the largest.
+/// Has `sort`, `sorted` and `argsort` begin with the largest.
 inline constexpr descending_t descending{};
 /// Has `topk` find the smallest.
 inline constexpr smallest_t smallest{};
@@ -208,7 +212,12 @@ concept order_options = ((axis_like<Options> || std::same_as<Options, Flag>) && 
 
 inline namespace TENFOLD_ABI {
 
-/// `{values, indices}`. Options: an axis, by default the last, and `descending`.
+/// @family sorting
+/// It is stable, and NaN is the largest. Options: an axis, by default the last, and `descending`.
+/// @like real axis
+
+/// `{values, indices}`: x in order along an axis, and where each value was.
+/// @like sorting
 template <detail::local_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto sort(const Policy& policy, const X& x, const Options&... options) {
@@ -220,6 +229,7 @@ auto sort(const Policy& policy, const X& x, const Options&... options) {
 }
 
 /// The indices of `sort`.
+/// @like sorting
 template <detail::local_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto argsort(const Policy& policy, const X& x, const Options&... options) {
@@ -228,8 +238,10 @@ auto argsort(const Policy& policy, const X& x, const Options&... options) {
     return std::move(both.indices);
 }
 
-/// `{values, indices}` of the k largest, in order. Options: an axis, by default the last, and
-/// `smallest`. Rank 0 gives rank 0.
+/// `{values, indices}` of the k largest, in order. A tie gives the first index, and NaN is the
+/// largest. Options: an axis, by default the last, and `smallest`. Rank 0 gives rank 0.
+/// @like real axis
+/// @throws value_error if k is negative, or over the extent.
 template <detail::local_policy Policy, expression X, detail::extent_like K, class... Options>
     requires detail::order_options<smallest_t, Options...>
 auto topk(const Policy& policy, const X& x, K k, const Options&... options) {

@@ -3,6 +3,8 @@
 
 #include <tenfold/algorithm/sort.hpp>
 
+/// @page eager
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -112,7 +114,8 @@ void sort_lines(const Policy& policy, const X& x, int axis, bool descends, Resul
 
 inline namespace TENFOLD_ABI {
 
-/// The values of `sort`.
+/// The values of `sort`, which are quicker to find alone.
+/// @like sorting
 template <detail::local_policy Policy, expression X, class... Options>
     requires detail::order_options<descending_t, Options...>
 auto sorted(const Policy& policy, const X& x, const Options&... options) {

@@ -4,20 +4,23 @@
 #include <tenfold/algorithm/nonzero.hpp>
 #include <tenfold/algorithm/sorted_values.hpp>
 
+/// @page eager
+
 namespace tenfold {
 
+/// `{values, counts}`: the result of `unique_counts`.
 template <expression Values, expression Counts> struct TENFOLD_NODISCARD_ASSIGNABLE with_counts {
     Values values;
     Counts counts;
 };
 
-/// `values(inverse_indices)` is the operand again.
+/// `{values, inverse_indices}`: the result of `unique_inverse`.
 template <expression Values, expression Inverse> struct TENFOLD_NODISCARD_ASSIGNABLE with_inverse {
     Values values;
     Inverse inverse_indices;
 };
 
-/// `indices` are the row-major positions at which each value first occurs.
+/// `{values, indices, inverse_indices, counts}`: the result of `unique_all`.
 template <expression Values, expression Indices, expression Inverse>
 struct TENFOLD_NODISCARD_ASSIGNABLE with_occurrences {
     Values values;
@@ -99,12 +102,15 @@ bool flag_by_table(const Policy& policy, Result& result, const X& x, const Sorte
 
 inline namespace TENFOLD_ABI {
 
+/// A vector of the distinct elements, in ascending order. Each NaN is distinct.
+/// @like real
 template <detail::local_policy Policy, expression X>
 auto unique_values(const Policy& policy, const X& x) {
     return detail::sorted_runs<Policy, detail::value_t<X>>(policy, detail::sorted_values(policy, x))
         .values();
 }
 
+/// `{values, counts}`: those of `unique_values`, and how often each occurs.
 template <detail::local_policy Policy, expression X>
 auto unique_counts(const Policy& policy, const X& x) {
     const detail::sorted_runs<Policy, detail::value_t<X>> runs(policy,
@@ -112,12 +118,16 @@ auto unique_counts(const Policy& policy, const X& x) {
     return with_counts{runs.values(), runs.counts()};
 }
 
+/// `{values, inverse_indices}`: those of `unique_values`, and indices for which
+/// `values(inverse_indices)` is x again.
 template <detail::local_policy Policy, expression X>
 auto unique_inverse(const Policy& policy, const X& x) {
     const auto [runs, from] = detail::runs_and_order(policy, x);
     return with_inverse{runs.values(), runs.inverse(detail::extents_of(x), from)};
 }
 
+/// `{values, indices, inverse_indices, counts}`: the results of `unique_counts` and
+/// `unique_inverse`, and the row-major position at which each value first occurs.
 template <detail::local_policy Policy, expression X>
 auto unique_all(const Policy& policy, const X& x) {
     const auto [runs, from] = detail::runs_and_order(policy, x);
@@ -125,7 +135,8 @@ auto unique_all(const Policy& policy, const X& x) {
                             runs.inverse(detail::extents_of(x), from), runs.counts()};
 }
 
-/// Whether each element of x equals some element of `among`.
+/// Bools in the shape of x: whether each element equals some element of `among`. They compare by
+/// value, whatever their types.
 template <detail::local_policy Policy, expression X, expression Among>
 auto isin(const Policy& policy, const X& x, const Among& among) {
     detail::tensor_under_t<Policy, bool, detail::extents_t<X>> result(

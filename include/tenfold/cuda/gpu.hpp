@@ -4,6 +4,8 @@
 #include <tenfold/cuda/algorithm/elements.hpp>
 #include <tenfold/cuda/runtime/runtime.hpp>
 
+/// @page cuda
+
 namespace tenfold {
 inline namespace TENFOLD_ABI {
 
@@ -11,6 +13,7 @@ inline namespace TENFOLD_ABI {
 using gpu_policy = detail::gpu::policy<detail::gpu::cuda_runtime>;
 inline constexpr gpu_policy gpu{};
 
+/// @unlisted
 template <expression X> auto elements(X&& x) { return tenfold::elements(gpu, std::forward<X>(x)); }
 
 } // namespace TENFOLD_ABI

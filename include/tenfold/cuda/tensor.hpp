@@ -9,6 +9,10 @@
 #include <thrust/device_ptr.h>
 #include <thrust/device_vector.h>
 
+/// @page cuda CUDA
+/// These need nvcc. Any call that reaches the CUDA runtime throws `cuda_error` if that fails. See
+/// [the guide](../cuda.md).
+
 namespace tenfold {
 
 template <class T, index_t... Es> class device_tensor;
@@ -106,6 +110,7 @@ class device_tensor
 template <class T, index_t... Es, class Memory>
 device_tensor(const expression_base<T, detail::extents<Es...>, Memory>&) -> device_tensor<T, Es...>;
 
+/// A `view` of device memory.
 template <class T, index_t... Es>
 using device_view = detail::basic_view<T, detail::extents<Es...>, detail::device_memory>;
 
@@ -113,7 +118,9 @@ using device_view = detail::basic_view<T, detail::extents<Es...>, detail::device
 template <class T, index_t... Es>
 using device_expression = detail::sealed_node<T, detail::extents<Es...>, detail::device_memory>;
 
-/// A row-major view of device memory.
+/// A row-major view of device memory, or a view of a named `device_vector`.
+/// @like extents
+/// @throws value_error if the pointer is null, and the shape is not empty.
 template <class T, class... Ns>
     requires detail::shape_like<Ns...>
 auto wrap(thrust::device_ptr<T> data, const Ns&... extents) {
@@ -129,6 +136,9 @@ template <class T, class Allocator>
 void wrap(const thrust::device_vector<T, Allocator>&&) = delete; // the view would dangle
 
 /// A view of device memory with any strides, in elements.
+/// @like extents
+/// @throws value_error if the pointer is null, and the shape is not empty.
+/// @throws shape_error if the strides reach past 64 bits.
 template <class T, std::size_t Rank>
 auto wrap_strided(thrust::device_ptr<T> data, const detail::any_integer (&shape)[Rank],
                   const detail::any_integer (&strides)[Rank]) {
@@ -145,7 +155,8 @@ auto wrap_strided(thrust::device_ptr<T> data, const std::array<I, Rank>& shape,
 
 inline namespace TENFOLD_ABI {
 
-/// The value of a host expression, in device memory. It waits for the policy's stream.
+/// The value of a host expression, in device memory. It waits for the policy's stream, or without a
+/// policy for all.
 template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
     if constexpr (detail::owned_in<X, detail::host_memory>) {
         detail::result_under_t<gpu_policy, X> result(detail::uninitialized_t{},
@@ -157,7 +168,8 @@ template <expression X> auto to_device(const gpu_policy& policy, const X& x) {
     }
 }
 
-/// The value of a device expression, in host memory. It waits for the policy's stream.
+/// The value of a device expression, in host memory. It waits for the policy's stream, or without a
+/// policy for all.
 template <expression X> auto to_host(const gpu_policy& policy, const X& x) {
     using traits = detail::memory_traits<detail::device_memory>;
     if constexpr (detail::owned_in<X, detail::device_memory>)

@@ -4,6 +4,8 @@
 #include <tenfold/interop/dlpack_types.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
+/// @page interop
+
 namespace tenfold {
 namespace detail::dlpack {
 
@@ -42,9 +44,10 @@ template <stored X> DLManagedTensorVersioned* hand_over(X&& x) {
 
 inline namespace TENFOLD_ABI {
 
-/// The receiver must call the result's deleter. A named tensor or a view is only referred to, and
-/// is flagged read-only if its elements are const. The result owns a temporary tensor, and the
-/// value of a formula or of a reshape that strides cannot express.
+/// x for another library, which must call the result's deleter. A named tensor or a view is only
+/// referred to, so it must outlive that, and is flagged read-only if its elements are const. The
+/// result owns a temporary tensor, and the value of a formula or of a reshape that strides cannot
+/// express.
 template <expression X>
     requires detail::dlpack::element<detail::value_t<X>>
 [[nodiscard]] DLManagedTensorVersioned* to_dlpack(X&& x) {

@@ -4,6 +4,8 @@
 #include <tenfold/interop/dlpack_types.hpp>
 #include <tenfold/tensor/wrap.hpp>
 
+/// @page interop
+
 namespace tenfold {
 namespace detail::dlpack {
 
@@ -38,9 +40,12 @@ template <element T, int Rank, class Memory> auto view_of(const DLTensor& from) 
 
 } // namespace detail::dlpack
 
-/// A view that owns `tensor`: its deleter runs when the last copy of the view, and of any formula
-/// that took it as a temporary, is gone; or at once, if this throws. A read-only tensor needs a
-/// const T.
+/// A view that owns `tensor`, which may also be an unversioned `DLManagedTensor`. Its deleter runs
+/// when the last copy of the view, and of any formula that took it as a temporary, is gone; or at
+/// once, if this throws. The policy `gpu` takes a tensor on the current CUDA device.
+/// @throws shape_error if the rank differs.
+/// @throws value_error if the pointer is null; if the element type, the device or the major version
+/// differs; if the data is misaligned; or if it is read-only and T is not const.
 template <detail::dlpack::element T, int Rank, execution_policy Policy,
           detail::dlpack::managed_tensor Managed>
 auto from_dlpack(const Policy&, Managed* tensor) {

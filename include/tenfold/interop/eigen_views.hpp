@@ -5,6 +5,10 @@
 
 #include <Eigen/Core>
 
+/// @page interop Eigen and DLPack
+/// These copy no elements. They need Eigen 3.4 or 5, or `<dlpack/dlpack.h>` 1.x.
+/// [The guide](../interop.md) has examples.
+
 namespace tenfold {
 namespace detail {
 
@@ -52,8 +56,9 @@ constexpr int to_eigen_extent(index_t extent) {
 
 } // namespace detail
 
-/// A view of a matrix, an array, a map or a block, with its static sizes. What Eigen knows to be a
-/// vector has rank 1.
+/// A view of a matrix, array, map, `Ref`, block or transpose, in either storage order, with its
+/// static sizes. It has rank 1 if Eigen's type is a vector, and else 2.
+/// @call wrap(Eigen::DenseBase x)
 template <detail::has_base<Eigen::DenseBase> E> auto wrap(E&& x) {
     using plain = std::remove_cvref_t<E>;
     constexpr bool is_stored = (plain::Flags & Eigen::DirectAccessBit) != 0;
@@ -71,7 +76,8 @@ template <detail::has_base<Eigen::DenseBase> E> auto wrap(E&& x) {
             {x.rowStride(), x.colStride()});
 }
 
-/// A view of a Tensor, a TensorFixedSize or a TensorMap. Indices mean the same in either layout.
+/// A view of a `Tensor`, `TensorFixedSize` or `TensorMap`. Indices mean the same in either layout.
+/// @call wrap(Eigen::Tensor x)
 template <class E>
     requires detail::eigen_tensor<std::remove_cvref_t<E>>
 auto wrap(E&& x) {
@@ -92,8 +98,10 @@ auto wrap(E&& x) {
     return detail::checked_view<detail::host_memory>(x.data(), extents_type(shape), strides);
 }
 
-/// An Eigen::Map of a named tensor or a view: a matrix for rank 2, else a column. 16-bit floats
+/// An `Eigen::Map` of a named tensor or a view, of rank 2 at most: a matrix for rank 2, else a
+/// column. That of a view has run-time strides, which Eigen does not vectorise. 16-bit floats
 /// become Eigen's own.
+/// @throws shape_error if x is a reshape that strides cannot express.
 template <expression X> auto as_eigen(X&& x) {
     constexpr int rank = detail::rank_v<X>;
     static_assert(rank <= 2, "tenfold: as_eigen takes rank 2 at most; slice or reshape first");

@@ -5,6 +5,8 @@
 
 #include <set>
 
+/// @page files
+
 namespace tenfold {
 
 /// What `named` gives. Tensors of any types and ranks can be listed as these.
@@ -33,8 +35,8 @@ inline void check_names(const char* op, std::span<const named_tensor> tensors) {
 
 inline namespace TENFOLD_ABI {
 
-/// It refers to a tensor on the host that has a name in the program, owns a temporary one, and
-/// evaluates anything else at once.
+/// x under a name, for `save_npz` and `save_safetensors`. It refers to a tensor on the host that
+/// has a name in the program, owns a temporary one, and evaluates anything else at once.
 template <expression X>
     requires detail::storable<detail::value_t<X>>
 named_tensor named(std::string name, X&& x) {

@@ -3,6 +3,11 @@
 
 #include <tenfold/io/array_data.hpp>
 
+/// @page files Files and printing
+/// Elements are bools, integers, floats up to `double`, and the complex types of `float` and
+/// `double`. `<tenfold/npz.hpp>` needs libzip 1.4 and `-lzip`, and `<tenfold/safetensors.hpp>`
+/// nlohmann/json 3.8. [The guide](../files.md) has the formats' limits.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -15,7 +20,20 @@ TENFOLD_ONCE void write_npy(const std::filesystem::path& path, char kind, std::s
 
 inline namespace TENFOLD_ABI {
 
+/// @family opening
+/// @throws io_error if the file cannot be read, or is truncated, inconsistent or past a limit.
+
+/// @family loading
+/// The elements convert to T as in an assignment.
+/// @throws io_error if a tensor's rank differs, if its elements are of a higher kind than T, or if
+/// an integer does not fit T.
+
+/// @family saving
+/// Neither a failure nor a crash damages a file that was there.
+/// @throws io_error if the file cannot be written.
+
 /// The shape of the array in a file, for choosing the rank to load it with.
+/// @like opening
 inline std::vector<index_t> npy_shape(const std::filesystem::path& path) {
     std::vector<index_t> shape;
     detail::read_npy("npy_shape", path,
@@ -25,8 +43,9 @@ inline std::vector<index_t> npy_shape(const std::filesystem::path& path) {
     return shape;
 }
 
-/// Reads a file that NumPy's `save` wrote. Its elements convert to T as in an assignment.
-/// Throws io_error, before the tensor is allocated, if the file does not hold such an array.
+/// Reads a file that NumPy's `save` wrote: of version 1 to 3, in either byte order, and in
+/// Fortran's order too.
+/// @like opening loading
 template <detail::storable T, int Rank>
 dynamic_tensor<T, Rank> load_npy(const std::filesystem::path& path) {
     dynamic_tensor<T, Rank> result;
@@ -34,7 +53,8 @@ dynamic_tensor<T, Rank> load_npy(const std::filesystem::path& path) {
     return result;
 }
 
-/// Writes a file that NumPy's `load` reads. If that fails, a file that was there stays as it was.
+/// Writes a file of version 1, which NumPy's `load` reads.
+/// @like saving
 template <expression X>
     requires detail::storable<detail::value_t<X>>
 void save_npy(const std::filesystem::path& path, const X& x) {

@@ -3,20 +3,27 @@
 
 #include <tenfold/io/named.hpp>
 
+/// @page files
+
 namespace tenfold {
 inline namespace TENFOLD_ABI {
 
-/// An open archive. Copies share it, and threads take turns.
+/// An open .npz archive, compressed or not. Copies share it and keep it open, and threads take
+/// turns.
+/// @like opening
 class npz {
   public:
     explicit npz(const std::filesystem::path& path) : open_(open(path)) {}
 
-    /// In the order in which they were saved.
+    /// In the order in which they were saved. Members that are not .npy are left out.
     TENFOLD_ONCE std::vector<std::string> names() const;
 
+    /// The extents of a tensor, for choosing its rank.
+    /// @throws io_error if no tensor has that name.
     TENFOLD_ONCE std::vector<index_t> shape(std::string_view name) const;
 
-    /// The elements convert to T as in an assignment.
+    /// Reads one tensor. A wrong checksum shows only now.
+    /// @like loading
     template <detail::storable T, int Rank>
     dynamic_tensor<T, Rank> load(std::string_view name) const {
         dynamic_tensor<T, Rank> result;
@@ -33,7 +40,9 @@ class npz {
     TENFOLD_ONCE void open(std::string_view name, const detail::array_reader& read) const;
 };
 
-/// Writes what NumPy's `savez` does. If that fails, a file that was there stays as it was.
+/// Writes what NumPy's `savez` does, without compression, to a regular file.
+/// @like saving
+/// @throws value_error if a name is repeated, has a null character, or has over 65,531 bytes.
 TENFOLD_ONCE void save_npz(const std::filesystem::path& path,
                            const std::vector<named_tensor>& tensors);
 

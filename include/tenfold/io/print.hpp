@@ -6,6 +6,8 @@
 
 #include <ostream>
 
+/// @page files
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -30,8 +32,11 @@ template <expression X> auto shown_elements(const X& x, axis_set elided) {
 
 inline namespace TENFOLD_ABI {
 
-/// Floats show at most the stream's precision in digits after the point, or after std::fixed
-/// exactly so many. Rank 0 prints as its value.
+/// Prints as NumPy does, and gives the stream. Floats show at most the stream's precision in digits
+/// after the point. After `std::fixed` or `std::scientific`, each number is as the stream would
+/// print it. Past 1000 elements, and up to rank 8, long axes are elided. Rank 0 prints as its
+/// value.
+/// @call operator<<(std::ostream& out, expression x)
 template <expression X>
     requires(!detail::sharded<X>)
 std::ostream& operator<<(std::ostream& out, const X& x) {

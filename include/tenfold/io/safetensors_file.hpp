@@ -5,11 +5,15 @@
 
 #include <map>
 
+/// @page files
+
 namespace tenfold {
 inline namespace TENFOLD_ABI {
 
-/// An open file, whose header has been checked, or all the shards that a .json index lists. Copies
-/// share them, and threads take turns.
+/// An open file, whose header has been checked. A path that ends in `.json` is an index, whose
+/// shards open as one file; they must be in its folder, or below. Copies share it and keep it open,
+/// and threads take turns.
+/// @like opening
 class safetensors {
   public:
     explicit safetensors(const std::filesystem::path& path) : open_(open(path)) {}
@@ -17,12 +21,17 @@ class safetensors {
     /// In ascending order.
     TENFOLD_ONCE std::vector<std::string> names() const;
 
+    /// The extents of a tensor, for choosing its rank.
+    /// @throws io_error if no tensor has that name.
     TENFOLD_ONCE std::vector<index_t> shape(std::string_view name) const;
 
-    /// Of a sharded model: that of the index, and whatever the shards add.
+    /// Numbers are read as their text, and lists and objects are left out. A sharded model has that
+    /// of its index, and whatever its shards add.
     TENFOLD_ONCE std::map<std::string, std::string> metadata() const;
 
-    /// The elements convert to T as in an assignment, but an integer must fit.
+    /// Reads one tensor.
+    /// @like loading
+    /// @throws io_error if it has 8-bit floats.
     template <detail::storable T, int Rank>
     dynamic_tensor<T, Rank> load(std::string_view name) const {
         dynamic_tensor<T, Rank> result;
@@ -39,8 +48,10 @@ class safetensors {
     TENFOLD_ONCE void open(std::string_view name, const detail::array_reader& read) const;
 };
 
-/// Writes a file that the safetensors package reads. If that fails, a file that was there stays as
-/// it was.
+/// Writes a file that the safetensors package reads.
+/// @like saving
+/// @throws value_error if a name is repeated or `__metadata__`, or has a null character; if a name
+/// or the metadata is not UTF-8; if elements are `complex<double>`; or past a limit.
 TENFOLD_ONCE void save_safetensors(const std::filesystem::path& path,
                                    std::vector<named_tensor> tensors,
                                    const std::map<std::string, std::string>& metadata = {});

@@ -18,6 +18,8 @@
         return linalg::name(seq, x, rest...);                                                      \
     }
 
+/// @page linalg
+
 namespace tenfold {
 
 namespace linalg {

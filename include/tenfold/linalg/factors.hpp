@@ -8,6 +8,8 @@
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
 
+/// @page linalg
+
 namespace tenfold {
 
 namespace linalg {
@@ -16,12 +18,13 @@ struct upper_t {};
 /// Has `cholesky` read and give the upper triangle.
 inline constexpr upper_t upper{};
 
+/// `{q, r}`: the result of `qr`.
 template <expression Q, expression R> struct TENFOLD_NODISCARD_ASSIGNABLE qr_factors {
     Q q;
     R r;
 };
 
-/// Column k of the vectors belongs to value k.
+/// `{eigenvalues, eigenvectors}`: the result of `eigh`.
 template <expression Values, expression Vectors> struct TENFOLD_NODISCARD_ASSIGNABLE eigenpairs {
     Values eigenvalues;
     Vectors eigenvectors;
@@ -110,7 +113,13 @@ auto eigenpairs_of(const char* op, const Policy& policy, const X& x) {
 
 namespace linalg::inline TENFOLD_ABI {
 
-/// The lower triangular l whose product with its adjoint is x. Only that triangle of x is read.
+/// @family iterating
+/// @throws value_error if a matrix has NaN or infinities, or its iteration does not converge.
+
+/// The lower triangular l whose product with its adjoint is x, or with `upper` that adjoint. Only
+/// that triangle of x is read.
+/// @like square
+/// @throws value_error if a matrix has NaN or infinities, or is not positive definite.
 template <detail::host_policy Policy, detail::matrices X, std::same_as<upper_t>... Upper>
 auto cholesky(const Policy& policy, const X& x, Upper...) {
     using T = detail::field_t<X>;
@@ -130,7 +139,8 @@ auto cholesky(const Policy& policy, const X& x, Upper...) {
     return result;
 }
 
-/// `{q, r}`: orthonormal columns, and an upper triangle. NaN propagates.
+/// `{q, r}`: orthonormal columns, and an upper triangle. The form is `reduced` or `complete`.
+/// @call qr([policy], expression x, form = reduced)
 template <detail::host_policy Policy, detail::matrices X, detail::factor_form Form = reduced_t>
 auto qr(const Policy& policy, const X& x, Form = {}) {
     using T = detail::field_t<X>;
@@ -155,11 +165,15 @@ auto qr(const Policy& policy, const X& x, Form = {}) {
 }
 
 /// `{eigenvalues, eigenvectors}`, ascending, of the Hermitian matrix with the lower triangle of x.
+/// Column k of the vectors belongs to value k, and may differ from NumPy's by a sign or a phase.
+/// @like square iterating
 template <detail::host_policy Policy, detail::matrices X>
 auto eigh(const Policy& policy, const X& x) {
     return detail::eigenpairs_of<true>("eigh", policy, x);
 }
 
+/// The eigenvalues of `eigh`.
+/// @like square iterating
 template <detail::host_policy Policy, detail::matrices X>
 auto eigvalsh(const Policy& policy, const X& x) {
     return detail::eigenpairs_of<false>("eigvalsh", policy, x).eigenvalues;

@@ -4,6 +4,8 @@
 #include <tenfold/linalg/singular.hpp>
 #include <tenfold/ops/norm.hpp>
 
+/// @page linalg
+
 namespace tenfold {
 
 namespace linalg {
@@ -53,13 +55,18 @@ concept norm_kind = sizeof...(Kinds) <= 1 && (simd::one_of<Kinds, order, linalg:
 
 namespace linalg::inline TENFOLD_ABI {
 
-/// Frobenius's norm, the `nuclear` one, or that of an `order`.
+/// Frobenius's norm. The kind may be `nuclear`, or an `order` of 1, 2, infinity or the negative of
+/// one of those.
+/// @call matrix_norm([policy], expression x, [kind], [keepdims])
+/// @throws value_error for any other order, or as `svdvals` does for `nuclear`, 2 and -2.
+/// @throws empty_error if a negative order has no sums or singular values to choose from.
 template <detail::host_policy Policy, detail::matrices X, class... Kind>
     requires detail::norm_kind<Kind...>
 auto matrix_norm(const Policy& policy, const X& x, Kind... kind) {
     return detail::matrix_norms(policy, x, kind...);
 }
 
+/// @unlisted
 template <detail::host_policy Policy, detail::matrices X, class... Kind>
     requires detail::norm_kind<Kind...>
 auto matrix_norm(const Policy& policy, const X& x, keepdims_t, Kind... kind) {
@@ -67,6 +74,7 @@ auto matrix_norm(const Policy& policy, const X& x, keepdims_t, Kind... kind) {
                          detail::matrix_norms(policy, x, kind...)(ellipsis, newaxis, newaxis));
 }
 
+/// @unlisted
 template <detail::host_policy Policy, detail::matrices X, detail::norm_kind Kind>
 auto matrix_norm(const Policy& policy, const X& x, Kind kind, keepdims_t keep) {
     return linalg::matrix_norm(policy, x, keep, kind);

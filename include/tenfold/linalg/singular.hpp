@@ -3,11 +3,13 @@
 
 #include <tenfold/linalg/singular_factors.hpp>
 
+/// @page linalg
+
 namespace tenfold {
 
 namespace linalg {
 
-/// The matrix is u, times the diagonal s, times vh.
+/// `{u, s, vh}`: the result of `svd`.
 template <expression U, expression S, expression Vh>
 struct TENFOLD_NODISCARD_ASSIGNABLE svd_factors {
     U u;
@@ -51,7 +53,10 @@ auto singular_values(const char* op, const Policy& policy, const X& x) {
 
 namespace linalg::inline TENFOLD_ABI {
 
-/// `{u, s, vh}`, with s descending.
+/// `{u, s, vh}`, with s descending: x is u, times the diagonal s, times vh. The form is `complete`
+/// or `reduced`. The vectors may differ from NumPy's by a sign or a phase.
+/// @call svd([policy], expression x, form = complete)
+/// @like iterating
 template <detail::host_policy Policy, detail::matrices X, detail::factor_form Form = complete_t>
 auto svd(const Policy& policy, const X& x, Form = {}) {
     using T = detail::field_t<X>;
@@ -77,14 +82,21 @@ auto svd(const Policy& policy, const X& x, Form = {}) {
     return result;
 }
 
+/// The singular values, descending.
+/// @like iterating
 template <detail::host_policy Policy, detail::matrices X>
 auto svdvals(const Policy& policy, const X& x) {
     return detail::singular_values("svdvals", policy, x);
 }
 
-// In these, singular values of up to `rtol` times the largest count as 0. By default that is the
-// type's epsilon times the longer side.
+/// @family truncating
+/// Singular values of up to `rtol` times the largest count as 0. By default that is the type's
+/// epsilon times the longer side.
+/// @like iterating
+/// @throws value_error if rtol is negative or NaN.
 
+/// The number of singular values that are not 0, as an int64.
+/// @like truncating
 template <detail::host_policy Policy, detail::matrices X>
 auto matrix_rank(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
     using factors = detail::singular_factors<detail::field_t<X>>;
@@ -97,6 +109,8 @@ auto matrix_rank(const Policy& policy, const X& x, std::optional<double> rtol = 
     return result;
 }
 
+/// The pseudoinverse.
+/// @like truncating
 template <detail::host_policy Policy, detail::matrices X>
 auto pinv(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
     using T = detail::field_t<X>;
@@ -111,7 +125,8 @@ auto pinv(const Policy& policy, const X& x, std::optional<double> rtol = {}) {
     return result;
 }
 
-/// The shortest x that brings `matmul(a, x)` closest to b, which is as in `solve`.
+/// The shortest x that brings `matmul(a, x)` closest to b, alone.
+/// @like solving truncating
 template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
 auto lstsq(const Policy& policy, const A& a, const B& b, std::optional<double> rtol = {}) {
     using factors = detail::singular_factors<detail::field_t<A, B>>;

@@ -7,11 +7,19 @@
 
 #include <numbers>
 
+/// @page linalg Linear algebra
+/// These need Eigen 3.4 or 5. Matrices are the last two axes of any expression on the host, and the
+/// axes before them are a batch, which `par` shares out with the bits of `seq`. Results are new
+/// tensors, with the static extents that follow from the operands'. Bools and integers are computed
+/// in `double`, and 16-bit floats in `float`. A `value_error` names the first bad matrix of the
+/// batch. NaN and infinities propagate wherever they are no error. [The guide](../linalg.md) has
+/// the accuracy.
+
 namespace tenfold {
 
 namespace linalg {
 
-/// The determinant is `sign * exp(logabsdet)`.
+/// `{sign, logabsdet}`: the result of `slogdet`.
 template <expression Sign, expression Logarithm>
 struct TENFOLD_NODISCARD_ASSIGNABLE signed_logarithm {
     Sign sign;
@@ -66,7 +74,19 @@ auto inverses(const char* op, const Policy& policy, const X& x) {
 
 namespace linalg::inline TENFOLD_ABI {
 
-/// The x with `matmul(a, x) == b`. b is one vector, or matrices whose batch broadcasts with a's.
+/// @family square
+/// @throws shape_error if the matrices are not square.
+
+/// @family inverting
+/// @like square
+/// @throws value_error if a matrix is singular, which means a pivot of exactly 0.
+
+/// @family solving
+/// b is one vector, or matrices whose batch broadcasts with a's.
+/// @throws shape_error if a and b differ in rows, or their batches do not broadcast.
+
+/// The x with `matmul(a, x) == b`.
+/// @like inverting solving
 template <detail::host_policy Policy, detail::matrices A, detail::right_side B>
 auto solve(const Policy& policy, const A& a, const B& b) {
     detail::checked_square("solve", a);
@@ -74,11 +94,15 @@ auto solve(const Policy& policy, const A& a, const B& b) {
                              detail::solve_square<detail::field_t<A, B>, detail::unrolled_side<A>>);
 }
 
+/// The inverse.
+/// @like inverting
 template <detail::host_policy Policy, detail::matrices X>
 auto inv(const Policy& policy, const X& x) {
     return detail::inverses("inv", policy, x);
 }
 
+/// The determinant, which is 1 for 0 x 0.
+/// @like square
 template <detail::host_policy Policy, detail::matrices X>
 auto det(const Policy& policy, const X& x) {
     using T = detail::field_t<X>;
@@ -96,7 +120,9 @@ auto det(const Policy& policy, const X& x) {
     return result;
 }
 
-/// `{sign, logabsdet}`, which do not overflow. A singular matrix gives 0 and minus infinity.
+/// `{sign, logabsdet}`, which do not overflow: the determinant is `sign * exp(logabsdet)`. A
+/// singular matrix gives 0 and minus infinity.
+/// @like square
 template <detail::host_policy Policy, detail::matrices X>
 auto slogdet(const Policy& policy, const X& x) {
     using T = detail::field_t<X>;
@@ -119,7 +145,9 @@ auto slogdet(const Policy& policy, const X& x) {
     return result;
 }
 
-/// The product of n copies, or of -n inverses. Integers stay integers, and have no inverse.
+/// The product of n copies, or of -n inverses, in the type of x.
+/// @like square
+/// @throws value_error if n is negative, and a matrix is singular or of integers.
 template <detail::host_policy Policy, detail::matrices X, detail::integer N>
 auto matrix_power(const Policy& policy, const X& x, N n) {
     using T = detail::value_t<X>;

@@ -4,6 +4,8 @@
 #include <tenfold/algorithm/update_where.hpp>
 #include <tenfold/mpi/shard.hpp>
 
+/// @page mpi
+
 namespace tenfold {
 namespace detail::sharding::inline TENFOLD_ABI {
 
@@ -64,7 +66,13 @@ void update_where(by_policy, const mpi::policy<Local>& world, const X& x, const 
 
 inline namespace TENFOLD_ABI {
 
-/// An mpi::tensor; or for rank 0 an ordinary tensor, with the same value on every process.
+/// @family collective
+/// @throws shape_error if the formula would move rows between processes, or passes MPI's limit of
+/// 2^31 - 1 on a count.
+/// @throws value_error if a tensor was sharded over other processes than the policy's.
+
+/// An `mpi::tensor`; or for rank 0 an ordinary tensor, with the same value on every process.
+/// @like collective
 template <detail::host_policy Local, expression X>
 auto eval(const mpi::policy<Local>& world, const X& x) {
     return std::get<0>(detail::sharding::evaluate_all(world, x));
@@ -82,7 +90,9 @@ auto eval(const mpi::policy<Local>& world, const with_indices<Values, Indices>& 
     return with_indices{std::move(values), std::move(indices)};
 }
 
-/// Writes through an mpi::tensor, as through a view.
+/// Writes through an `mpi::tensor`, as through a view.
+/// @like collective
+/// @throws shape_error if x does not broadcast to the destination.
 template <detail::host_policy Local, class T, index_t... Es, detail::operand_like X>
 void assign(const mpi::policy<Local>& world, const mpi::tensor<T, Es...>& destination, const X& x) {
     namespace sharding = detail::sharding;
@@ -99,6 +109,7 @@ void assign(const mpi::policy<Local>& world, const mpi::tensor<T, Es...>& destin
     });
 }
 
+/// @unlisted
 template <detail::host_policy Local, class Indices, class Source, class Extents,
           detail::operand_like X>
 void assign(const mpi::policy<Local>&, const detail::gather_node<Indices, Source, Extents>&,
@@ -108,7 +119,7 @@ void assign(const mpi::policy<Local>&, const detail::gather_node<Indices, Source
                   "apply it to x.local()");
 }
 
-/// Assigns to an ordinary tensor or view what is the same on every process, such as mean(x, 0).
+/// Assigns to an ordinary tensor or view what is the same on every process, such as `mean(x, 0)`.
 template <detail::host_policy Local, detail::destination Destination, detail::operand_like X>
     requires(!detail::selection<Destination>)
 void assign(const mpi::policy<Local>& world, Destination&& destination, const X& x) {

@@ -4,6 +4,10 @@
 #include <tenfold/algorithm/eager.hpp>
 #include <tenfold/mpi/communicator.hpp>
 
+/// @page mpi MPI
+/// Every process makes each call, and an error is thrown on all of them. Any call throws
+/// `mpi_error` if MPI fails. See [the guide](../mpi.md).
+
 namespace tenfold {
 namespace detail {
 
@@ -18,7 +22,8 @@ struct memory_traits<Memory> : memory_traits<host_memory> {
 
 namespace mpi::inline TENFOLD_ABI {
 
-/// Every process of the communicator must make each call that names this policy, in the same order.
+/// What `over` gives, with the `rank()` of this process and the `size()` of the communicator. Every
+/// process must make each call that names it, in the same order.
 template <detail::host_policy Local> struct policy {
     using memory_type = detail::sharded_memory;
 
@@ -29,7 +34,11 @@ template <detail::host_policy Local> struct policy {
     int size() const { return group->size; }
 };
 
-/// Duplicates the communicator. Each process evaluates its rows under `local`, such as `par`.
+/// The policy for a duplicate of the communicator. Each process evaluates its rows under `local`,
+/// such as `par`.
+/// @call over(MPI_Comm communicator, policy local = seq)
+/// @throws mpi_error before `MPI_Init`, or after `MPI_Finalize`.
+/// @throws value_error if the communicator is null, or an intercommunicator.
 template <detail::host_policy Local = sequenced_policy>
 policy<Local> over(MPI_Comm communicator, const Local& local = {}) {
     return {std::make_shared<const detail::sharding::communicator>(communicator), local};

@@ -4,6 +4,8 @@
 #include <tenfold/mpi/localize.hpp>
 #include <tenfold/mpi/policy.hpp>
 
+/// @page mpi
+
 namespace tenfold {
 namespace detail::sharding::inline TENFOLD_ABI {
 
@@ -44,8 +46,9 @@ auto joined(const Extents& whole, const split& by, Rows&& rows) {
 
 namespace mpi::inline TENFOLD_ABI {
 
-/// Joins the processes' rows in the order of their ranks. No element is sent. It refers to a named
-/// tensor or a view, and owns a temporary, or the value of a formula.
+/// An `mpi::tensor` of the processes' rows, in the order of their ranks. No element is sent. It
+/// refers to a named tensor or a view, and owns a temporary, or the value of a formula.
+/// @throws shape_error if the shapes differ after axis 0.
 template <detail::host_policy Local, expression X>
 auto shard(const policy<Local>& world, X&& rows) {
     static_assert(detail::rank_v<X> > 0, "tenfold: rank 0 has no rows to shard; use x(newaxis)");
@@ -66,6 +69,7 @@ auto shard(const policy<Local>& world, X&& rows) {
 }
 
 /// The value of x as an ordinary tensor, on every process.
+/// @like collective
 template <detail::host_policy Local, expression X>
 auto gather(const policy<Local>& world, const X& x) {
     using T = detail::value_t<X>;

@@ -7,6 +7,8 @@
 
 #include <vector>
 
+/// @page mpi
+
 namespace tenfold {
 namespace detail::sharding {
 
@@ -75,6 +77,7 @@ namespace mpi {
 
 /// A tensor that is split along axis 0 over processes, or that each has whole. Its shape is that of
 /// the whole. Copies share the elements.
+/// @call class mpi::tensor<T, Es...>
 template <class T, index_t... Es>
 class tensor : public expression_base<std::remove_const_t<T>, detail::extents<Es...>,
                                       detail::sharded_memory> {
@@ -100,6 +103,7 @@ class tensor : public expression_base<std::remove_const_t<T>, detail::extents<Es
     }
 
     /// A lazy slice.
+    /// @call operator()(indices...)
     template <class = detail::this_abi, class... Is>
         requires detail::basic_indices<Is...>
     auto operator()(const Is&... indices) const {

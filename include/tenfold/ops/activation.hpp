@@ -4,6 +4,8 @@
 #include <tenfold/ops/exponential.hpp>
 #include <tenfold/ops/special.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -77,32 +79,38 @@ struct softplus_fn : on_reals<floating_op> {
 
 inline namespace TENFOLD_ABI {
 
-/// maximum(x, 0).
+/// `maximum(x, 0)`.
+/// @like real
 template <expression X> TENFOLD_INLINE constexpr auto relu(X&& x) {
     return detail::elementwise(detail::relu_fn{}, std::forward<X>(x));
 }
 
-/// 1 / (1 + exp(-x)).
+/// `1 / (1 + exp(-x))`.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto sigmoid(X&& x) {
     return detail::elementwise(detail::sigmoid_fn{}, std::forward<X>(x));
 }
 
-/// x sigmoid(x).
+/// `x * sigmoid(x)`.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto silu(X&& x) {
     return detail::elementwise(detail::silu_fn{}, std::forward<X>(x));
 }
 
 /// x times the normal distribution function of x: the exact form, with erf.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto gelu(X&& x) {
     return detail::elementwise(detail::gelu_fn{}, std::forward<X>(x));
 }
 
 /// The approximation of `gelu` with tanh.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto gelu_tanh(X&& x) {
     return detail::elementwise(detail::gelu_tanh_fn{}, std::forward<X>(x));
 }
 
-/// log(1 + exp(x)), and x itself above 20.
+/// `log(1 + exp(x))`, and x itself above 20.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto softplus(X&& x) {
     return detail::elementwise(detail::softplus_fn{}, std::forward<X>(x));
 }

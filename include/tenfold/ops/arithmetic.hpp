@@ -3,6 +3,11 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise Elementwise ops
+/// Each gives a lazy formula in the shape that its operands broadcast to, and in the type that they
+/// [promote](../semantics.md#promotion) to. All operands but one may be C++ scalars. Signed
+/// integers wrap. [Accuracy](../accuracy.md) has the error of each function.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -97,12 +102,29 @@ struct neg_fn : modular_op {
 
 inline namespace TENFOLD_ABI {
 
+/// @family broadcast
+/// @throws shape_error if the operands do not broadcast.
+
+/// @family fitting
+/// @like broadcast
+/// @throws value_error if a C++ integer does not fit the operands' integer type.
+
+/// @family floating
+/// Integers and bools give `float`.
+
+/// @family real
+/// Complex numbers do not compile.
+
+/// The sum.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto add(A&& a, B&& b) {
     return detail::elementwise(detail::add_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// The difference. Bools do not compile: use `^`.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto subtract(A&& a, B&& b) {
@@ -111,13 +133,16 @@ TENFOLD_INLINE constexpr auto subtract(A&& a, B&& b) {
     return detail::elementwise(detail::subtract_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// The product. It is always rounded, never fused into an addition, so arithmetic has NumPy's bits.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto multiply(A&& a, B&& b) {
     return detail::elementwise(detail::multiply_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// True division: integers give float.
+/// True division.
+/// @like floating broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
@@ -135,7 +160,8 @@ TENFOLD_INLINE constexpr auto divide(A&& a, B&& b) {
     else return detail::elementwise(detail::divide_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// a * b + c, rounded once.
+/// `a * b + c`, rounded once.
+/// @like broadcast
 template <class A, class B, class C>
     requires detail::operands<A, B, C>
 TENFOLD_INLINE constexpr auto fma(A&& a, B&& b, C&& c) {
@@ -143,6 +169,7 @@ TENFOLD_INLINE constexpr auto fma(A&& a, B&& b, C&& c) {
                                std::forward<C>(c));
 }
 
+/// The negative. Bools do not compile: use `!`.
 template <expression X> TENFOLD_INLINE constexpr auto neg(X&& x) {
     static_assert(!std::same_as<detail::value_t<X>, bool>,
                   "tenfold: bools cannot be negated; use !");

@@ -3,6 +3,8 @@
 
 #include <tenfold/ops/arithmetic.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -89,60 +91,78 @@ template <class Op, operand_like... Xs> TENFOLD_INLINE constexpr auto shift(Op o
 
 inline namespace TENFOLD_ABI {
 
+/// The bits that are set in both, of integers or bools.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto bitwise_and(A&& a, B&& b) {
     return detail::on_bits(detail::bitwise_and_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// The bits that are set in either, of integers or bools.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto bitwise_or(A&& a, B&& b) {
     return detail::on_bits(detail::bitwise_or_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// The bits that differ, of integers or bools.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto bitwise_xor(A&& a, B&& b) {
     return detail::on_bits(detail::bitwise_xor_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// Each bit inverted, of integers or bools.
 template <expression X> TENFOLD_INLINE constexpr auto bitwise_not(X&& x) {
     return detail::on_bits(detail::bitwise_not_fn{}, std::forward<X>(x));
 }
 
-/// A count that is negative, or not below the width, gives 0.
+/// The integer a, shifted left by b bits. A count that is negative, or not below the width, gives
+/// 0.
+/// @like fitting
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto left_shift(A&& a, B&& b) {
     return detail::shift(detail::left_shift_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// A count that is negative, or not below the width, gives 0, or -1 for a negative value.
+/// The integer a, shifted right by b bits. A count that is negative, or not below the width, gives
+/// 0, or -1 for a negative a.
+/// @like fitting
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto right_shift(A&& a, B&& b) {
     return detail::shift(detail::right_shift_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where neither is zero. At rank 0, `&&` is C++'s own, and short-circuits.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto logical_and(A&& a, B&& b) {
     return detail::elementwise(detail::logical_and_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where either is not zero. At rank 0, `||` is C++'s own, and short-circuits.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto logical_or(A&& a, B&& b) {
     return detail::elementwise(detail::logical_or_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where exactly one is not zero.
+/// @like broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto logical_xor(A&& a, B&& b) {
     return detail::elementwise(detail::logical_xor_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where x is zero.
 template <expression X> TENFOLD_INLINE constexpr auto logical_not(X&& x) {
     return detail::elementwise(detail::logical_not_fn{}, std::forward<X>(x));
 }

@@ -6,6 +6,8 @@
 
 #include <optional>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -101,14 +103,17 @@ using wide_integer_t = std::conditional_t<std::is_signed_v<T>, std::int64_t, std
 
 inline namespace TENFOLD_ABI {
 
+/// True where x is NaN.
 template <expression X> TENFOLD_INLINE constexpr auto isnan(X&& x) {
     return detail::elementwise(detail::isnan_fn{}, std::forward<X>(x));
 }
 
+/// True where x is an infinity.
 template <expression X> TENFOLD_INLINE constexpr auto isinf(X&& x) {
     return detail::elementwise(detail::isinf_fn{}, std::forward<X>(x));
 }
 
+/// True where x is neither NaN nor an infinity.
 template <expression X> TENFOLD_INLINE constexpr auto isfinite(X&& x) {
     return detail::elementwise(detail::isfinite_fn{}, std::forward<X>(x));
 }
@@ -137,7 +142,10 @@ constexpr auto nan_to_num(X&& x, [[maybe_unused]] double nan = 0,
     }
 }
 
-/// |a - b| <= atol + rtol |b|. NaN is close to nothing, and an infinity only to itself.
+/// True where `abs(a - b) <= atol + rtol * abs(b)`. NaN is close to nothing, and an infinity only
+/// to itself.
+/// @like broadcast
+/// @throws value_error if rtol or atol is negative or NaN.
 template <class A, class B>
     requires detail::operands<A, B>
 constexpr auto isclose(A&& a, B&& b, double rtol = 1e-5, double atol = 1e-8) {

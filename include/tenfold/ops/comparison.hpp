@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -101,36 +103,52 @@ TENFOLD_INLINE constexpr auto compare(Op op, A&& a, B&& b) {
 
 inline namespace TENFOLD_ABI {
 
+/// @family comparison
+/// Integers compare by value, whatever their types.
+/// @like broadcast
+
+/// True where a equals b.
+/// @like comparison
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto equal(A&& a, B&& b) {
     return detail::compare(detail::equal_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where a differs from b.
+/// @like comparison
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto not_equal(A&& a, B&& b) {
     return detail::compare(detail::not_equal_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where a is below b.
+/// @like comparison real
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto less(A&& a, B&& b) {
     return detail::compare(detail::less_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where a is at most b.
+/// @like comparison real
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto less_equal(A&& a, B&& b) {
     return detail::compare(detail::less_equal_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where a is above b.
+/// @like comparison real
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto greater(A&& a, B&& b) {
     return detail::compare(detail::greater_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
+/// True where a is at least b.
+/// @like comparison real
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto greater_equal(A&& a, B&& b) {

@@ -9,6 +9,8 @@
 #include <tenfold/ops/real_difference.hpp>
 #include <tenfold/ops/reductions.hpp>
 
+/// @page scans
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -69,20 +71,26 @@ template <node X> constexpr auto zero_for_infinity(const X& x) {
 
 inline namespace TENFOLD_ABI {
 
-/// exp(x), scaled to sum to 1 along an axis. Integers give float.
+/// @family normalising
+/// Integers give `float`. An integer `eps` does not compile, as it would be PyTorch's shape.
+
+/// `exp(x)`, scaled to sum to 1 along an axis.
+/// @like floating axis
 template <expression X, detail::axis_like Axis>
 TENFOLD_INLINE constexpr auto softmax(X&& x, Axis axis) {
     auto e = tenfold::exp(detail::below_peak("softmax", std::forward<X>(x), axis));
     return e / tenfold::sum(e, axis, keepdims);
 }
 
-/// log(softmax(x, axis)), which stays finite where softmax rounds to 0.
+/// `log(softmax(x, axis))`, which stays finite where softmax rounds to 0.
+/// @like floating axis
 template <expression X, detail::axis_like Axis> constexpr auto log_softmax(X&& x, Axis axis) {
     auto shifted = detail::below_peak("log_softmax", std::forward<X>(x), axis);
     return shifted - tenfold::log(tenfold::sum(tenfold::exp(shifted), axis, keepdims));
 }
 
 /// x over the root of its mean square plus `eps`, along the last axis.
+/// @like normalising
 template <expression X> constexpr auto rms_norm(X&& x, detail::epsilon eps = 1e-5) {
     auto held = detail::hold_as<detail::floating_t<detail::value_t<X>>>(std::forward<X>(x));
     return held *
@@ -91,6 +99,7 @@ template <expression X> constexpr auto rms_norm(X&& x, detail::epsilon eps = 1e-
 }
 
 /// x less its mean, over the root of its variance plus `eps`, along the last axis.
+/// @like normalising
 template <expression X> constexpr auto layer_norm(X&& x, detail::epsilon eps = 1e-5) {
     using T = detail::value_t<X>;
     auto held = detail::with_spread_of("layer_norm", std::forward<X>(x), axis<-1>);
@@ -100,6 +109,7 @@ template <expression X> constexpr auto layer_norm(X&& x, detail::epsilon eps = 1
 }
 
 /// `rms_norm(x, eps) * weight`. A second operand of rank 0 is `eps`, unless a third follows.
+/// @throws shape_error if x and the weight do not broadcast.
 template <expression X, expression Weight>
 constexpr auto rms_norm(X&& x, Weight&& weight, detail::epsilon eps) {
     return tenfold::rms_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight);
@@ -112,13 +122,17 @@ constexpr auto rms_norm(X&& x, Weight&& weight) {
 }
 
 /// `layer_norm(x, eps) * weight + bias`.
+/// @throws shape_error if x, the weight and the bias do not broadcast.
 template <expression X, expression Weight, detail::operand_like Bias>
 constexpr auto layer_norm(X&& x, Weight&& weight, Bias&& bias, detail::epsilon eps = 1e-5) {
     return tenfold::layer_norm(std::forward<X>(x), eps) * std::forward<Weight>(weight) +
            std::forward<Bias>(bias);
 }
 
-/// log(sum(exp(x))), without overflow. Integers give float. Options: axes, keepdims.
+/// @page reductions
+
+/// `log(sum(exp(x)))`, without overflow, and minus infinity over an empty axis.
+/// @like floating plain
 template <expression X, detail::reduction_option... Options>
 constexpr auto logsumexp(X&& x, const Options&... options) {
     auto held = detail::reduced_operand<detail::floating_t<detail::value_t<X>>, 0>(
@@ -130,7 +144,8 @@ constexpr auto logsumexp(X&& x, const Options&... options) {
            detail::zero_for_infinity(detail::peak(held, options...));
 }
 
-/// Options: axes, keepdims.
+/// How many elements are not zero, as an int64.
+/// @like plain
 template <expression X, detail::reduction_option... Options>
 constexpr auto count_nonzero(X&& x, const Options&... options) {
     return tenfold::sum(

@@ -5,6 +5,8 @@
 #include <tenfold/ops/real_difference.hpp>
 #include <tenfold/ops/repetition.hpp>
 
+/// @page selecting
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -78,15 +80,17 @@ template <int Rank, node X> constexpr auto laid_along(X vector, int axis) {
 
 inline namespace TENFOLD_ABI {
 
-/// Each element less the one before it along an axis; for bools, whether they differ.
-/// Rank 0 counts as a vector of one element, and so gives an empty one.
+/// Each element less the one before it along an axis; for bools, whether they differ. With an
+/// `order`, that so many times over. Past the first it is one weighted sum, which rounds
+/// differently from NumPy's. Rank 0 gives an empty vector.
+/// @like axis
+/// @throws value_error if the order is not a whole number from 0 to 62.
 template <expression X, detail::axis_like Axis = axes_t<-1>>
 constexpr auto diff(X&& x, Axis axis = {}) {
     return detail::of_neighbours("diff", std::forward<X>(x), axis, detail::change_fn{});
 }
 
-/// The same so many times over. The first difference is taken as such, so that close values cancel
-/// exactly, and the others as one weighted sum.
+// The first difference is taken as such, so that close values cancel exactly.
 template <expression X, detail::axis_like Axis> constexpr auto diff(X&& x, Axis axis, order times) {
     using T = detail::value_t<X>;
     const int along = detail::checked_axis<detail::rank_v<X>>("diff", axis);
@@ -121,7 +125,9 @@ template <expression X> constexpr auto diff(X&& x, order times) {
 }
 
 /// The slope along an axis whose points are `dx` apart: central differences, and one-sided ones at
-/// the ends. Integers give float, and rank 0 gives 0.
+/// the ends. Only a vector needs no axis. Integers give float, and rank 0 gives 0.
+/// @like axis
+/// @throws value_error if the axis has one element.
 template <expression X, detail::real_argument Dx, detail::axis_like Axis>
 constexpr auto gradient(X&& x, const Dx& dx, Axis axis) {
     using T = detail::floating_t<detail::value_t<X>>;
@@ -157,8 +163,12 @@ constexpr auto gradient(X&& x, const Dx& dx = 1) {
     return tenfold::gradient(std::forward<X>(x), dx, axis<0>);
 }
 
+/// @page reductions
+
 /// The integral along an axis by the trapezoidal rule. `spacing` is the distance between points, or
 /// their coordinates: a vector, or a tensor of the rank of y. Integers give float.
+/// @like axis
+/// @throws shape_error if the coordinates do not fit y.
 template <expression Y, detail::operand_like Spacing = int, detail::axis_like Axis = axes_t<-1>>
 constexpr auto trapezoid(Y&& y, Spacing&& spacing = 1, Axis axis = {}) {
     using T = detail::floating_t<detail::promoted_t<Y, Spacing>>;

@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -106,21 +108,29 @@ TENFOLD_INLINE constexpr auto division(Op op, A&& a, B&& b) {
 
 inline namespace TENFOLD_ABI {
 
-/// C's %: the result has the sign of the dividend.
+/// @family division
+/// It takes integers and real floats.
+/// @like fitting
+/// @throws value_error at evaluation, if an integer is divided by zero.
+
+/// C's `%`: the result has the sign of the dividend.
+/// @like division
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto fmod(A&& a, B&& b) {
     return detail::division(detail::fmod_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// Python's %: the result has the sign of the divisor.
+/// Python's `%`: the result has the sign of the divisor.
+/// @like division
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto remainder(A&& a, B&& b) {
     return detail::division(detail::remainder_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// Python's //: the quotient, rounded down.
+/// Python's `//`: the quotient, rounded down.
+/// @like division
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto floor_divide(A&& a, B&& b) {

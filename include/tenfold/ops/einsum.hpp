@@ -4,6 +4,8 @@
 #include <tenfold/ops/contraction_order.hpp>
 #include <tenfold/ops/subscripts.hpp>
 
+/// @page products
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -103,7 +105,11 @@ template <index_t Count, expression A, expression B> constexpr bool check_pairab
 
 inline namespace TENFOLD_ABI {
 
-/// The product of the operands, summed over the subscripts that the result lacks.
+/// The product of the operands, summed over the letters that the output lacks, as in
+/// `einsum<"bij,bjk->bik">(a, b)`. A letter that recurs in one operand takes its diagonal. Without
+/// `->`, the output has the axes of `...`, and then the letters that occur once, in order.
+/// Subscripts that do not fit the ranks do not compile, nor do more than 16 distinct axes.
+/// @throws shape_error if the axes of one letter differ in extent. Between operands, 1 broadcasts.
 template <detail::subscripts Subscripts, expression... Xs>
     requires(sizeof...(Xs) > 0)
 constexpr auto einsum(Xs&&... xs) {
@@ -116,7 +122,12 @@ constexpr auto einsum(Xs&&... xs) {
     else return detail::hold(0);
 }
 
-/// Contracts the last axes of `a` with as many first ones of `b`.
+/// The sum of products over the last n axes of `a` and the first n of `b`. The count sets the rank
+/// of the result, so a plain number can only be the usual one: 2, or the lower rank if that is
+/// less.
+/// @call tensordot(expression a, expression b, fixed<n>)
+/// @throws shape_error if paired axes differ in extent, and neither has 1.
+/// @throws value_error if a plain count is not the usual one.
 template <expression A, expression B, index_t Count>
 constexpr auto tensordot(A&& a, B&& b, std::integral_constant<index_t, Count>) {
     if constexpr (detail::check_pairable<Count, A, B>()) {
@@ -134,8 +145,7 @@ constexpr auto tensordot(A&& a, B&& b, std::integral_constant<index_t, Count>) {
     }
 }
 
-/// The count sets the rank of the result, so a plain number can only be the usual one: 2, or the
-/// lower rank if that is less.
+/// @call tensordot(expression a, expression b, integer count = 2)
 template <expression A, expression B>
 constexpr auto
 tensordot(A&& a, B&& b,
@@ -148,7 +158,8 @@ tensordot(A&& a, B&& b,
     return tenfold::tensordot(std::forward<A>(a), std::forward<B>(b), fixed<usual>);
 }
 
-/// Contracts each listed axis of `a` with its fellow of `b`.
+/// The same over each listed axis of `a` and its fellow of `b`.
+/// @like axes
 template <expression A, expression B, detail::axes_like OfA, detail::axes_like OfB>
     requires(detail::axis_count<OfA> == detail::axis_count<OfB>)
 constexpr auto tensordot(A&& a, B&& b, const OfA& of_a, const OfB& of_b) {

@@ -6,6 +6,8 @@
 
 #include <numbers>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -109,37 +111,50 @@ struct logaddexp_fn : floating_op {
 
 inline namespace TENFOLD_ABI {
 
+/// e to the power x.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto exp(X&& x) {
     return detail::elementwise(detail::exp_fn{}, std::forward<X>(x));
 }
 
+/// 2 to the power x.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto exp2(X&& x) {
     return detail::elementwise(detail::exp2_fn{}, std::forward<X>(x));
 }
 
-/// exp(x) - 1, accurate near 0.
+/// `exp(x) - 1`, accurate near 0.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto expm1(X&& x) {
     return detail::elementwise(detail::expm1_fn{}, std::forward<X>(x));
 }
 
+/// The natural logarithm.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto log(X&& x) {
     return detail::elementwise(detail::log_fn{}, std::forward<X>(x));
 }
 
+/// The logarithm to base 2.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto log2(X&& x) {
     return detail::elementwise(detail::log2_fn{}, std::forward<X>(x));
 }
 
+/// The logarithm to base 10.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto log10(X&& x) {
     return detail::elementwise(detail::log10_fn{}, std::forward<X>(x));
 }
 
-/// log(1 + x), accurate near 0.
+/// `log(1 + x)`, accurate near 0.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto log1p(X&& x) {
     return detail::elementwise(detail::log1p_fn{}, std::forward<X>(x));
 }
 
-/// log(exp(a) + exp(b)), without overflow.
+/// `log(exp(a) + exp(b))`, without overflow.
+/// @like floating broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto logaddexp(A&& a, B&& b) {

@@ -6,6 +6,8 @@
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/scans.hpp>
 
+/// @page reductions
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -54,8 +56,10 @@ constexpr auto in_row_major_order(const basic_reduce_node<Key, Child, Extents, S
 
 inline namespace TENFOLD_ABI {
 
-/// Folds with `op(so far, element)`, from `identity` on and in row-major order. For an
-/// `associative` op, `identity` must change nothing. Options: axes, keepdims, dtype, initial.
+/// Folds with `op(so_far, element)`, from `identity` on and in row-major order, on every back end.
+/// An `associative` op may be regrouped and reordered, and its `identity` must change nothing.
+/// @like seeded
+/// @throws value_error if the integer `identity` does not fit it.
 template <expression X, detail::number Identity, class Op, detail::reduction_option... Options>
 constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
@@ -91,7 +95,11 @@ constexpr auto reduce(X&& x, const Identity& identity, Op op, const detail::any_
                            options...);
 }
 
-/// Element k is `op(result k - 1, element k)` along an axis, and the first is itself.
+/// @page scans
+
+/// Element k is `op(result k - 1, element k)` along an axis, and the first is itself. The calls are
+/// strictly in order, unless the op is `associative`.
+/// @like axis
 template <expression X, class Op, detail::axis_like Axis, class T = detail::value_t<X>>
 constexpr auto scan(X&& x, Op op, Axis axis, dtype_t<T> = {}) {
     using element = detail::computed_t<T>;

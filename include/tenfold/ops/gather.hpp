@@ -7,6 +7,10 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/ops/reshape.hpp>
 
+/// @page selecting Selecting and joining
+/// Each gives a lazy formula, which computes only the elements that it selects. Indices are of any
+/// integer type.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -125,7 +129,15 @@ constexpr index_t rotation_for(const Shifts& shifts, int k, index_t extent) {
 
 inline namespace TENFOLD_ABI {
 
-/// The slices of x along an axis that a vector of indices names: PyTorch's index_select.
+/// @family gathering
+/// @like axis
+/// @throws index_error at evaluation, if an index is negative or past the end; at once, if the axis
+/// is empty.
+
+/// The slices of x along an axis that the indices name. The axes of the indices take the place of
+/// that axis, and an index of rank 0 leaves it with extent 1.
+/// @like gathering
+/// @throws shape_error if x has rank 0, and there is not exactly one index.
 template <expression X, expression I, detail::axis_like Axis>
     requires(detail::rank_v<I> <= 1)
 TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
@@ -158,7 +170,6 @@ TENFOLD_INLINE constexpr auto take(X&& x, I&& indices, Axis axis) {
     return result;
 }
 
-/// As in NumPy, indices of more axes put those in the place of that one.
 template <expression X, expression I, detail::axis_like Axis>
     requires(detail::rank_v<I> > 1)
 constexpr auto take(X&& x, I&& indices, Axis axis) {
@@ -193,7 +204,9 @@ constexpr auto take(X&& x, I&& indices, Axis axis) {
 }
 
 /// Element i is that of x at i, with `indices(i)` in place of its index along the axis: PyTorch's
-/// gather. The result has the shape of the indices.
+/// `gather`. The indices have the rank of x, and give the shape.
+/// @like gathering
+/// @throws shape_error if the indices are longer than x along another axis.
 template <expression X, expression I, detail::axis_like Axis>
 constexpr auto take_along_axis(X&& x, I&& indices, Axis axis) {
     const int along = detail::checked_index_axis("take_along_axis", x, indices, axis);
@@ -204,7 +217,10 @@ constexpr auto take_along_axis(X&& x, I&& indices, Axis axis) {
         detail::beside_axis<detail::rank_v<X>>(shape, along), along);
 }
 
-/// Moves the elements `shifts` places along as many axes. Those that fall off the end come round.
+/// Moves the elements `shifts` places along as many axes, or without axes in row-major order. Those
+/// that fall off the end come round.
+/// @call roll(expression x, integer shift, axis)
+/// @like axis
 template <expression X, detail::axes_like Shifts, detail::axes_like Axes>
 constexpr auto roll(X&& x, const Shifts& shifts, const Axes& axes) {
     constexpr int rank = detail::rank_v<X>;
@@ -235,7 +251,7 @@ constexpr auto roll(X&& x, const detail::any_integer (&shifts)[M],
     return tenfold::roll(std::forward<X>(x), detail::to_dims(shifts), detail::to_dims(axes));
 }
 
-/// Rolls the elements in row-major order.
+/// @call roll(expression x, integer shift)
 template <expression X, detail::axes_like Shift> constexpr auto roll(X&& x, const Shift& shift) {
     const auto extents = detail::extents_of(x);
     auto flat = tenfold::roll(tenfold::flatten(detail::hold(std::forward<X>(x))), shift, 0);

@@ -5,6 +5,8 @@
 #include <tenfold/ops/operators.hpp>
 #include <tenfold/ops/selection.hpp>
 
+/// @page creating
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -103,7 +105,15 @@ constexpr auto range(A start, B stop, C step) {
 
 inline namespace TENFOLD_ABI {
 
-/// start, start + step, ... up to but not including stop. Without T, integers give int64.
+/// @family generated
+/// It is lazy, and stores nothing.
+
+/// start, start + step, ... up to but not including stop; by default from 0. Without T, integers
+/// give int64. It counts as PyTorch does, so `arange(1, 1.3, 0.1)` has four values. With `float`
+/// arguments, a last value that only rounding has kept below stop is left out.
+/// @like generated
+/// @throws value_error if the step is 0, if an argument is NaN, or if integers go past int64 while
+/// T is left out or a bound is negative.
 template <class T = void, detail::real_argument A, detail::real_argument B,
           detail::real_argument C = int>
 constexpr auto arange(const A& start, const B& stop, const C& step = 1) {
@@ -111,7 +121,7 @@ constexpr auto arange(const A& start, const B& stop, const C& step = 1) {
                             detail::value_now(step));
 }
 
-/// 0, 1, ... up to but not including stop.
+/// @call arange<T>(number stop)
 template <class T = void, class N>
     requires detail::extent_like<N> || detail::real_argument<N>
 constexpr auto arange(const N& stop) {
@@ -124,6 +134,8 @@ constexpr auto arange(const N& stop) {
 }
 
 /// n evenly spaced values, of which the first is exactly `first` and the last exactly `last`.
+/// @like generated
+/// @throws value_error if n is negative.
 template <class T = double, detail::real_argument A, detail::real_argument B, detail::extent_like N>
 constexpr auto linspace(const A& first, const B& last, const N& n) {
     using wide = detail::wide_real_t<T, detail::operand_value_t<A>, detail::operand_value_t<B>>;
@@ -156,7 +168,8 @@ constexpr auto linspace(const A& first, const B& last, const N& n) {
     }
 }
 
-/// Ones on a diagonal and zeros elsewhere. A positive offset moves it upward.
+/// A matrix with ones on a diagonal and zeros elsewhere. A positive offset moves that upward.
+/// @like generated extents
 template <class T = double, detail::extent_like Rows, detail::extent_like Columns,
           detail::extent_like Offset = int>
 constexpr auto eye(Rows rows, Columns columns, Offset offset = 0) {

@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -58,26 +60,38 @@ struct atanh_fn : floating_op {
 
 inline namespace TENFOLD_ABI {
 
+/// The hyperbolic sine.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto sinh(X&& x) {
     return detail::elementwise(detail::sinh_fn{}, std::forward<X>(x));
 }
 
+/// The hyperbolic cosine.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto cosh(X&& x) {
     return detail::elementwise(detail::cosh_fn{}, std::forward<X>(x));
 }
 
+/// The hyperbolic tangent.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto tanh(X&& x) {
     return detail::elementwise(detail::tanh_fn{}, std::forward<X>(x));
 }
 
+/// The inverse hyperbolic sine.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto asinh(X&& x) {
     return detail::elementwise(detail::asinh_fn{}, std::forward<X>(x));
 }
 
+/// The inverse hyperbolic cosine.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto acosh(X&& x) {
     return detail::elementwise(detail::acosh_fn{}, std::forward<X>(x));
 }
 
+/// The inverse hyperbolic tangent.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto atanh(X&& x) {
     return detail::elementwise(detail::atanh_fn{}, std::forward<X>(x));
 }

@@ -9,6 +9,8 @@
 #include <tuple>
 #include <vector>
 
+/// @page selecting
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -208,26 +210,39 @@ auto join_range(Range&& range, Axis axis) {
 
 inline namespace TENFOLD_ABI {
 
-/// `concat(a, b, ..., axis)` lays expressions end to end along an axis, by default the first.
+/// The pieces end to end along an axis, in the type that they promote to. They have one rank, which
+/// is not 0.
+/// @call concat(expression... pieces, axis = 0)
+/// @like axis
+/// @throws shape_error if the pieces differ along another axis.
 template <class... Args>
     requires detail::pieces_and_axis<Args...>
 constexpr auto concat(Args&&... args) {
     return detail::join_arguments<false>(std::forward<Args>(args)...);
 }
 
-/// `stack(a, b, ..., axis)` lays expressions of one shape along a new axis, by default the first.
+/// The pieces along a new axis, in the type that they promote to.
+/// @call stack(expression... pieces, axis = 0)
+/// @like axis
+/// @throws shape_error if the pieces differ in shape.
 template <class... Args>
     requires detail::pieces_and_axis<Args...>
 constexpr auto stack(Args&&... args) {
     return detail::join_arguments<true>(std::forward<Args>(args)...);
 }
 
-/// The same for a range of tensors or views, which must not be empty.
+/// @family ranged
+/// The same for a range of tensors or views of one type. The tensors of a temporary range are taken
+/// over.
+/// @throws value_error if the range is empty.
+
+/// @like ranged
 template <detail::tensor_range Range, detail::axis_like Axis = axes_t<0>>
 auto concat(Range&& tensors, Axis axis = {}) {
     return detail::join_range<false>(std::forward<Range>(tensors), axis);
 }
 
+/// @like ranged
 template <detail::tensor_range Range, detail::axis_like Axis = axes_t<0>>
 auto stack(Range&& tensors, Axis axis = {}) {
     return detail::join_range<true>(std::forward<Range>(tensors), axis);

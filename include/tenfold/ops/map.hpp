@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -93,22 +95,25 @@ template <class Result, class F> constexpr auto make_user_fn(F f) {
 
 inline namespace TENFOLD_ABI {
 
-/// Promises that `f` takes xsimd batches as well as single values, with the same meaning.
+/// `f`, with the promise that it takes xsimd batches as well as single values, with the same
+/// meaning. `map`, `reduce` and `scan` then give it batches, if all its types have one size.
 template <std::copy_constructible F> constexpr auto vectorized(F f) {
     return detail::promised_fn<detail::unwrapped_t<F>, true,
                                detail::promises_of<F>::is_associative>{
         detail::unwrapped(std::move(f))};
 }
 
-/// Promises that the op of a `scan` may be regrouped, and that of a `reduce` also reordered. They
-/// can then use SIMD lanes along the axis, threads, and all of a GPU.
+/// `f`, with the promise that a `scan` may regroup its calls, and a `reduce` also reorder them.
+/// They can then use threads, all of a GPU, and with `vectorized` SIMD lanes along the axis.
 template <std::copy_constructible F> constexpr auto associative(F f) {
     return detail::promised_fn<detail::unwrapped_t<F>, detail::promises_of<F>::takes_batches, true>{
         detail::unwrapped(std::move(f))};
 }
 
-/// Applies `f` to the elements of operands that broadcast together, each in its own type, or as a
-/// float if it is a 16-bit one. `f` must be pure: it may run concurrently, and any number of times.
+/// The result of `f` for the elements of the operands, each in its own type, or as a float if it is
+/// a 16-bit one. `f` must be pure: it may run concurrently, and any number of times. What it throws
+/// reaches the caller.
+/// @like broadcast
 template <class F, class... Xs>
     requires detail::operands<Xs...> && detail::function_of<F, detail::argument_t<Xs>...>
 constexpr auto map(F f, Xs&&... xs) {

@@ -3,6 +3,8 @@
 
 #include <tenfold/ops/comparison.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -84,11 +86,13 @@ struct conj_fn : on_complex_packs<> {
 
 inline namespace TENFOLD_ABI {
 
-/// Converts each element. A float outside an integer type's range saturates, and NaN gives 0.
+/// Each element as a T. A float outside an integer type's range saturates, and NaN gives 0. A
+/// complex number gives a real type its real part.
 template <class T, expression X> TENFOLD_INLINE constexpr auto cast(X&& x) {
     return detail::hold_rounded<T>(std::forward<X>(x));
 }
 
+/// The magnitude, which for a complex number is real.
 template <expression X> TENFOLD_INLINE constexpr auto abs(X&& x) {
     using op = std::conditional_t<detail::is_complex<detail::value_t<X>>, detail::magnitude_fn,
                                   detail::abs_fn>;
@@ -101,25 +105,30 @@ template <expression X> TENFOLD_INLINE constexpr auto sign(X&& x) {
 }
 
 /// True for negative numbers and for -0.0.
+/// @like real
 template <expression X> TENFOLD_INLINE constexpr auto signbit(X&& x) {
     return detail::elementwise(detail::signbit_fn{}, std::forward<X>(x));
 }
 
+/// The magnitude of `size`, with the sign of `sign`.
+/// @like floating real broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto copysign(A&& size, B&& sign) {
     return detail::elementwise(detail::copysign_fn{}, std::forward<A>(size), std::forward<B>(sign));
 }
 
+/// The real part. Real numbers give themselves.
 template <expression X> TENFOLD_INLINE constexpr auto real(X&& x) {
     return detail::elementwise(detail::real_fn{}, std::forward<X>(x));
 }
 
-/// Real numbers give 0.
+/// The imaginary part. Real numbers give 0.
 template <expression X> TENFOLD_INLINE constexpr auto imag(X&& x) {
     return detail::elementwise(detail::imag_fn{}, std::forward<X>(x));
 }
 
+/// The complex conjugate. Real numbers give themselves.
 template <expression X> TENFOLD_INLINE constexpr auto conj(X&& x) {
     return detail::elementwise(detail::conj_fn{}, std::forward<X>(x));
 }

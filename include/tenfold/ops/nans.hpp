@@ -3,6 +3,8 @@
 
 #include <tenfold/ops/composites.hpp>
 
+/// @page reductions
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -64,6 +66,7 @@ constexpr auto nan_variance(const char* op, X&& x, const Options&... options) {
 inline namespace TENFOLD_ABI {
 
 /// `sum`, with NaN counted as 0.
+/// @like seeded
 template <expression X, detail::reduction_option... Options>
 constexpr auto nansum(X&& x, const Options&... options) {
     constexpr unsigned allowed = detail::dtype_option | detail::initial_option;
@@ -73,6 +76,7 @@ constexpr auto nansum(X&& x, const Options&... options) {
 }
 
 /// `mean` of the elements that are not NaN.
+/// @like averaging
 template <expression X, detail::reduction_option... Options>
 constexpr auto nanmean(X&& x, const Options&... options) {
     using T = detail::dtype_or_t<detail::value_t<X>, Options...>;
@@ -89,24 +93,28 @@ constexpr auto nanmean(X&& x, const Options&... options) {
 }
 
 /// `min` of the elements that are not NaN, and NaN if there are none.
+/// @like extreme
 template <expression X, detail::reduction_option... Options>
 constexpr auto nanmin(X&& x, const Options&... options) {
     return detail::nan_extremum<false>(std::forward<X>(x), options...);
 }
 
 /// `max` of the elements that are not NaN, and NaN if there are none.
+/// @like extreme
 template <expression X, detail::reduction_option... Options>
 constexpr auto nanmax(X&& x, const Options&... options) {
     return detail::nan_extremum<true>(std::forward<X>(x), options...);
 }
 
 /// `var` of the elements that are not NaN, and NaN if there are no more than the correction.
+/// @like spread
 template <expression X, detail::reduction_option... Options>
 constexpr auto nanvar(X&& x, const Options&... options) {
     return detail::nan_variance("nanvar", std::forward<X>(x), options...);
 }
 
 /// The square root of `nanvar`.
+/// @like spread
 template <expression X, detail::reduction_option... Options>
 constexpr auto nanstd(X&& x, const Options&... options) {
     return tenfold::sqrt(detail::nan_variance("nanstd", std::forward<X>(x), options...));

@@ -4,6 +4,8 @@
 #include <tenfold/ops/composites.hpp>
 #include <tenfold/ops/length.hpp>
 
+/// @page reductions
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -118,8 +120,12 @@ template <node X, class... Options> constexpr auto euclidean_norm(X x, const Opt
 
 inline namespace TENFOLD_ABI {
 
-/// The norm of the reduced elements as one vector, by default the Euclidean one. Integers give
-/// float. Options: axes, keepdims, dtype, order.
+/// The norm of the reduced elements as one vector. It is right if it can be represented, though its
+/// powers may not be. An empty axis gives 0, or infinity for a negative order. Integers give float.
+/// Options: axes, `keepdims`, `dtype`, and an `order`, by default 2, which is any number or an
+/// infinity.
+/// @like axes
+/// @throws value_error if the order is NaN.
 template <expression X, detail::reduction_option... Options>
 constexpr auto norm(X&& x, const Options&... options) {
     using T = detail::floating_t<detail::dtype_or_t<detail::value_t<X>, Options...>>;

@@ -4,6 +4,8 @@
 #include <tenfold/core/axes.hpp>
 #include <tenfold/core/concepts.hpp>
 
+/// @page reductions
+
 namespace tenfold {
 
 struct keepdims_t {};
@@ -16,7 +18,7 @@ template <class T> struct dtype_t {
 /// Converts the operand to T, which is then the type of the result.
 template <class T> inline constexpr dtype_t<T> dtype{};
 
-/// What `var` and `stddev` subtract from the number of elements: 0 by default, 1 for a sample.
+/// What a variance subtracts from the number of elements: 0 by default, 1 for a sample.
 struct correction {
     double value;
     template <class T>
@@ -40,7 +42,7 @@ template <detail::number T> struct initial {
 
 template <detail::enumerator E> initial(E) -> initial<detail::operand_value_t<E>>;
 
-/// The result of `cummin`, `cummax`, `sort` and `topk`.
+/// `{values, indices}`: the result of `cummin`, `cummax`, `sort` and `topk`.
 template <expression Values, expression Indices> struct TENFOLD_NODISCARD_ASSIGNABLE with_indices {
     Values values;
     Indices indices;

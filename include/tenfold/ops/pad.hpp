@@ -5,6 +5,8 @@
 #include <tenfold/expr/same.hpp>
 #include <tenfold/ops/rearrange.hpp>
 
+/// @page selecting
+
 namespace tenfold {
 
 /// Has `pad` add this value.
@@ -92,7 +94,12 @@ constexpr auto padded(X x, const margins<rank_v<X>>& by, const tenfold::constant
 
 inline namespace TENFOLD_ABI {
 
-/// Adds `{before, after}` elements to each axis. One such pair serves all axes.
+/// Adds `{before, after}` elements to each axis. One pair serves all axes, and one number both ends
+/// too. The mode is `constant(value)`, `edge`, `reflect` or `periodic`. A pad may be wider than its
+/// axis.
+/// @call pad(expression x, {{integer, integer}...} widths, mode = constant(0))
+/// @throws value_error if a width is negative, if an integer constant does not fit the type, or if
+/// another mode is to extend an empty axis.
 template <expression X, std::size_t N, class Mode = constant<int>>
     requires detail::is_pad_mode<Mode>
 constexpr auto pad(X&& x, const detail::any_integer (&widths)[N][2], const Mode& mode = Mode(0)) {
@@ -111,6 +118,7 @@ constexpr auto pad(X&& x, const detail::any_integer (&widths)[N][2], const Mode&
     }
 }
 
+/// @call pad(expression x, {integer, integer} widths, mode = constant(0))
 template <expression X, std::size_t N, class Mode = constant<int>>
     requires detail::is_pad_mode<Mode> && (N == 2)
 constexpr auto pad(X&& x, const detail::any_integer (&widths)[N], const Mode& mode = Mode(0)) {
@@ -118,7 +126,7 @@ constexpr auto pad(X&& x, const detail::any_integer (&widths)[N], const Mode& mo
     return tenfold::pad(std::forward<X>(x), pairs, mode);
 }
 
-/// Adds `width` elements at both ends of every axis.
+/// @call pad(expression x, integer width, mode = constant(0))
 template <expression X, detail::extent_like Width, class Mode = constant<int>>
     requires detail::is_pad_mode<Mode>
 constexpr auto pad(X&& x, const Width& width, const Mode& mode = Mode(0)) {
@@ -128,6 +136,8 @@ constexpr auto pad(X&& x, const Width& width, const Mode& mode = Mode(0)) {
 
 /// Lays copies of x end to end, so many along each of the last axes. More counts than axes add
 /// leading ones.
+/// @call tile(expression x, integer count)
+/// @throws value_error if a count is negative.
 template <expression X, detail::axes_like Counts> constexpr auto tile(X&& x, const Counts& counts) {
     constexpr int listed = detail::axis_count<Counts>,
                   rank = detail::most(detail::rank_v<X>, listed);

@@ -5,6 +5,8 @@
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/ops/slicing.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -44,7 +46,9 @@ constexpr auto horner(Y&& y, const X& x, const C& coefficients, index_t end) {
 
 inline namespace TENFOLD_ABI {
 
-/// The polynomial with these coefficients, the highest power first, at each x. None gives 0.
+/// The polynomial with a vector of coefficients, the highest power first, at each x, by Horner's
+/// rule. No coefficients give 0. Those in braces count as C++ scalars.
+/// @throws value_error if an integer in braces does not fit the integer type of x.
 template <expression C, detail::operand_like X> constexpr auto polyval(C&& coefficients, X&& x) {
     static_assert(detail::rank_v<C> <= 1, "tenfold: polyval takes a vector of coefficients");
     using T = detail::horner_fn::operand_type<detail::promoted_t<C, X>>;
@@ -71,7 +75,6 @@ template <expression C, detail::operand_like X> constexpr auto polyval(C&& coeff
     }
 }
 
-/// The same for coefficients in braces, which count as C++ scalars.
 template <detail::number C, std::size_t N, expression X>
 constexpr auto polyval(const C (&coefficients)[N], X&& x) {
     return [&]<std::size_t... Ks>(std::index_sequence<Ks...>) {

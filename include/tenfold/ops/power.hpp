@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -146,38 +148,47 @@ template <class T> struct scalar_pow_fn : on_complex_packs<> {
 
 inline namespace TENFOLD_ABI {
 
+/// `x * x`. Bools give int64.
 template <expression X> TENFOLD_INLINE constexpr auto square(X&& x) {
     return detail::elementwise(detail::square_fn{}, std::forward<X>(x));
 }
 
+/// The square root.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto sqrt(X&& x) {
     return detail::elementwise(detail::sqrt_fn{}, std::forward<X>(x));
 }
 
 /// The real cube root.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto cbrt(X&& x) {
     return detail::elementwise(detail::cbrt_fn{}, std::forward<X>(x));
 }
 
-/// 1 / x.
+/// `1 / x`.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto reciprocal(X&& x) {
     return detail::elementwise(detail::reciprocal_fn{}, std::forward<X>(x));
 }
 
-/// 1 / sqrt(x).
+/// `1 / sqrt(x)`.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto rsqrt(X&& x) {
     return detail::elementwise(detail::rsqrt_fn{}, std::forward<X>(x));
 }
 
-/// sqrt(a * a + b * b), without overflow.
+/// `sqrt(a * a + b * b)`, without overflow.
+/// @like floating real broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto hypot(A&& a, B&& b) {
     return detail::elementwise(detail::hypot_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// Integers give integers. As in PyTorch, the C++ exponents 2, 3, 0.5, -0.5, -1 and -2 are computed
-/// with products, `sqrt` and a division.
+/// The power. Integers give integers: with a negative exponent 0, unless the base is 1 or -1. As in
+/// PyTorch, the C++ exponents 2, 3, 0.5, -0.5, -1 and -2 are computed with products, `sqrt` and a
+/// division.
+/// @like fitting
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto pow(A&& base, B&& exponent) {

@@ -4,6 +4,12 @@
 #include <tenfold/ops/gather.hpp>
 #include <tenfold/ops/operators.hpp>
 
+/// @page products Products
+/// Each gives a lazy formula, but for `matmul`. Results have the type that the operands promote to,
+/// so small integers wrap; only `trace` widens them. `<tenfold/eigen.hpp>` needs Eigen 3.4 or 5;
+/// for device tensors, include `<tenfold/cublas.hpp>` instead. [The guide](../products.md) says
+/// what runs.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -39,6 +45,7 @@ TENFOLD_INLINE constexpr auto contracted(A&& a, B&& b, Axis along) {
 inline namespace TENFOLD_ABI {
 
 /// The sum of the products of two vectors. Neither is conjugated.
+/// @throws shape_error if their lengths differ.
 template <expression A, expression B> TENFOLD_INLINE constexpr auto dot(A&& a, B&& b) {
     static_assert(detail::rank_v<A> <= 1 && detail::rank_v<B> <= 1,
                   "tenfold: dot takes two vectors; see vecdot for rows, and matmul for matrices");
@@ -46,7 +53,9 @@ template <expression A, expression B> TENFOLD_INLINE constexpr auto dot(A&& a, B
     return detail::contracted(std::forward<A>(a), std::forward<B>(b), axis<-1>);
 }
 
-/// The sum of conj(a) * b along an axis of each. The other axes broadcast.
+/// The sum of `conj(a) * b` along an axis of each. The other axes broadcast.
+/// @like axis
+/// @throws shape_error if the two differ along that axis, or the others do not broadcast.
 template <expression A, expression B, detail::axis_like Axis = axes_t<-1>>
 TENFOLD_INLINE constexpr auto vecdot(A&& a, B&& b, Axis axis = {}) {
     detail::paired_extent("vecdot", a, b, axis);
@@ -65,7 +74,10 @@ template <expression A, expression B> constexpr auto outer(A&& a, B&& b) {
            as_vector(std::forward<B>(b));
 }
 
-/// The sum along `diagonal(x, arguments...)`. Rank 0 counts as a matrix of one element.
+/// The sum along that `diagonal` of x, in the type that `sum` gives. Rank 0 counts as a matrix of
+/// one element.
+/// @call trace(expression x, integer offset = 0, axis rows = 0, axis columns = 1)
+/// @like axes
 template <expression X, class... Arguments>
     requires(sizeof...(Arguments) <= 3)
 constexpr auto trace(X&& x, const Arguments&... arguments) {
@@ -76,6 +88,8 @@ constexpr auto trace(X&& x, const Arguments&... arguments) {
 }
 
 /// The cross product of vectors of 3 along an axis of each. The other axes broadcast.
+/// @like axis
+/// @throws shape_error if that axis does not have extent 3, or the others do not broadcast.
 template <expression A, expression B, detail::axis_like Axis = axes_t<-1>>
 constexpr auto cross(A&& a, B&& b, Axis along = {}) {
     static_assert(detail::rank_v<A> > 0 && detail::rank_v<B> > 0,

@@ -8,6 +8,11 @@
 #include <array>
 #include <numbers>
 
+/// @page random Random numbers
+/// An element is a function of the key and its row-major position. So a slice, a thread, a GPU and
+/// a process all see the same bits, except under `-ffast-math`. They are not NumPy's or PyTorch's
+/// numbers, and not fit for secrets.
+
 namespace tenfold {
 namespace random {
 
@@ -192,7 +197,8 @@ constexpr random::key derived_key(random::key of, index_t number, purpose use) {
 
 namespace random::inline TENFOLD_ABI {
 
-/// The generator itself. The low half of the seed is its first word of key.
+/// The four words that the generator, Philox4x32-10, gives for a counter. The low half of the seed
+/// is its first word of key.
 constexpr std::array<std::uint32_t, 4> philox(const std::array<std::uint32_t, 4>& counter, key of) {
     const auto [a, b, c, d] =
         detail::philox_block<std::uint64_t>{counter[0], counter[1], counter[2], counter[3]}.mixed(
@@ -214,7 +220,9 @@ template <detail::integer I> constexpr key fold_in(key of, I number) {
     return detail::derived_key(of, static_cast<index_t>(number), detail::purpose::fold_in);
 }
 
-/// Numbers in [0, 1). They have no more bits than T, so that none is rounded up to 1.
+/// Numbers in [0, 1), of a float up to `double`. They have no more bits than T, so that none is
+/// rounded up to 1.
+/// @like generated extents
 template <detail::drawn_real T = double, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto uniform(key of, const Ns&... extents) {
@@ -222,7 +230,8 @@ constexpr auto uniform(key of, const Ns&... extents) {
                                                   detail::positions_in("uniform", extents...)));
 }
 
-/// Normally distributed numbers, of mean 0 and variance 1.
+/// Normally distributed numbers, of mean 0 and variance 1, and of a float up to `double`.
+/// @like generated extents
 template <detail::drawn_real T = double, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto normal(key of, const Ns&... extents) {
@@ -232,6 +241,8 @@ constexpr auto normal(key of, const Ns&... extents) {
 }
 
 /// Integers from `low` up to but not including `high`.
+/// @like generated extents
+/// @throws value_error if that range is empty, or does not fit T.
 template <detail::integer T = index_t, detail::integer Low, detail::integer High, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto integers(key of, Low low, High high, const Ns&... extents) {

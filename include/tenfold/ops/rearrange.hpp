@@ -5,6 +5,10 @@
 #include <tenfold/core/broadcast.hpp>
 #include <tenfold/expr/reindex.hpp>
 
+/// @page shapes Shape ops
+/// None copies elements. Each is lazy on any expression. On a named tensor or a view it gives a
+/// view, which can be written through unless it is called read-only here.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -148,7 +152,7 @@ template <expression X> TENFOLD_INLINE constexpr auto transpose(X&& x) {
     return detail::permute_static<order>(std::forward<X>(x));
 }
 
-/// Swaps the last two axes.
+/// Swaps the last two axes. A vector does not compile.
 template <expression X> constexpr auto matrix_transpose(X&& x) {
     constexpr int rank = detail::rank_v<X>;
     static_assert(rank != 1, "tenfold: matrix_transpose needs two axes, and a vector has one");
@@ -156,7 +160,8 @@ template <expression X> constexpr auto matrix_transpose(X&& x) {
         std::forward<X>(x));
 }
 
-/// Axis k of the result is axis `order[k]` of x.
+/// Axis k of the result is axis `order[k]` of x. The order has each axis once.
+/// @like axes
 template <expression X, detail::axes_like Order> constexpr auto permute(X&& x, const Order& order) {
     constexpr int rank = detail::rank_v<X>;
     static_assert(detail::axis_count<Order> == rank,
@@ -174,18 +179,21 @@ constexpr auto permute(X&& x, const detail::any_integer (&order)[N]) {
 }
 
 /// Moves one axis to another place. The others keep their order.
+/// @like axis
 template <expression X, detail::axis_like From, detail::axis_like To>
 constexpr auto moveaxis(X&& x, From from, To to) {
     return detail::permute_by_pair<false>("moveaxis", std::forward<X>(x), from, to);
 }
 
 /// Exchanges two axes.
+/// @like axis
 template <expression X, detail::axis_like A, detail::axis_like B>
 constexpr auto swapaxes(X&& x, A a, B b) {
     return detail::permute_by_pair<true>("swapaxes", std::forward<X>(x), a, b);
 }
 
 /// Adds an axis of extent 1, which becomes axis `axis` of the result.
+/// @like axis
 template <expression X, detail::axis_like Axis> constexpr auto expand_dims(X&& x, Axis axis) {
     constexpr int rank = detail::rank_v<X> + 1;
     constexpr auto statics = detail::statics_over<rank, Axis>([](int at) {
@@ -198,6 +206,8 @@ template <expression X, detail::axis_like Axis> constexpr auto expand_dims(X&& x
 }
 
 /// Removes an axis of extent 1.
+/// @like axis
+/// @throws shape_error if its extent is not 1.
 template <expression X, detail::axis_like Axis> constexpr auto squeeze(X&& x, Axis axis) {
     using source = detail::extents_t<X>;
     constexpr int rank = detail::most(source::rank - 1, 0);
@@ -219,6 +229,7 @@ template <expression X, detail::axis_like Axis> constexpr auto squeeze(X&& x, Ax
 }
 
 /// Reverses the elements along some axes, by default all.
+/// @like axes
 template <expression X, class Axes = detail::all_axes>
     requires detail::axes_like<Axes> || std::same_as<Axes, detail::all_axes>
 constexpr auto flip(X&& x, const Axes& axes = {}) {
@@ -238,6 +249,8 @@ constexpr auto flip(X&& x, const detail::any_integer (&axes)[N]) {
 }
 
 /// Repeats x, which may be a C++ scalar, to a shape that it broadcasts to. The result is read-only.
+/// @like extents
+/// @throws shape_error if x does not broadcast to that shape.
 template <detail::operand_like X, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto broadcast_to(X&& x, const Ns&... extents) {
@@ -260,7 +273,9 @@ constexpr auto broadcast_to(X&& x, const detail::any_integer (&extents)[N]) {
     return tenfold::broadcast_to(std::forward<X>(x), detail::to_array(extents));
 }
 
-/// The elements x(i, i, ...). The diagonal becomes the last axis.
+/// The elements whose index along `columns` exceeds that along `rows` by `offset`. By default those
+/// are the first two axes, and the offset is 0. The diagonal becomes the last axis.
+/// @like axes
 template <expression X> constexpr auto diagonal(X&& x) {
     static_assert(detail::rank_v<X> >= 2, "tenfold: diagonal needs at least two axes");
     using result = detail::extents_for<detail::diagonal_statics<detail::extents_t<X>>(true)>;
@@ -268,7 +283,6 @@ template <expression X> constexpr auto diagonal(X&& x) {
                                      detail::diagonal_map(detail::shape_of(x), 0, 0, 1));
 }
 
-/// The elements whose index along `columns` exceeds that along `rows` by `offset`.
 template <expression X, detail::extent_like Offset, detail::axis_like Rows = int,
           detail::axis_like Columns = int>
 constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1) {
@@ -285,8 +299,11 @@ constexpr auto diagonal(X&& x, Offset offset, Rows rows = 0, Columns columns = 1
         detail::diagonal_map(detail::shape_of(x), detail::to_index(offset), first, second));
 }
 
-/// Every run of `length` neighbours along an axis, as a new last axis. They start `step` apart. The
-/// result is read-only.
+/// Every run of `length` neighbours along an axis, as a new last axis. They start `step` apart, and
+/// a shorter axis gives none. Only a vector needs no axis. The result is read-only.
+/// @like axis
+/// @throws value_error if the length is negative, or the step is not positive.
+/// @throws shape_error if x has rank 0, and the length is over 1.
 template <expression X, detail::extent_like Length, detail::axis_like Axis,
           detail::extent_like Step = std::integral_constant<index_t, 1>>
 constexpr auto sliding_window(X&& x, Length length, Axis axis, Step step = {}) {

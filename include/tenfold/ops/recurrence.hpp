@@ -3,6 +3,8 @@
 
 #include <tenfold/ops/scans.hpp>
 
+/// @page scans
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -69,7 +71,11 @@ template <class T> struct recurrence_scanner : scanner_base<number_pair<T>, T> {
 
 inline namespace TENFOLD_ABI {
 
-/// `y[k] = a[k] * y[k - 1] + b[k]` along an axis, with `y[0] = b[0]`. Floats are carried in double.
+/// `y[k] = a[k] * y[k - 1] + b[k]` along an axis, with `y[0] = b[0]`. It regroups its steps, and
+/// carries floats in double. So it may lose digits that a loop keeps where the factors grow and the
+/// terms cancel them. An infinite factor times a result of 0 may count as 0, and an infinite result
+/// may later turn into NaN.
+/// @like axis fitting
 template <class A, class B, detail::axis_like Axis = axes_t<-1>>
     requires detail::operands<A, B>
 constexpr auto recurrence(A&& a, B&& b, Axis axis = {}) {

@@ -9,6 +9,11 @@
 #include <tenfold/ops/selection.hpp>
 #include <tenfold/ops/statistics.hpp>
 
+/// @page reductions Reductions
+/// Each gives a lazy formula without the reduced axes. Options come in any order. The axes are all
+/// of them, unless an option names some: `sum(x, 1)`, `sum(x, {0, 2})`, or `sum(x, axes<0, 2>)`,
+/// which keeps static extents. [The guide](../reference.md#reductions) has their accuracy.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -174,7 +179,36 @@ TENFOLD_INLINE constexpr auto spread(const char* op, X&& x, const Options&... op
 
 inline namespace TENFOLD_ABI {
 
-/// Integers and bools give int64. Options: axes, keepdims, dtype, initial.
+/// @family axis
+/// @throws axis_error if an axis is out of range.
+
+/// @family axes
+/// @throws axis_error if an axis is out of range or repeated.
+
+/// @family seeded
+/// Options: axes, `keepdims`, `dtype`, `initial`.
+/// @like axes
+/// @throws value_error if the `initial` integer does not fit the result's type.
+
+/// @family extreme
+/// @like real seeded
+/// @throws empty_error if a reduced axis is empty, and there is no `initial`.
+
+/// @family averaging
+/// Integers and bools give `float`, and an empty axis NaN. Options: axes, `keepdims`, `dtype`.
+/// @like axes
+
+/// @family spread
+/// Integers and bools give `float`, complex numbers a real, and an empty axis NaN. Options: axes,
+/// `keepdims`, `dtype`, `correction`.
+/// @like axes
+
+/// @family plain
+/// Options: axes, `keepdims`.
+/// @like axes
+
+/// The sum, and 0 over an empty axis. Integers and bools give int64, but uint64 stays.
+/// @like seeded
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto sum(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
@@ -185,7 +219,8 @@ TENFOLD_INLINE constexpr auto sum(X&& x, const Options&... options) {
         options...);
 }
 
-/// Integers and bools give int64. Options: axes, keepdims, dtype, initial.
+/// The product, and 1 over an empty axis. Integers and bools give int64, but uint64 stays.
+/// @like seeded
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto prod(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option | detail::initial_option, Options...>();
@@ -198,7 +233,8 @@ TENFOLD_INLINE constexpr auto prod(X&& x, const Options&... options) {
         detail::reduction<T>("prod", reducer, std::forward<X>(x), options...), options...);
 }
 
-/// Integers and bools give float. Options: axes, keepdims, dtype.
+/// The arithmetic mean. That of equal values is exactly that value.
+/// @like averaging
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
     detail::check_options<detail::dtype_option, Options...>();
@@ -207,52 +243,60 @@ TENFOLD_INLINE constexpr auto mean(X&& x, const Options&... options) {
                                 std::forward<X>(x), options...);
 }
 
-/// Integers give float, and complex numbers a real. Options: axes, keepdims, dtype, correction.
+/// The variance. That of equal values is exactly 0.
+/// @like spread
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto var(X&& x, const Options&... options) {
     return detail::spread<false>("var", std::forward<X>(x), options...);
 }
 
-/// The square root of `var`, with the same options.
+/// The square root of `var`.
+/// @like spread
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto stddev(X&& x, const Options&... options) {
     return detail::spread<true>("stddev", std::forward<X>(x), options...);
 }
 
-/// NaN propagates. Options: axes, keepdims, dtype, initial. An empty axis needs `initial`.
+/// The smallest element. NaN propagates.
+/// @like extreme
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto min(X&& x, const Options&... options) {
     return detail::extremum<false>("min", std::forward<X>(x), options...);
 }
 
-/// NaN propagates. Options: axes, keepdims, dtype, initial. An empty axis needs `initial`.
+/// The largest element. NaN propagates.
+/// @like extreme
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto max(X&& x, const Options&... options) {
     return detail::extremum<true>("max", std::forward<X>(x), options...);
 }
 
-/// The row-major index, over the reduced axes, of the first minimum or NaN. Options: axes,
-/// keepdims.
+/// The row-major index, over the reduced axes, of the first minimum or NaN, as an int64.
+/// @like real plain
+/// @throws empty_error if a reduced axis is empty.
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto argmin(X&& x, const Options&... options) {
     return detail::arg_extremum<false>("argmin", std::forward<X>(x), options...);
 }
 
-/// The row-major index, over the reduced axes, of the first maximum or NaN. Options: axes,
-/// keepdims.
+/// The row-major index, over the reduced axes, of the first maximum or NaN, as an int64.
+/// @like real plain
+/// @throws empty_error if a reduced axis is empty.
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto argmax(X&& x, const Options&... options) {
     return detail::arg_extremum<true>("argmax", std::forward<X>(x), options...);
 }
 
-/// Whether some element is not zero. Options: axes, keepdims.
+/// Whether some element is not zero, and false over an empty axis.
+/// @like plain
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto any(X&& x, const Options&... options) {
     detail::check_options<0, Options...>();
     return detail::unchecked_extremum<true, bool>("any", std::forward<X>(x), options...);
 }
 
-/// Whether every element is not zero. Options: axes, keepdims.
+/// Whether no element is zero, and true over an empty axis.
+/// @like plain
 template <expression X, detail::reduction_option... Options>
 TENFOLD_INLINE constexpr auto all(X&& x, const Options&... options) {
     detail::check_options<0, Options...>();

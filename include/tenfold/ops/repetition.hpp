@@ -7,6 +7,8 @@
 
 #include <tuple>
 
+/// @page shapes
+
 namespace tenfold {
 
 struct ij_t {};
@@ -54,7 +56,12 @@ concept grid_argument = expression<Arg> || std::same_as<std::remove_cvref_t<Arg>
 
 inline namespace TENFOLD_ABI {
 
-/// Each element `count` times in a row, along an axis. Rank 0 gives a vector.
+/// @page selecting
+
+/// Each element `count` times in a row, along an axis. Without an axis, and at rank 0, the result
+/// is a vector in row-major order.
+/// @like axis
+/// @throws value_error if a count is negative.
 template <expression X, detail::extent_like Count, detail::axis_like Axis>
 constexpr auto repeat(X&& x, const Count& count, Axis axis) {
     auto source = detail::with_an_axis(std::forward<X>(x));
@@ -81,20 +88,19 @@ constexpr auto repeat(X&& x, const Count& count, Axis axis) {
     return detail::reshape_node<decltype(copies), result>(std::move(copies), result(shape));
 }
 
-/// The same in row-major order, as a vector.
 template <expression X, detail::extent_like Count>
 constexpr auto repeat(X&& x, const Count& count) {
     return tenfold::repeat(tenfold::flatten(detail::hold(std::forward<X>(x))), count, axis<0>);
 }
 
-/// The diagonal of a matrix, or the matrix that has a vector as its diagonal.
+/// The diagonal of a matrix, or the matrix that has a vector as its diagonal. That lies `offset`
+/// places above the main one.
 template <expression X> constexpr auto diag(X&& x) {
     static_assert(detail::rank_v<X> <= 2, "tenfold: diag takes a vector or a matrix; see diagonal");
     if constexpr (detail::rank_v<X> >= 2) return tenfold::diagonal(std::forward<X>(x));
     else return detail::diagonal_matrix(detail::with_an_axis(std::forward<X>(x)), 0);
 }
 
-/// The same for a diagonal that lies `offset` places above the main one.
 template <expression X, detail::extent_like Offset> constexpr auto diag(X&& x, Offset offset) {
     static_assert(detail::rank_v<X> <= 2, "tenfold: diag takes a vector or a matrix; see diagonal");
     const index_t up = detail::most(detail::to_index(offset), -INT64_MAX);
@@ -105,8 +111,11 @@ template <expression X, detail::extent_like Offset> constexpr auto diag(X&& x, O
                                        up);
 }
 
-/// `meshgrid(a, b, ...)` gives a std::tuple of each vector, repeated over the axes of the others.
-/// `ij` may follow. The results are read-only.
+/// @page shapes
+
+/// A `std::tuple` of each vector, repeated over the axes of the others. Without `ij`, the first
+/// runs along the columns. The results are read-only.
+/// @call meshgrid(expression... vectors, [ij])
 template <detail::grid_argument... Args> constexpr auto meshgrid(Args&&... args) {
     constexpr int count = (int{expression<Args>} + ... + 0);
     static_assert(count > 0 && count + 1 >= sizeof...(Args),
@@ -118,7 +127,8 @@ template <detail::grid_argument... Args> constexpr auto meshgrid(Args&&... args)
     }(std::make_integer_sequence<int, count>{});
 }
 
-/// A std::tuple of the operands in the shape that they broadcast to. The results are read-only.
+/// A `std::tuple` of the operands in the shape that they broadcast to. The results are read-only.
+/// @like broadcast
 template <expression... Xs> constexpr auto broadcast_arrays(Xs&&... xs) {
     detail::require_broadcastable<detail::extents_t<Xs>...>();
     using result = detail::broadcast_extents<detail::extents_t<Xs>...>;

@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/reindex.hpp>
 
+/// @page shapes
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -61,7 +63,13 @@ template <class Source, class Result> constexpr void require_equal_sizes() {
 
 inline namespace TENFOLD_ABI {
 
-/// One extent may be -1, and is then inferred. Nothing is copied, whatever the strides of x.
+/// The same elements, in row-major order, under another shape. One extent may be -1, and is then
+/// inferred. Strides cannot express every reshape of a view of rank 2 or more. So that is read,
+/// assigned to and iterated like a view, but its slices are read-only; its `as_view()` gives a true
+/// view if it `has_strides()`.
+/// @throws value_error if an extent is under -1, or two are -1.
+/// @throws shape_error if the sizes differ, if a -1 stands beside a 0, or from an `as_view()` that
+/// has no strides.
 template <expression X, class... Ns>
     requires detail::shape_like<Ns...>
 constexpr auto reshape(X&& x, const Ns&... extents) {
@@ -82,7 +90,7 @@ constexpr auto reshape(X&& x, const detail::any_integer (&extents)[N]) {
     return tenfold::reshape(std::forward<X>(x), detail::to_array(extents));
 }
 
-/// All elements along one axis.
+/// All elements along one axis: `reshape(x, -1)`.
 template <expression X> constexpr auto flatten(X&& x) {
     return tenfold::reshape(std::forward<X>(x), -1);
 }

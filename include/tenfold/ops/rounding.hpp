@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -68,23 +70,36 @@ template <float16 T> struct nextafter16_fn : nextafter_fn {
 
 inline namespace TENFOLD_ABI {
 
+/// @family rounding
+/// It keeps the type.
+/// @like real
+
+/// The nearest whole number that is not above x.
+/// @like rounding
 template <expression X> TENFOLD_INLINE constexpr auto floor(X&& x) {
     return detail::elementwise(detail::floor_fn{}, std::forward<X>(x));
 }
 
+/// The nearest whole number that is not below x.
+/// @like rounding
 template <expression X> TENFOLD_INLINE constexpr auto ceil(X&& x) {
     return detail::elementwise(detail::ceil_fn{}, std::forward<X>(x));
 }
 
+/// x without its fraction.
+/// @like rounding
 template <expression X> TENFOLD_INLINE constexpr auto trunc(X&& x) {
     return detail::elementwise(detail::trunc_fn{}, std::forward<X>(x));
 }
 
-/// Halves go to the even neighbour.
+/// The nearest whole number. Halves go to the even neighbour.
+/// @like rounding
 template <expression X> TENFOLD_INLINE constexpr auto round(X&& x) {
     return detail::elementwise(detail::round_fn{}, std::forward<X>(x));
 }
 
+/// The next float after `from`, towards `to`.
+/// @like floating real broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto nextafter(A&& from, B&& to) {

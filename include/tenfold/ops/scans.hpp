@@ -5,6 +5,9 @@
 #include <tenfold/ops/reductions.hpp>
 #include <tenfold/ops/scanners.hpp>
 
+/// @page scans Scans and normalisations
+/// Each gives a lazy formula in the shape of its operand.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -36,7 +39,9 @@ constexpr auto running_extremum(const char* op, X&& x, const Axis& axis) {
 
 inline namespace TENFOLD_ABI {
 
-/// Integers and bools give int64, unless a dtype follows. Floats are carried more exactly.
+/// The running sum along an axis. Integers and bools give int64, but uint64 stays. Floats are
+/// carried in double, though down columns four are first added as floats.
+/// @like axis
 template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
 constexpr auto cumsum(X&& x, Axis axis, dtype_t<T> = {}) {
     using input = detail::summed_t<T>;
@@ -45,14 +50,17 @@ constexpr auto cumsum(X&& x, Axis axis, dtype_t<T> = {}) {
     return detail::scanned<T>("cumsum", scanner{}, std::forward<X>(x), axis);
 }
 
-/// Integers and bools give int64, unless a dtype follows. Floats are multiplied in double.
+/// The running product along an axis. Integers and bools give int64, but uint64 stays. Floats are
+/// carried in double.
+/// @like axis
 template <expression X, detail::axis_like Axis, class T = detail::total_t<detail::value_t<X>>>
 constexpr auto cumprod(X&& x, Axis axis, dtype_t<T> = {}) {
     using scanner = detail::product_scanner<detail::plain_number_t<T>, detail::computed_t<T>>;
     return detail::scanned<T>("cumprod", scanner{}, std::forward<X>(x), axis);
 }
 
-/// log(cumsum(exp(x))), without overflow. Integers give float.
+/// `log(cumsum(exp(x), axis))`, without overflow. Floats are carried in double.
+/// @like floating axis
 template <expression X, detail::axis_like Axis> constexpr auto logcumsumexp(X&& x, Axis axis) {
     using T = detail::floating_t<detail::value_t<X>>;
     using input = detail::computed_t<T>;
@@ -60,12 +68,19 @@ template <expression X, detail::axis_like Axis> constexpr auto logcumsumexp(X&& 
     return detail::scanned<T>("logcumsumexp", scanner{}, std::forward<X>(x), axis);
 }
 
-/// `{values, indices}`, both lazy. NaN propagates, and a tie gives the last index.
+/// @family running
+/// Both are lazy, and are one scan if they are evaluated together. NaN propagates, and a tie gives
+/// the last index.
+/// @like real axis
+
+/// `{values, indices}` of the smallest so far along an axis.
+/// @like running
 template <expression X, detail::axis_like Axis> constexpr auto cummin(X&& x, Axis axis) {
     return detail::running_extremum<false>("cummin", std::forward<X>(x), axis);
 }
 
-/// `{values, indices}`, both lazy. NaN propagates, and a tie gives the last index.
+/// `{values, indices}` of the largest so far along an axis.
+/// @like running
 template <expression X, detail::axis_like Axis> constexpr auto cummax(X&& x, Axis axis) {
     return detail::running_extremum<true>("cummax", std::forward<X>(x), axis);
 }

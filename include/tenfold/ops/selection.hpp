@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -47,21 +49,24 @@ struct where_fn : on_complex_packs<> {
 
 inline namespace TENFOLD_ABI {
 
-/// NaN propagates.
+/// The smaller of a and b. NaN propagates.
+/// @like real fitting
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto minimum(A&& a, B&& b) {
     return detail::elementwise(detail::minimum_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// NaN propagates.
+/// The larger of a and b. NaN propagates.
+/// @like real fitting
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto maximum(A&& a, B&& b) {
     return detail::elementwise(detail::maximum_fn{}, std::forward<A>(a), std::forward<B>(b));
 }
 
-/// `minimum(maximum(x, low), high)`.
+/// `minimum(maximum(x, low), high)`. `_` leaves a bound out.
+/// @like real fitting
 template <class X, class L, class H>
     requires detail::operands<X, L, H>
 TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, H&& high) {
@@ -69,7 +74,6 @@ TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, H&& high) {
                                std::forward<H>(high));
 }
 
-/// The same with one bound.
 template <class X, class L>
     requires detail::operands<X, L>
 TENFOLD_INLINE constexpr auto clamp(X&& x, L&& low, whole_t) {
@@ -82,12 +86,14 @@ TENFOLD_INLINE constexpr auto clamp(X&& x, whole_t, H&& high) {
 }
 
 // Where std::clamp is visible too, it would be the better match for these.
+/// @unlisted
 template <expression X>
 TENFOLD_INLINE constexpr auto clamp(const X& x, const X& low, const X& high) {
     return detail::elementwise(detail::clamp_fn{}, x, low, high);
 }
 
 /// `yes` where `condition` is not zero, else `no`. Both are evaluated everywhere.
+/// @like fitting
 template <class M, class A, class B>
     requires detail::operands<M, A, B>
 TENFOLD_INLINE constexpr auto where(M&& condition, A&& yes, B&& no) {

@@ -5,17 +5,21 @@
 #include <tenfold/ops/options.hpp>
 #include <tenfold/simd/simd.hpp>
 
+/// @page shapes
+
 namespace tenfold {
 
 struct newaxis_t {};
 struct ellipsis_t {};
 
-/// A new axis of extent 1.
+/// As an index, a new axis of extent 1.
 inline constexpr newaxis_t newaxis{};
-/// As many whole axes as the other indices leave.
+/// As an index, as many whole axes as the others leave.
 inline constexpr ellipsis_t ellipsis{};
 
-/// Python's start:stop:step. Negative bounds count from the end, and bounds past it are clamped.
+/// Python's `start:stop:step`, as an index. A bound is an integer, or `_` to leave it out. Negative
+/// bounds count from the end, and bounds past it are clamped.
+/// @throws value_error if the step is 0.
 class slice {
     struct bound {
         index_t value = 0;
@@ -38,6 +42,7 @@ class slice {
     };
 
     /// What the slice selects from an axis of this extent.
+    /// @unlisted
     constexpr positions over(index_t extent) const {
         const index_t low = step_ > 0 ? 0 : -1, high = extent + low;
         const auto clamped = [&](bound at, index_t otherwise) {

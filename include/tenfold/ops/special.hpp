@@ -3,6 +3,8 @@
 
 #include <tenfold/expr/map.hpp>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -33,16 +35,20 @@ struct lgamma_fn : on_reals<floating_op> {
 
 inline namespace TENFOLD_ABI {
 
+/// The error function.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto erf(X&& x) {
     return detail::elementwise(detail::erf_fn{}, std::forward<X>(x));
 }
 
-/// 1 - erf(x), accurate for large x.
+/// `1 - erf(x)`, accurate for large x.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto erfc(X&& x) {
     return detail::elementwise(detail::erfc_fn{}, std::forward<X>(x));
 }
 
 /// The logarithm of the magnitude of the gamma function.
+/// @like floating real
 template <expression X> TENFOLD_INLINE constexpr auto lgamma(X&& x) {
     return detail::elementwise(detail::lgamma_fn{}, std::forward<X>(x));
 }

@@ -7,6 +7,8 @@
 
 #include <vector>
 
+/// @page shapes
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -45,7 +47,11 @@ auto cut_at(X&& x, int axis, index_t count, Cut cut) {
 
 inline namespace TENFOLD_ABI {
 
-/// `count` parts of one length.
+/// A `std::vector` of `count` parts of one length, or of the parts before, between and after some
+/// `cuts`, which count as in a slice.
+/// @like axis
+/// @throws value_error if the count is not positive.
+/// @throws shape_error if it does not divide the extent.
 template <expression X, detail::extent_like Count, detail::axis_like Axis = axes_t<0>>
 auto split(X&& x, const Count& count, Axis axis = {}) {
     const int along = detail::checked_axis<detail::rank_v<X>>("split", axis);
@@ -59,7 +65,6 @@ auto split(X&& x, const Count& count, Axis axis = {}) {
                                 [&](index_t k) { return extent / parts * k; });
 }
 
-/// The parts before, between and after some positions, which count as in a slice.
 template <expression X, std::size_t N, detail::axis_like Axis = axes_t<0>>
 auto split(X&& x, const detail::any_integer (&cuts)[N], Axis axis = {}) {
     const int along = detail::checked_axis<detail::rank_v<X>>("split", axis);
@@ -68,7 +73,9 @@ auto split(X&& x, const detail::any_integer (&cuts)[N], Axis axis = {}) {
     });
 }
 
-/// Each slice along an axis, without that axis: the reverse of `stack`. Rank 0 gives itself.
+/// A `std::vector` of each slice along an axis, without that axis: the reverse of `stack`. Rank 0
+/// gives itself.
+/// @like axis
 template <expression X, detail::axis_like Axis = axes_t<0>> auto unstack(X&& x, Axis axis = {}) {
     constexpr int rank = detail::most(detail::rank_v<X> - 1, 0);
     using result = detail::extents_for<detail::statics_over<detail::rank_v<X>, Axis>([](int at) {

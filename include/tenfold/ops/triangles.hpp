@@ -5,6 +5,8 @@
 #include <tenfold/ops/rearrange.hpp>
 #include <tenfold/ops/selection.hpp>
 
+/// @page selecting
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -22,7 +24,7 @@ template <expression X> constexpr auto diagonal_numbers(const X& x) {
 
 inline namespace TENFOLD_ABI {
 
-/// Zeros the elements above a diagonal of the last two axes. A positive offset moves that upward.
+/// x with zeros above a diagonal of its last two axes. A positive offset moves that upward.
 template <expression X, detail::extent_like Offset = int>
 constexpr auto tril(X&& x, Offset offset = 0) {
     auto is_kept = detail::diagonal_numbers(x) <= detail::to_index(offset);
@@ -30,7 +32,7 @@ constexpr auto tril(X&& x, Offset offset = 0) {
                           detail::simd::convert<detail::value_t<X>>(0));
 }
 
-/// Zeros the elements below it.
+/// x with zeros below a diagonal of its last two axes. A positive offset moves that upward.
 template <expression X, detail::extent_like Offset = int>
 constexpr auto triu(X&& x, Offset offset = 0) {
     auto is_kept = detail::diagonal_numbers(x) >= detail::to_index(offset);

@@ -5,6 +5,8 @@
 
 #include <numbers>
 
+/// @page elementwise
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -79,43 +81,58 @@ struct atan2_fn : on_reals<floating_op> {
 
 inline namespace TENFOLD_ABI {
 
+/// The sine of x radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto sin(X&& x) {
     return detail::elementwise(detail::sin_fn{}, std::forward<X>(x));
 }
 
+/// The cosine of x radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto cos(X&& x) {
     return detail::elementwise(detail::cos_fn{}, std::forward<X>(x));
 }
 
-/// sin(pi x) / (pi x), and 1 at 0.
+/// `sin(pi * x) / (pi * x)`, and 1 at 0.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto sinc(X&& x) {
     return detail::elementwise(detail::sinc_fn{}, std::forward<X>(x));
 }
 
+/// The tangent of x radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto tan(X&& x) {
     return detail::elementwise(detail::tan_fn{}, std::forward<X>(x));
 }
 
+/// The inverse sine, in radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto asin(X&& x) {
     return detail::elementwise(detail::asin_fn{}, std::forward<X>(x));
 }
 
+/// The inverse cosine, in radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto acos(X&& x) {
     return detail::elementwise(detail::acos_fn{}, std::forward<X>(x));
 }
 
+/// The inverse tangent, in radians.
+/// @like floating
 template <expression X> TENFOLD_INLINE constexpr auto atan(X&& x) {
     return detail::elementwise(detail::atan_fn{}, std::forward<X>(x));
 }
 
-/// The angle of the point (x, y).
+/// The angle of the point (x, y), from -pi to pi.
+/// @like floating real broadcast
 template <class A, class B>
     requires detail::operands<A, B>
 TENFOLD_INLINE constexpr auto atan2(A&& y, B&& x) {
     return detail::elementwise(detail::atan2_fn{}, std::forward<A>(y), std::forward<B>(x));
 }
 
-/// The direction of a complex number, from -pi to pi.
+/// The direction of a complex number, as a real one from -pi to pi.
+/// @like floating
 template <expression X> constexpr auto angle(X&& x) {
     const auto held = detail::hold(std::forward<X>(x));
     return tenfold::atan2(tenfold::imag(held), tenfold::real(held));

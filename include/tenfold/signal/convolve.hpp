@@ -4,6 +4,10 @@
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/signal/overlap_save.hpp>
 
+/// @page signal Convolutions, filters and windows
+/// These are lazy, and need Eigen 3.4 or 5. For device tensors, include `<tenfold/cufft.hpp>`
+/// instead. [The guide](../signals.md#convolutions) says what runs.
+
 namespace tenfold {
 namespace signal {
 
@@ -89,12 +93,19 @@ auto convolve(const char* op, X&& x, H&& h, signal::mode kept) {
 
 namespace signal::inline TENFOLD_ABI {
 
+/// @family sliding
+/// Integers keep their promoted type, and are exact or wrap. Along an axis where either operand is
+/// empty there are no results, but for the zeros of `same`.
+/// @throws shape_error if the mode is `valid`, and neither operand covers the other.
+
 /// The convolution over the last axes of x, as many as h has. The axes before them are a batch.
+/// @like sliding
 template <expression X, expression H> auto convolve(X&& x, H&& h, mode kept = full) {
     return detail::convolve("convolve", std::forward<X>(x), std::forward<H>(h), kept);
 }
 
-/// The same with h reversed and conjugated.
+/// `convolve` with h reversed and conjugated.
+/// @like sliding
 template <expression X, expression H> auto correlate(X&& x, H&& h, mode kept = full) {
     return detail::convolve("correlate", std::forward<X>(x),
                             tenfold::conj(tenfold::flip(detail::hold(std::forward<H>(h)))), kept);

@@ -4,14 +4,22 @@
 #include <tenfold/ops/repetition.hpp>
 #include <tenfold/signal/fourier.hpp>
 
+/// @page fft Fourier transforms
+/// These are lazy, and need Eigen 3.4 or 5. For device tensors, include `<tenfold/cufft.hpp>`
+/// instead. `float` stays `float`, and integers and 16-bit floats compute in it. Options come in
+/// any order. Unlike in NumPy, a plain number is an axis, never the length. Rank 0 counts as one
+/// element, and keeps its rank. [The guide](../signals.md#fourier-transforms) says what runs.
+
 namespace tenfold {
 namespace fft {
 
-/// Which direction is divided by the length: the inverse, both by its root, or the forward one.
+/// Which direction is divided by the length: by default the inverse, or both by its root, or the
+/// forward one.
 enum class norm : std::uint8_t { backward, ortho, forward };
 inline constexpr norm backward = norm::backward, ortho = norm::ortho, forward = norm::forward;
 
-/// The length of a transform along each of its axes. The input is cut, or padded with zeros.
+/// NumPy's `n` and `s`: the length of a transform along each of its axes. The input is cut, or
+/// padded with zeros.
 template <int N> struct length {
     detail::dims<N> along;
 
@@ -167,25 +175,56 @@ namespace fft::inline TENFOLD_ABI {
 #define TENFOLD_FOURIER(name, side, is_inverse, axes)                                              \
     inline constexpr detail::fourier_op<detail::real_side::side, is_inverse, axes> name { #name }
 
-/// Along one axis, by default the last. `rfft` gives the n / 2 + 1 values of a spectrum that the
-/// others mirror, and `hfft` is the real spectrum of a signal with that symmetry.
+/// @family fourier
+/// Options: the axes, `length`, a `norm`.
+/// @like axes
+/// @throws empty_error if such an axis is empty, and there is no `length`.
+/// @throws value_error if a length is not from 1 to 2^27.
+/// @throws shape_error if x has rank 0, and the result would not be one value.
+
+/// The complex spectrum along one axis, by default the last.
+/// @like fourier
 TENFOLD_FOURIER(fft, neither, false, 1);
+/// The inverse of `fft`.
+/// @like fourier
 TENFOLD_FOURIER(ifft, neither, true, 1);
+/// The `fft` of n real values: the n / 2 + 1 of its values that the others mirror.
+/// @like fourier
 TENFOLD_FOURIER(rfft, input, false, 1);
+/// The inverse of `rfft`: by default the 2 (m - 1) real values that m determine.
+/// @like fourier
 TENFOLD_FOURIER(irfft, output, true, 1);
+/// The real spectrum of a mirrored signal, given its first m values: by default 2 (m - 1).
+/// @like fourier
 TENFOLD_FOURIER(hfft, output, false, 1);
+/// The inverse of `hfft`: n / 2 + 1 complex values for n real ones.
+/// @like fourier
 TENFOLD_FOURIER(ihfft, input, true, 1);
 
-/// By default along the last two axes.
+/// `fft` along several axes, by default the last two.
+/// @like fourier
 TENFOLD_FOURIER(fft2, neither, false, 2);
+/// The inverse of `fft2`.
+/// @like fourier
 TENFOLD_FOURIER(ifft2, neither, true, 2);
+/// `fft2` of real values. The axis that is listed last is halved.
+/// @like fourier
 TENFOLD_FOURIER(rfft2, input, false, 2);
+/// The inverse of `rfft2`.
+/// @like fourier
 TENFOLD_FOURIER(irfft2, output, true, 2);
 
-/// By default along all axes, or as many of the last as there are lengths.
+/// `fft` along several axes: by default all, or as many of the last as there are lengths.
+/// @like fourier
 TENFOLD_FOURIER(fftn, neither, false, detail::every_axis);
+/// The inverse of `fftn`.
+/// @like fourier
 TENFOLD_FOURIER(ifftn, neither, true, detail::every_axis);
+/// `fftn` of real values. The axis that is listed last is halved.
+/// @like fourier
 TENFOLD_FOURIER(rfftn, input, false, detail::every_axis);
+/// The inverse of `rfftn`.
+/// @like fourier
 TENFOLD_FOURIER(irfftn, output, true, detail::every_axis);
 
 #undef TENFOLD_FOURIER

@@ -7,6 +7,8 @@
 
 #include <initializer_list>
 
+/// @page signal
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -95,8 +97,14 @@ inline constexpr index_t most_coefficients = 1 << 28;
 
 namespace signal::inline TENFOLD_ABI {
 
-/// The filter with numerator b and denominator a, along an axis and from rest. The coefficients are
-/// read now, and x when the result is evaluated. Integers give double, as do numbers in braces.
+/// @family filtering
+/// The coefficients are read at the call, and x at each evaluation. Integers give `double`.
+/// @like axis
+
+/// `a[0] y[k] = b[0] x[k] + b[1] x[k - 1] + ... - a[1] y[k - 1] - ...` along an axis, from rest. b
+/// and a are vectors, or numbers in braces, which count as `double`.
+/// @like filtering
+/// @throws value_error if b or a is empty or has over 2^28 coefficients, or if `a[0]` is 0.
 template <detail::coefficient_list B = detail::listed_numbers,
           detail::coefficient_list A = detail::listed_numbers, expression X,
           detail::axis_like Axis = axes_t<-1>>
@@ -127,8 +135,10 @@ auto lfilter(const B& b, const A& a, X&& x, Axis axis = {}) {
         });
 }
 
-/// The same for a cascade of second-order sections, which keeps high orders accurate. Each row is
-/// b0, b1, b2, 1, a1, a2.
+/// `lfilter` through each row `b0, b1, b2, 1, a1, a2` in turn, which keeps high orders accurate.
+/// @like filtering
+/// @throws shape_error if there is no row, or rows do not have 6 coefficients.
+/// @throws value_error if the fourth of a row is not 1.
 template <expression Sections, expression X, detail::axis_like Axis = axes_t<-1>>
 auto sosfilt(const Sections& sections, X&& x, Axis axis = {}) {
     static_assert(detail::rank_v<Sections> == 1 || detail::rank_v<Sections> == 2,

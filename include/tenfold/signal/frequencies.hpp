@@ -4,6 +4,8 @@
 #include <tenfold/ops/gather.hpp>
 #include <tenfold/ops/generators.hpp>
 
+/// @page fft
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -34,6 +36,7 @@ concept some_axes = axes_like<A> || std::same_as<A, all_axes>;
 namespace fft::inline TENFOLD_ABI {
 
 /// The frequency of each value of `fft`, for n samples that are `spacing` apart.
+/// @throws value_error if n is negative, or the spacing is 0.
 template <class T = double, detail::extent_like N>
 constexpr auto fftfreq(const N& n, double spacing = 1) {
     const auto k = detail::counting("fftfreq", n);
@@ -42,7 +45,8 @@ constexpr auto fftfreq(const N& n, double spacing = 1) {
                                      size, spacing);
 }
 
-/// The same for `rfft`.
+/// The frequency of each value of `rfft`, for n samples that are `spacing` apart.
+/// @throws value_error if n is negative, or the spacing is 0.
 template <class T = double, detail::extent_like N>
 constexpr auto rfftfreq(const N& n, double spacing = 1) {
     const index_t size = detail::counting("rfftfreq", n).size();
@@ -51,6 +55,7 @@ constexpr auto rfftfreq(const N& n, double spacing = 1) {
 }
 
 /// Moves frequency 0 to the middle of some axes, by default all.
+/// @like axes
 template <expression X, detail::some_axes Axes = detail::all_axes>
 constexpr auto fftshift(X&& x, const Axes& axes = {}) {
     return detail::half_rolled<1>("fftshift", std::forward<X>(x), axes);
@@ -61,6 +66,7 @@ constexpr auto fftshift(X&& x, const detail::any_integer (&axes)[N]) {
 }
 
 /// Undoes `fftshift`.
+/// @like axes
 template <expression X, detail::some_axes Axes = detail::all_axes>
 constexpr auto ifftshift(X&& x, const Axes& axes = {}) {
     return detail::half_rolled<-1>("ifftshift", std::forward<X>(x), axes);

@@ -7,6 +7,8 @@
 
 #include <numbers>
 
+/// @page signal
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -36,17 +38,26 @@ constexpr auto cosine_window(const char* op, cosine_weights w, const N& n, Mode.
 
 namespace signal::inline TENFOLD_ABI {
 
-/// Windows of n elements: symmetric ones for filters, or with `periodic` ones for spectra.
+/// @family window
+/// It is symmetric, for filters, or with `periodic` for spectra.
+/// @throws value_error if n is negative, or the mode is not `periodic`.
+
+/// Hann's window of n elements.
+/// @like window
 template <class T = double, detail::extent_like N, std::same_as<pad_mode>... Mode>
 constexpr auto hann(const N& n, Mode... mode) {
     return detail::cosine_window<T>("hann", {0.5, 0.5}, n, mode...);
 }
 
+/// Hamming's window of n elements.
+/// @like window
 template <class T = double, detail::extent_like N, std::same_as<pad_mode>... Mode>
 constexpr auto hamming(const N& n, Mode... mode) {
     return detail::cosine_window<T>("hamming", {0.54, 0.46}, n, mode...);
 }
 
+/// Blackman's window of n elements.
+/// @like window
 template <class T = double, detail::extent_like N, std::same_as<pad_mode>... Mode>
 constexpr auto blackman(const N& n, Mode... mode) {
     return detail::cosine_window<T>("blackman", {0.42, 0.5, 0.08}, n, mode...);

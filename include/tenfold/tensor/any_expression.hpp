@@ -3,6 +3,10 @@
 
 #include <tenfold/tensor/assign.hpp>
 
+/// @page types Types, policies and exceptions
+/// [The guide](../reference.md) has the members of tensors and views, and the rules of indexing and
+/// assignment.
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 

@@ -7,6 +7,10 @@
     "tenfold: assigning to a temporary tensor changes nothing; assign to a named one, or a view "  \
     "of it"
 
+/// @page evaluating Evaluating and assigning
+/// These run formulas, and so also throw what an op throws "at evaluation".
+/// [The guide](../reference.md#assignment) has the rules of `=`, and the policies.
+
 namespace tenfold {
 
 /// Where and how an evaluation runs, such as `seq`.
@@ -208,6 +212,9 @@ concept destination = stored<X> || selection<X> || requires(X& x) { x.viewed(); 
 inline namespace TENFOLD_ABI {
 
 /// `destination = x` under a policy. It also assigns one named view to another.
+/// @throws shape_error if x does not broadcast to a view or a selection, or does not fit a tensor's
+/// static extents.
+/// @throws index_error if an index tensor that selects the destination is out of range.
 template <execution_policy Policy, detail::destination Destination, detail::operand_like X>
 TENFOLD_INLINE constexpr void assign(const Policy& policy, Destination&& destination, const X& x) {
     using plain = std::remove_cvref_t<Destination>;
@@ -278,6 +285,7 @@ template <expression X> explanation explain(const X& x) {
 }
 
 /// The plan that `assign(policy, destination, x)` runs, with any copy that overlap forces.
+/// @throws shape_error as `assign` does.
 template <execution_policy Policy, detail::stored Destination, detail::operand_like X>
 explanation explain(const Policy& policy, Destination&& destination, const X& x) {
     auto source = detail::source_of<detail::value_t<Destination>>(x);

@@ -4,6 +4,8 @@
 #include <tenfold/ops/operators.hpp>
 #include <tenfold/tensor/assign.hpp>
 
+/// @page evaluating
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI {
 
@@ -45,6 +47,10 @@ inline namespace TENFOLD_ABI {
     template <detail::node A, detail::operand_like B> void operator op##=(A&, const B&) {          \
         detail::refuse_assignment<A>();                                                            \
     }
+
+/// `a = a + b`, and likewise for each operator, but `a` keeps its shape. It gives `a`. Each also
+/// throws what its op does.
+/// @throws shape_error if b does not broadcast to a.
 TENFOLD_COMPOUND(+)
 TENFOLD_COMPOUND(-)
 TENFOLD_COMPOUND(*)

@@ -6,9 +6,11 @@
 
 #include <tuple>
 
+/// @page evaluating
+
 namespace tenfold {
 
-/// Destinations that are assigned together. It refers to tensors, and holds views by value.
+/// What `tie` gives. It refers to tensors, and holds views by value.
 template <class... Destinations> struct tied {
     std::tuple<Destinations...> destinations;
 };
@@ -83,7 +85,8 @@ template <class Tied, class... Xs> constexpr void require_one_each() {
 
 inline namespace TENFOLD_ABI {
 
-/// Destinations for `assign`: named tensors, and views whether named or not.
+/// Destinations for `assign`: named tensors, and views whether named or not. They must not overlap
+/// each other. A selection by a mask or by index tensors does not compile.
 template <detail::destination... Destinations> constexpr auto tie(Destinations&&... destinations) {
     static_assert(
         ((std::is_lvalue_reference_v<Destinations> ||
@@ -118,12 +121,14 @@ constexpr void assign(const Policy& policy, tied<Destinations...> to,
     tenfold::assign(policy, to, both.values, both.indices);
 }
 
+/// @unlisted
 template <class First, class... Destinations, class... Xs>
 constexpr void assign(tied<First, Destinations...> to, const Xs&... xs) {
     tenfold::assign(detail::default_policy<detail::memory_t<First>>, to, xs...);
 }
 
-/// A std::tuple of new tensors, from one pass over the operands where the results loop alike.
+/// A `std::tuple` of new tensors. Results that loop over one shape share a pass over memory, and a
+/// reduction or scan that several hold runs once.
 template <execution_policy Policy, expression A, expression B, expression... More>
 constexpr auto eval(const Policy& policy, const A& a, const B& b, const More&... more) {
     std::tuple results{
@@ -143,7 +148,7 @@ constexpr auto eval(const A& a, const B& b, const More&... more) {
                          more...);
 }
 
-/// Both results of `cummin` or `cummax`, from one scan.
+/// `{values, indices}` of `cummin` or `cummax`, from one scan.
 template <execution_policy Policy, expression Values, expression Indices>
 constexpr auto eval(const Policy& policy, const with_indices<Values, Indices>& both) {
     auto [values, indices] = tenfold::eval(policy, both.values, both.indices);
@@ -171,6 +176,7 @@ explanation explain(const Policy& policy, tied<Destinations...> to, const Xs&...
                       to.destinations);
 }
 
+/// @unlisted
 template <class First, class... Destinations, detail::operand_like... Xs>
 explanation explain(tied<First, Destinations...> to, const Xs&... xs) {
     return tenfold::explain(detail::default_policy<detail::memory_t<First>>, to, xs...);

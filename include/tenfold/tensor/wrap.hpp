@@ -6,6 +6,8 @@
 #include <iterator>
 #include <span>
 
+/// @page creating
+
 namespace tenfold {
 namespace detail {
 
@@ -71,13 +73,18 @@ constexpr index_t from_std_extent(std::size_t extent) {
 } // namespace detail
 
 /// A row-major view of the elements at `data`.
+/// @call wrap(T* data, integer... extents)
+/// @like extents
+/// @throws value_error if the pointer is null, and the shape is not empty.
 template <class Pointer, class... Ns>
     requires detail::pointer<Pointer> && detail::shape_like<Ns...>
 TENFOLD_INLINE constexpr auto wrap(const Pointer& data, const Ns&... extents) {
     return detail::wrap_dense<detail::host_memory>(data, extents...);
 }
 
-/// A view of a contiguous range: of rank 1, or with extents that must cover it exactly.
+/// A view of a contiguous range: of rank 1, or with extents. A temporary that owns its elements
+/// does not compile.
+/// @throws shape_error if the extents do not cover the range exactly.
 template <detail::contiguous_source R, class... Ns>
     requires detail::shape_like<Ns...> && std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>
 constexpr auto wrap(R&& range, const Ns&... extents) {
@@ -96,6 +103,7 @@ constexpr auto wrap(R&& range, const Ns&... extents) {
     }
 }
 
+/// @unlisted
 template <detail::contiguous_source R, class... Ns>
     requires detail::shape_like<Ns...> && std::is_lvalue_reference_v<R> &&
              (!std::ranges::enable_borrowed_range<std::remove_cvref_t<R>>)
@@ -126,6 +134,7 @@ auto reinterpret(X&& x) {
 }
 
 /// A pointer or a range, with its extents in braces.
+/// @call wrap(pointer_or_range, {integer...} extents)
 template <class Source, std::size_t N>
     requires(!expression<Source>)
 constexpr auto wrap(Source&& source, const detail::any_integer (&extents)[N]) {
@@ -157,6 +166,9 @@ template <detail::mdspan_like M> constexpr auto wrap(const M& source) {
 }
 
 /// A view with any strides, in elements. `data` is the element at index 0.
+/// @like extents
+/// @throws value_error if the pointer is null, and the shape is not empty.
+/// @throws shape_error if the strides reach past 64 bits.
 template <class T, std::size_t Rank>
 constexpr auto wrap_strided(T* data, const detail::any_integer (&shape)[Rank],
                             const detail::any_integer (&strides)[Rank]) {

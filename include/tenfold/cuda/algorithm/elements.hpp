@@ -4,6 +4,8 @@
 #include <tenfold/cuda/kernels/reader.hpp>
 #include <tenfold/cuda/policy.hpp>
 
+/// @page cuda
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI::gpu {
 
@@ -78,6 +80,7 @@ inline namespace TENFOLD_ABI {
 
 /// The elements of a device expression in row-major order. Its reductions, scans and joins run now,
 /// on the policy's stream; the rest is computed by whichever kernel reads an iterator.
+/// @call elements([policy], expression x)
 template <detail::gpu::device_runtime Runtime, expression X>
 auto elements(const detail::gpu::policy<Runtime>& policy, X&& x) {
     static_cast<void>(detail::joint_memory<detail::memory_t<X>, typename Runtime::memory_type>{});

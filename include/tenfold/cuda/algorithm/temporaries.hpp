@@ -5,6 +5,8 @@
 #include <tenfold/algorithm/matmul.hpp>
 #include <tenfold/cuda/policy.hpp>
 
+/// @page cuda
+
 namespace tenfold {
 namespace detail::inline TENFOLD_ABI::gpu {
 
@@ -42,6 +44,7 @@ inline namespace TENFOLD_ABI {
 
 // NOLINTBEGIN(*-missing-std-forward)
 
+/// @unlisted
 template <detail::gpu::device_runtime Runtime, detail::destination Destination,
           detail::gpu::expiring X>
     requires(!detail::temporary_tensor<Destination>)
@@ -50,6 +53,7 @@ void assign(const detail::gpu::policy<Runtime>& on, Destination&& destination, X
     detail::gpu::release_temporaries(on.runtime, x);
 }
 
+/// @unlisted
 template <detail::gpu::device_runtime Runtime, detail::gpu::expiring X>
 auto eval(const detail::gpu::policy<Runtime>& on, X&& x) {
     auto result = tenfold::eval(on, std::as_const(x));
@@ -57,6 +61,7 @@ auto eval(const detail::gpu::policy<Runtime>& on, X&& x) {
     return result;
 }
 
+/// @unlisted
 template <detail::gpu::device_runtime Runtime, expression A, expression B>
     requires detail::gpu::expiring<A> || detail::gpu::expiring<B>
 auto matmul(const detail::gpu::policy<Runtime>& on, A&& a, B&& b) {
