@@ -1,10 +1,13 @@
-# The headers, a CMake package and a pkg-config file. None of them records where it was installed.
+# The headers, a CMake package, a pkg-config file and the debuggers' scripts. None of them records
+# where it was installed.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/tenfold)
 install(DIRECTORY include/tenfold TYPE INCLUDE)
 install(DIRECTORY src DESTINATION ${package_dir})
+install(DIRECTORY debug/ DESTINATION ${CMAKE_INSTALL_DATADIR}/tenfold FILES_MATCHING PATTERN *.py
+        PATTERN __pycache__ EXCLUDE)
 install(TARGETS tenfold EXPORT tenfold INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT tenfold NAMESPACE tenfold:: FILE tenfold-targets.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(tenfold-config-version.cmake

@@ -1,0 +1,1 @@
+"""Support for gdb and lldb. It only reads memory, so it works on core dumps too."""
