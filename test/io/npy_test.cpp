@@ -138,7 +138,7 @@ BOOST_AUTO_TEST_CASE(saving_creates_the_target_of_a_dangling_link) {
     BOOST_TEST((fs::is_symlink(root / "latest.npy") && fs::is_symlink(root / "runs/last.npy")));
     BOOST_TEST(has(ten::load_npy<float, 1>(root / "runs/first.npy"), {1}, {2}));
     fs::create_symlink("loop.npy", root / "loop.npy");
-    CHECK_THROWS(io_error, "symbolic links", save_npy(root / "loop.npy", vec<>{2}));
+    CHECK_THROWS(io_error, "ymbolic link", save_npy(root / "loop.npy", vec<>{2}));
 }
 #endif
 

@@ -1,7 +1,4 @@
-// What test/system/ runs optimised: vector registers on the stack, and the system's math library.
+// What test/system/ runs optimised. The accuracy sweeps are left out: their reference would be the
+// system's functions of long double, which are not right everywhere.
 #include "plan/random_reductions_test.cpp"
-#ifdef _WIN32 // MinGW's functions of long double are too coarse to be the reference
 #include "plan/random_scans_test.cpp"
-#else
-#include "simd/math_test.cpp"
-#endif
