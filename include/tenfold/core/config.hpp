@@ -27,6 +27,13 @@
 #endif
 #define TENFOLD_INLINE TENFOLD_ALWAYS_INLINE inline
 
+// But there, a call of a function that does next to nothing is most of the time.
+#ifdef __OPTIMIZE__
+#define TENFOLD_TINY
+#else
+#define TENFOLD_TINY __attribute__((always_inline))
+#endif
+
 // A kernel is FLAT: everything that it calls, which is marked FUSED, is inlined into it. g++ would
 // optimise each level of forced inlining anew, so it gets to flatten the whole kernel at once.
 #if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(__CUDACC__)

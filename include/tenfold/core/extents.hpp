@@ -27,7 +27,7 @@ concept enumerator = std::is_enum_v<T> && std::is_convertible_v<T, int>;
 
 /// An integer of any type as an index. Unsigned values too large for one saturate, and so stay out
 /// of range instead of counting from the end.
-template <integer I> constexpr index_t to_index(I value) {
+template <integer I> TENFOLD_TINY constexpr index_t to_index(I value) {
     if constexpr (std::is_unsigned_v<I> && sizeof(I) >= sizeof(index_t))
         return value > I{INT64_MAX} ? INT64_MAX : static_cast<index_t>(value);
     else return static_cast<index_t>(value);
@@ -153,9 +153,11 @@ template <index_t... Es> class extents {
         if constexpr (!is_static) values_ = shape;
     }
 
-    TENFOLD_INLINE constexpr dims<rank> shape() const {
+    TENFOLD_TINY TENFOLD_INLINE constexpr dims<rank> shape() const {
         if constexpr (is_static) {
             return {Es...};
+        } else if constexpr (((Es == dyn) && ...)) {
+            return values_;
         } else {
             int k = 0;
             return {(++k, Es == dyn ? values_[k - 1] : Es)...};

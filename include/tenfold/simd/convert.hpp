@@ -9,19 +9,13 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::simd {
 
-/// The compiler's own vector type: xsimd 13 has no conversions that change the size of a lane.
-template <class T, int N> struct builtin {
-    // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from an alias
-    typedef T type __attribute__((vector_size(sizeof(T) * N)));
-};
-
-template <class T> using register_vector = typename builtin<T, register_lanes<T>>::type;
-
-template <class T> TENFOLD_FUSED register_vector<T> to_builtin(batch<T> a) {
+template <class T> TENFOLD_TINY TENFOLD_FUSED register_vector<T> to_builtin(const batch<T>& a) {
     return reinterpret_cast<register_vector<T>>(a.data);
 }
-template <class T> TENFOLD_FUSED batch<T> from_builtin(register_vector<T> a) {
-    return reinterpret_cast<typename batch<T>::register_type>(a);
+template <class T> TENFOLD_TINY TENFOLD_FUSED batch<T> from_builtin(register_vector<T> a) {
+    batch<T> result;
+    result.data = reinterpret_cast<typename batch<T>::register_type>(a);
+    return result;
 }
 
 /// Lane k of the result is lane Pick(k) of a and b laid end to end.

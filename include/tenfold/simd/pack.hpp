@@ -31,6 +31,16 @@ inline constexpr bool has_fused_multiply_add = false;
 inline constexpr int register_bytes = sizeof(batch<float>);
 template <class T> inline constexpr int register_lanes = register_bytes / int{sizeof(T)};
 
+/// The compiler's own vector type. It serves wherever C++ has an operator: each call into xsimd is
+/// a dozen functions deep, which the compiler must inline and an unoptimised build must run.
+template <class T, int N> struct builtin {
+    // NOLINTBEGIN(modernize-use-using): g++ drops the attribute from an alias
+    typedef T type __attribute__((vector_size(sizeof(T) * N)));
+    typedef T anywhere __attribute__((vector_size(sizeof(T) * N), aligned(1), may_alias));
+    // NOLINTEND(modernize-use-using)
+};
+template <class T> using register_vector = typename builtin<T, register_lanes<T>>::type;
+
 // Packs and masks carry the numbers K of their registers, and each operation is a fold over those.
 // A loop would be unrolled only after inlining, which takes g++ several times as long to compile.
 template <class T, int N> struct register_numbers {
@@ -47,6 +57,15 @@ template <class T, int N, int... K> using pack_of = pack<T, N, std::integer_sequ
     {                                                                                              \
         Result each;                                                                               \
         ((each.part[K].data = (__VA_ARGS__).data), ...);                                           \
+        return each;                                                                               \
+    }
+
+// The same for a formula of the compiler's vectors, in which TENFOLD_AS(T, a) is register K of a.
+#define TENFOLD_AS(T, a) reinterpret_cast<register_vector<T>>((a).part[K].data)
+#define TENFOLD_EACH_BUILTIN(Result, ...)                                                          \
+    {                                                                                              \
+        Result each;                                                                               \
+        ((each.part[K].data = reinterpret_cast<decltype(each.part[K].data)>(__VA_ARGS__)), ...);   \
         return each;                                                                               \
     }
 
@@ -81,58 +100,62 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
     static constexpr int lanes = N;
     static constexpr int registers = sizeof...(K);
 
+    using bits = std::make_unsigned_t<signed_of_size<sizeof(T)>>;
+    using wrapped = std::conditional_t<std::integral<T>, bits, T>; ///< in which overflow is defined
+    using in_memory = builtin<T, register_lanes<T>>;
+
     batch<T> part[sizeof...(K)];
 
     pack() = default;
     ~pack() = default;
     // Register by register: g++ would copy a large pack through memory, with a call to memcpy.
-    TENFOLD_FUSED pack(const pack& other) { ((part[K].data = other.part[K].data), ...); }
+    TENFOLD_TINY TENFOLD_FUSED pack(const pack& other) {
+        ((part[K].data = other.part[K].data), ...);
+    }
     // NOLINTNEXTLINE(bugprone-unhandled-self-assignment)
-    TENFOLD_FUSED pack& operator=(const pack& other) {
+    TENFOLD_TINY TENFOLD_FUSED pack& operator=(const pack& other) {
         ((part[K].data = other.part[K].data), ...);
         return *this;
     }
-    TENFOLD_FUSED pack(T value) {
-        const auto all = batch<T>(value).data;
-        ((part[K].data = all), ...);
+    TENFOLD_TINY TENFOLD_FUSED pack(T value) {
+        // Integers, as a sum of reals would lose the sign of a zero.
+        const auto all = register_vector<bits>{} + __builtin_bit_cast(bits, value);
+        ((part[K].data = reinterpret_cast<decltype(part[K].data)>(all)), ...);
     }
 
-    static TENFOLD_FUSED pack load(const T* from) {
-        TENFOLD_EACH(pack, batch<T>::load_unaligned(from + K * register_lanes<T>));
+    static TENFOLD_TINY TENFOLD_FUSED pack load(const T* from) {
+        TENFOLD_EACH_BUILTIN(pack, reinterpret_cast<const typename in_memory::anywhere*>(from)[K]);
     }
-    TENFOLD_FUSED void store(T* to) const {
-        (part[K].store_unaligned(to + K * register_lanes<T>), ...);
+    TENFOLD_TINY TENFOLD_FUSED void store(T* to) const {
+        ((reinterpret_cast<typename in_memory::anywhere*>(to)[K] = TENFOLD_AS(T, *this)), ...);
     }
 
-    // The compiler's own: with AVX-512, xsimd's subtracts from 0, which loses the sign of a zero.
     friend TENFOLD_FUSED pack operator-(const pack& a) {
         static_assert(std::floating_point<T>);
-        TENFOLD_EACH(pack, batch<T>(-a.part[K].data));
+        TENFOLD_EACH_BUILTIN(pack, -TENFOLD_AS(T, a));
     }
-    friend TENFOLD_FUSED pack operator~(const pack& a) { TENFOLD_EACH(pack, ~a.part[K]); }
-    friend TENFOLD_FUSED pack operator+(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] + b.part[K]);
+    friend TENFOLD_FUSED pack operator~(const pack& a) {
+        TENFOLD_EACH_BUILTIN(pack, ~TENFOLD_AS(bits, a));
     }
-    friend TENFOLD_FUSED pack operator-(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] - b.part[K]);
+#define TENFOLD_OPERATOR(op, As)                                                                   \
+    friend TENFOLD_FUSED pack operator op(const pack& a, const pack& b) {                          \
+        TENFOLD_EACH_BUILTIN(pack, TENFOLD_AS(As, a) op TENFOLD_AS(As, b));                        \
     }
-    // The compiler's own division: on NEON, xsimd's multiplies floats by an estimated reciprocal.
-    friend TENFOLD_FUSED pack operator/(const pack& a, const pack& b) {
-        static_assert(std::floating_point<T>);
-        TENFOLD_EACH(pack, batch<T>(a.part[K].data / b.part[K].data));
-    }
-    friend TENFOLD_FUSED pack operator&(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] & b.part[K]);
-    }
-    friend TENFOLD_FUSED pack operator|(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] | b.part[K]);
-    }
-    friend TENFOLD_FUSED pack operator^(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, a.part[K] ^ b.part[K]);
-    }
+    TENFOLD_OPERATOR(+, wrapped)
+    TENFOLD_OPERATOR(-, wrapped)
+    TENFOLD_OPERATOR(/, T)
+    TENFOLD_OPERATOR(&, bits)
+    TENFOLD_OPERATOR(|, bits)
+    TENFOLD_OPERATOR(^, bits)
+#undef TENFOLD_OPERATOR
     /// Always rounded: only `multiply_add` fuses.
     friend TENFOLD_FUSED pack operator*(const pack& a, const pack& b) {
-        TENFOLD_EACH(pack, hidden(a.part[K] * b.part[K]));
+        pack each;
+        ((each.part[K].data = reinterpret_cast<decltype(each.part[K].data)>(
+              TENFOLD_AS(wrapped, a) * TENFOLD_AS(wrapped, b))),
+         ...);
+        if constexpr (std::floating_point<T>) (conceal(each.part[K].data), ...);
+        return each;
     }
     friend TENFOLD_FUSED mask_type operator==(const pack& a, const pack& b) {
         TENFOLD_EACH(mask_type, a.part[K] == b.part[K]);
@@ -150,16 +173,14 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
     friend TENFOLD_FUSED mask_type operator>=(const pack& a, const pack& b) { return b <= a; }
 
     /// The value, with the compiler unable to fuse or reorder its computation with what follows.
-    friend TENFOLD_FUSED pack concealed(const pack& a) { TENFOLD_EACH(pack, hidden(a.part[K])); }
+    friend TENFOLD_FUSED pack concealed(const pack& a) {
+        pack each = a;
+        if constexpr (std::floating_point<T>) (conceal(each.part[K].data), ...);
+        return each;
+    }
 
     friend TENFOLD_FUSED pack blend(const mask_type& which, const pack& yes, const pack& no) {
         TENFOLD_EACH(pack, xsimd::select(which.part[K], yes.part[K], no.part[K]));
-    }
-
-  private:
-    static TENFOLD_FUSED batch<T> hidden(batch<T> a) {
-        if constexpr (std::floating_point<T>) conceal(a.data);
-        return a;
     }
 };
 
@@ -167,7 +188,7 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
 template <class To, class T, int N, int... K>
 TENFOLD_FUSED pack<To, N> bits_as(const pack_of<T, N, K...>& a) {
     using result = pack<To, N>;
-    TENFOLD_EACH(result, xsimd::bitwise_cast<To>(a.part[K]));
+    TENFOLD_EACH_BUILTIN(result, a.part[K].data);
 }
 
 template <class T, int N>
@@ -201,8 +222,7 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> negate(const pack<T, N>& a) {
 
 template <class T, int N>
 TENFOLD_FUSED pack<T, N> multiply(const pack<T, N>& a, const pack<T, N>& b) {
-    if constexpr (std::integral<T>) return bits_as<T>(wrapping(a) * wrapping(b));
-    else return a * b;
+    return a * b;
 }
 
 template <int N, int... K>

@@ -42,7 +42,8 @@ inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 #endif
 
 /// Hides from the compiler how a value in a floating-point register was computed.
-template <class Register> TENFOLD_FUSED void conceal([[maybe_unused]] Register& value) {
+template <class Register>
+TENFOLD_TINY TENFOLD_FUSED void conceal([[maybe_unused]] Register& value) {
 #if defined(__SSE2__)
     asm("" : "+v"(value));
 #elif defined(__aarch64__)

@@ -18,7 +18,8 @@ class TENFOLD_NODISCARD_ASSIGNABLE basic_view;
 
 template <class Derived, class T, class Extents, class Memory, bool Owns>
 class stored_base : public expression_base<T, Extents, Memory> {
-    template <class Self> static constexpr auto pointer_to(Self& self, index_t position = 0) {
+    template <class Self>
+    static TENFOLD_TINY constexpr auto pointer_to(Self& self, index_t position = 0) {
         using element = std::remove_pointer_t<decltype(data_of(self))>;
         return typename memory_traits<Memory>::template pointer<element>(data_of(self) + position);
     }
@@ -26,17 +27,25 @@ class stored_base : public expression_base<T, Extents, Memory> {
     template <bool Checked, class = this_abi, class Self, class... Is>
     static TENFOLD_INLINE constexpr decltype(auto) element(Self&& self, const Is&... indices) {
         [[maybe_unused]] const auto shape = shape_of(self);
-        [[maybe_unused]] const auto strides = strides_of(self);
         index_t position = 0;
         [[maybe_unused]] int k = 0;
-        ((position += from_front<Checked>(to_index(indices), shape[k], k) * strides[k], ++k), ...);
+        if constexpr (Owns) {
+            ((position = position * shape[k] + from_front<Checked>(to_index(indices), shape[k], k),
+              ++k),
+             ...);
+        } else {
+            [[maybe_unused]] const auto strides = strides_of(self);
+            ((position += from_front<Checked>(to_index(indices), shape[k], k) * strides[k], ++k),
+             ...);
+        }
         await<Memory>();
         if constexpr (borrowed<Self>) return *pointer_to(self, position);
         else return T(*pointer_to(self, position)); // a reference would dangle
     }
 
     template <bool Checked>
-    static TENFOLD_INLINE constexpr index_t from_front(index_t index, index_t extent, int axis) {
+    static TENFOLD_TINY TENFOLD_INLINE constexpr index_t from_front(index_t index, index_t extent,
+                                                                    int axis) {
         return Checked ? checked_index(index, extent, axis) : index < 0 ? index + extent : index;
     }
 
@@ -52,8 +61,10 @@ class stored_base : public expression_base<T, Extents, Memory> {
         else return detail::subscript(std::forward<Self>(self), indices...);
     }
 
-    constexpr Derived& self() { return static_cast<Derived&>(*this); }
-    constexpr const Derived& self() const { return static_cast<const Derived&>(*this); }
+    TENFOLD_TINY constexpr Derived& self() { return static_cast<Derived&>(*this); }
+    TENFOLD_TINY constexpr const Derived& self() const {
+        return static_cast<const Derived&>(*this);
+    }
 
   public:
     static constexpr bool owns_elements = Owns;
