@@ -36,6 +36,31 @@ BOOST_AUTO_TEST_CASE(a_shift_within_one_tensor_needs_no_copy) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_repeated_part_of_a_middling_destination_is_read_first) {
+    for (const index_t rows : {1, 8, 9, 70, 200}) {
+        for (const index_t columns : {1, 3, 8, 20, 70, 200}) {
+            auto x = eval(reshape(noise(2 * rows, columns), 2, rows, columns));
+            const auto check = [&](ten::dynamic_view<float, 3> to) {
+                const auto relaxed = to(_, _, -1, newaxis) * to(_, 0, newaxis) - to;
+                const auto expected = eval(relaxed);
+                assign(to, relaxed);
+                BOOST_TEST_REQUIRE(array_equal(to, expected));
+            };
+            check(x);
+            check(transpose(x));
+            check(flip(x, 2)(_, slice(_, _, 2)));
+        }
+    }
+    mat<> x = noise(70, 70);
+    BOOST_TEST(explain(x, x - x(3)).scratch_bytes == 70 * sizeof(float));
+
+    ten::tensor<float, dyn, 3> points = noise(200, 3);
+    const auto relative = points(_, 0, newaxis) - points(5) * points;
+    const mat<> expected = relative;
+    points = relative;
+    BOOST_TEST(array_equal(points, expected));
+}
+
 BOOST_AUTO_TEST_CASE(only_the_repeated_parts_of_a_destination_are_copied) {
     mat<> x = noise(300, 500);
     const auto relaxed = minimum(x, x(_, 7, newaxis) + x(7));

@@ -26,6 +26,7 @@ class parallel_policy {
     using memory_type = detail::host_memory;
 
     /// The same with at most `count` threads, instead of OpenMP's default.
+    /// @throws value_error if the count is not positive.
     constexpr parallel_policy threads(detail::extent_like auto count) const {
         if (count < 1)
             detail::fail<value_error>("par.threads: the count ", +count, " is not positive");
@@ -36,6 +37,7 @@ class parallel_policy {
     }
 
     /// The same with a thread for as few as `count` elements, for a function that is very slow.
+    /// @throws value_error if the count is not positive.
     constexpr parallel_policy grain(detail::extent_like auto count) const {
         if (count < 1)
             detail::fail<value_error>("par.grain: the count ", +count, " is not positive");
@@ -60,6 +62,7 @@ class parallel_policy {
     int threads_for(index_t elements) const { return detail::cpu::threads_for(team_, elements); }
 
     /// Calls f(k) for each k below `count`. The calls cover `elements` in all.
+    /// @unlisted
     template <std::invocable<index_t> F> void for_each(index_t count, index_t elements, F f) const {
         const int team = threads_for(elements);
         if (team == 1) return seq.for_each(count, elements, f);

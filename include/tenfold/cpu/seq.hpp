@@ -37,6 +37,7 @@ struct sequenced_policy {
     static int threads_for(index_t) { return 1; }
 
     /// Calls f(k) for each k below `count`.
+    /// @unlisted
     template <std::invocable<index_t> F> void for_each(index_t count, index_t, F f) const {
         for (index_t k = 0; k < count; ++k) f(k);
     }

@@ -20,6 +20,7 @@ template <class T, class Extents, class Memory> class expression_base {
     using extents_type = Extents;
     using memory_type = Memory;
 
+    /// The number of axes.
     static constexpr std::size_t rank() { return Extents::rank; }
 
     /// The extent of an axis if the type knows it, else `dyn`.
@@ -27,12 +28,17 @@ template <class T, class Extents, class Memory> class expression_base {
         return Extents::statics[existing_axis("static_extent", detail::to_index(k))];
     }
 
+    /// The length of an axis. A negative one counts from the end.
+    /// @throws axis_error if there is no such axis.
     constexpr index_t extent(detail::extent_like auto k) const {
         return extents_.shape()[existing_axis("extent", detail::to_index(k))];
     }
 
+    /// All the extents, in a class that is derived from `std::array`.
     constexpr detail::axis_values<Extents::rank> shape() const { return to_std(extents_.shape()); }
+    /// The number of elements, which is 1 at rank 0.
     constexpr index_t size() const { return detail::product(extents_.shape()); }
+    /// Whether an extent is 0.
     [[nodiscard]] constexpr bool empty() const { return size() == 0; }
 
   protected:

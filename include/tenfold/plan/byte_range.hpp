@@ -5,6 +5,9 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+/// An input that lies in the destination is copied, and not the result, if it is repeated so often.
+inline constexpr index_t fewest_repeats = 8;
+
 /// The end is excluded.
 struct byte_range {
     index_t begin, end;

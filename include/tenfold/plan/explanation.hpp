@@ -8,7 +8,7 @@
 
 namespace tenfold {
 
-/// The text is for people, and its wording may change.
+/// What `explain` gives. The text is for people, and its wording may change.
 struct explanation {
     int stages = 0;                  ///< the kernels that run
     int fused_stages = 0;            ///< those of them that run inside the tiles of another

@@ -95,8 +95,9 @@ template <real_side Side, bool IsInverse, int Count> struct fourier_op {
         using axes_type = std::remove_const_t<decltype(axes)>;
         constexpr int count = axis_count<axes_type>;
 
-        static_assert(count > 0 && (Count != 1 || count == 1),
-                      "tenfold: this transform takes one axis; fftn and its kin take several");
+        static_assert(
+            count > 0 && (Count != 1 || count == 1),
+            "tenfold: this transform takes one axis; one whose name ends in n or 2 takes several");
         static_assert(!has_length || listed == count,
                       "tenfold: a transform needs one length for each of its axes");
         static_assert(Side != real_side::input || !is_complex<value_t<X>>,

@@ -142,7 +142,9 @@ inline void copy_repeated_parts(graph& g) {
         if (o.element != s.output().element || !o.is_affine() || o.range != nullptr) continue;
         loop_dims shape = s.shape;
         for (int k = 0; k < s.rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : shape[k];
-        if (s.result_size(shape) > s.elements() / 8 || !may_overlap(s, s.output(), s, o)) continue;
+        if (s.result_size(shape) > s.elements() / fewest_repeats ||
+            !may_overlap(s, s.output(), s, o))
+            continue;
         stage& copy = open_stage(g, s.copiers[0], 1);
         *copy.first = o;
         copy.name = forced_copy;

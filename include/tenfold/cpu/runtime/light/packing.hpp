@@ -56,6 +56,29 @@ class dense_copy {
     bool is_dense_ = true;
 };
 
+/// Copies the inputs of an elementwise stage that lie in its destination, and returns their bytes.
+inline index_t copy_overlapping_inputs(const action& how, const light_stage& s,
+                                       const light_loops& loops, arena& memory) {
+    const int rank = s.info.rank;
+    const index_t* const extent = loops.extent.begin();
+    index_t bytes = 0;
+    for (light_operand* o = s.operands; o != &s.output(); ++o) {
+        if (!reads_too_late(*o, s.output(), reach(s.output(), rank, extent), rank, extent, true))
+            continue;
+        axis_numbers order; // that of the lanes goes first
+        int* end = order.begin();
+        for (int k = 0; k < rank; ++k)
+            if (const int axis = (loops.axis[0] + k) % rank;
+                extent[axis] > 1 && o->stride[axis] != 0)
+                *end++ = axis;
+        dense_copy input(*o, {order.begin(), end}, extent, 0);
+        bytes += input.bytes();
+        o->data = memory.allocate(input.bytes());
+        if (how.runs()) input.copy(o->data, false);
+    }
+    return bytes;
+}
+
 /// Runs a stage whose result goes through a buffer. With `packs`, so does each input that is not
 /// dense.
 [[gnu::noinline]] inline void run_with_copies(const action& how, const light_stage& s,

@@ -59,8 +59,11 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     hazard found = hazard::none;
     if (kernels.kind == stage_kind::map) {
         if (loops.may_overlap) found = hazard_of(s, loops);
-
-        loops.may_overlap = found == hazard::other || (found != hazard::none && large == nullptr);
+        if (found == hazard::repeated && (is_planned || (!loops.is_small && large == nullptr)))
+            found = hazard::other;
+        loops.may_overlap =
+            found == hazard::other ||
+            (found != hazard::none && found != hazard::repeated && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
                      (loops.may_overlap && loops.elements > packed_elements) ||
                      (is_planned && (found == hazard::none || loops.may_overlap));
@@ -75,8 +78,10 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     }
     if (is_planned) return false;
     if (const bool packs = !loops.is_small && large == nullptr; packs || loops.may_overlap)
-        run_with_copies(how, s, loops, packs, memory);
-    else if (!how.runs()) how.note(*how.into, s, loops, 0);
+        return run_with_copies(how, s, loops, packs, memory), true;
+    loops.may_overlap = found == hazard::repeated;
+    const index_t copied = loops.may_overlap ? copy_overlapping_inputs(how, s, loops, memory) : 0;
+    if (!how.runs()) how.note(*how.into, s, loops, copied);
     else if (found == hazard::behind) run_descending(s, loops, memory);
     else call_kernel(s, loops, memory);
     return true;

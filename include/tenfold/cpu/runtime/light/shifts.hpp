@@ -8,8 +8,10 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// How the inputs of an elementwise stage lie that it might read too late.
-enum class hazard { none, ahead, behind, other };
+/// How the inputs of an elementwise stage lie that it might read too late. A `repeated` one is a
+/// small part of the destination, as in `x -= x(0)`, and is quicker to copy than the result (3
+/// times).
+enum class hazard { none, ahead, behind, repeated, other };
 
 /// One with the strides of the destination is a shift of it, or misses it as another column of a
 /// matrix does.
@@ -23,6 +25,12 @@ inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
     hazard found = hazard::none;
     for (const light_operand* o = s.operands; o != &output; ++o) {
         if (!reads_too_late(*o, output, reach(output, rank, extent), rank, extent, true)) continue;
+        index_t repeats = 1;
+        for (int k = 0; k < rank; ++k) repeats *= o->stride[k] == 0 ? extent[k] : 1;
+        if (repeats >= fewest_repeats && (found == hazard::none || found == hazard::repeated)) {
+            found = hazard::repeated;
+            continue;
+        }
         if (o->element->size != output.element->size ||
             !std::equal(&o->stride[0], &o->stride[rank], output.stride.begin()))
             return hazard::other;
@@ -35,7 +43,7 @@ inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
     }
     const bool ascends = loops.way == direction::along && loops.outer == 0 &&
                          (loops.count[1] == 1 || output.stride[loops.axis[1]] >= loops.count[0]);
-    return found == hazard::none || ascends ? found : hazard::other;
+    return found == hazard::none || found == hazard::repeated || ascends ? found : hazard::other;
 }
 
 /// Runs an elementwise block from its end. A kernel goes forward, so it takes a piece at a time,
