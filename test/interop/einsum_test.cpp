@@ -23,6 +23,15 @@ template <ten::expression X> bool explains(const X& x, const char* part) {
     return explain(x).text.find(part) != std::string::npos;
 }
 
+BOOST_AUTO_TEST_CASE(a_convolution_may_have_any_step) {
+    const auto image = whole_noise(3, 15, 109), filters = whole_noise(40, 3, 7, 7);
+    for (const int step : {1, 2, 3}) {
+        const auto patches = sliding_window(sliding_window(image, 7, 1, step), 7, 2, step);
+        const auto terms = patches * filters(_, _, newaxis, newaxis);
+        BOOST_TEST(array_equal(einsum<"chwij,fcij->fhw">(patches, filters), sum(terms, {1, 4, 5})));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(any_layout_gives_the_sum_of_products) {
     check_on_host<"bik,bkj->bij", float, float>();
     check_on_host<"bik,bjk->jbi", std::int8_t, float>();

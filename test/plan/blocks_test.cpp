@@ -36,6 +36,15 @@ BOOST_AUTO_TEST_CASE(a_shift_within_one_tensor_needs_no_copy) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(results_that_do_not_fill_a_register_are_not_packed) {
+    for (const index_t columns : {5, 7, 14}) {
+        const auto x = eval(reshape(round(noise(60'000, columns) * 4), -1, 3, columns));
+        BOOST_TEST(explain(sum(x, 1)).text.find("packed") == std::string::npos);
+        BOOST_TEST(array_equal(eval(sum(x, 1)), x(_, 0) + x(_, 1) + x(_, 2)));
+        BOOST_TEST(array_equal(eval(cumsum(x, 1))(_, 1), x(_, 0) + x(_, 1)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_repeated_part_of_a_middling_destination_is_read_first) {
     for (const index_t rows : {1, 8, 9, 70, 200}) {
         for (const index_t columns : {1, 3, 8, 20, 70, 200}) {

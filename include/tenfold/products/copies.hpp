@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/cpu/elements.hpp>
+#include <tenfold/cpu/tuning.hpp>
 #include <tenfold/plan/product.hpp>
 
 #include <memory>
@@ -24,7 +25,11 @@ struct matrix_section {
     /// Calls f(an element's offset in the operand, that in a copy with these strides).
     template <std::invocable<index_t, index_t> F>
     void for_each_element(index_t pitch, index_t step, F f) const {
-        const bool is_transposed = !whole.runs_along_rows();
+        // Runs as short as those of a window are not worth following (2 times).
+        const bool follows_copy = step == 1 &&
+                                  whole.rows->inner().extent <= cpu::shortest_reduced_row &&
+                                  whole.columns->inner().extent >= cpu::short_run;
+        const bool is_transposed = !whole.runs_along_rows() && !follows_copy;
         if (is_transposed) std::swap(pitch, step);
         matrix_section strip = is_transposed ? transposed() : *this;
         // Where the copy runs the other way, only a few of its lines are open at a time.
@@ -52,6 +57,8 @@ struct matrix_section {
             for (const auto [begin, count] : runs) {
                 if (stride == 1 && step == 1)
                     for (index_t k = 0; k < count; ++k) f(row + begin + k, copied + k);
+                else if (stride == 2 && step == 1)
+                    for (index_t k = 0; k < count; ++k) f(row + begin + 2 * k, copied + k);
                 else
                     for (index_t k = 0; k < count; ++k)
                         f(row + begin + k * stride, copied + k * step);

@@ -112,10 +112,11 @@ template <class T> class product_panels {
     }
 
     /// Each dot product ends with a sum across its lanes. For short ones, those outweigh a copy of
-    /// the right factor that runs along its rows.
+    /// the right factor that runs along its rows. A factor that is copied anyway may as well be
+    /// turned.
     bool repays_transposing() const {
-        return !right_.is_converted && columns() >= narrow_side && depth() <= short_depth &&
-               4 * rows() >= most(depth(), 32);
+        return !right_.is_converted && columns() >= narrow_side &&
+               (depth() <= short_depth || !reads_right_) && 4 * rows() >= most(depth(), 32);
     }
 
     bool are_batched_alike() const {

@@ -134,10 +134,23 @@ class loop_chooser {
         return none;
     }
 
+    /// Whether results that do not fill a register still take the lanes, as nothing is packed then
+    /// (6 times on a depthwise convolution). Only a long reduction packs cheaply.
+    bool repays_spare_lanes(int loop) const {
+        const bool is_long = s_.reduces() && s_.count >= middling_row;
+        return s_.extent[loop] >= (is_long ? 2 : 1) * shortest_row &&
+               s_.output().stride[loop] == 1 &&
+               std::ranges::all_of(s_.inputs(), [&](const operand& o) {
+                   return o.is_affine() && (o.stride[loop] == 0 || o.stride[loop] == 1);
+               });
+    }
+
     void choose_reduction_loops() {
         reverse_inner_loop();
-        b_.column_loop = first_long_loop(
-            [&](int k) { return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)); });
+        b_.column_loop = first_long_loop([&](int k) {
+            return s_.extent[k] >= (is_reduced(k) ? short_row() : most(lanes_, 4)) ||
+                   (!is_reduced(k) && repays_spare_lanes(k));
+        });
         if (const int loop = sliding_loop(); loop != none) b_.column_loop = loop;
         if (kernels_of(s_).across == nullptr && !is_reduced(b_.column_loop)) b_.column_loop = 0;
         b_.is_across = !is_reduced(b_.column_loop);
