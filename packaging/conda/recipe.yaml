@@ -1,6 +1,6 @@
 # rattler-build build --recipe packaging/conda --channel conda-forge --output-dir build/conda
 context:
-  version: 0.1.0 # the build fails unless include/tenfold/core/version.hpp agrees
+  version: 0.2.0 # the build fails unless include/tenfold/core/version.hpp agrees
 
 package:
   name: tenfold
