@@ -40,7 +40,7 @@ target_link_libraries(cpu_benchmark
 
 # g++ 12 sees false overruns in xtensor's headers, and uninitialised values in its own intrinsics.
 set_source_files_properties(
-  cpu/eigen.cpp cpu/eigen_rows.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp ladder.cpp
+  cpu/eigen.cpp cpu/eigen_rows.cpp cpu/loops.cpp cpu/xtensor.cpp compile/eigen.cpp debug.cpp ladder.cpp
   PROPERTIES COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow;-Wno-uninitialized;-Wno-maybe-uninitialized>")
 
@@ -49,8 +49,15 @@ foreach(name float16 overheads sweep)
   target_link_libraries(${name} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
 endforeach()
 
-add_library(edges_benchmark MODULE edges.cpp) # for edges.py
-target_link_libraries(edges_benchmark PRIVATE tenfold::tenfold tenfold_flags)
+add_library(pipelines MODULE stencils/pipelines.cpp)
+target_link_libraries(pipelines PRIVATE tenfold::tenfold tenfold_flags)
+
+foreach(level 0 g 2)
+  add_executable(debug_${level} EXCLUDE_FROM_ALL debug.cpp)
+  target_compile_options(debug_${level} PRIVATE -O${level} $<$<NOT:$<STREQUAL:${level},2>>:-UNDEBUG>)
+  target_link_libraries(debug_${level} PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
+endforeach()
+set_property(TARGET debug_0 PROPERTY EXCLUDE_FROM_ALL OFF)
 
 add_executable(everyday_ops ops/main.cpp ops/selections.cpp ops/lazy.cpp ops/statistics.cpp)
 target_link_libraries(everyday_ops PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags)
@@ -61,9 +68,11 @@ foreach(name ladder linalg products product_tiles signals)
 endforeach()
 
 # main.py times the commands that compile these.
-add_library(compile_probes OBJECT compile/tenfold.cpp compile/eigen.cpp)
-target_compile_options(compile_probes PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(compile_probes PRIVATE ${TENFOLD_BENCHMARK_LIBRARY} tenfold_flags tenfold_peers)
-add_library(precompiled_probe OBJECT EXCLUDE_FROM_ALL compile/tenfold.cpp)
-target_compile_options(precompiled_probe PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(precompiled_probe PRIVATE tenfold::precompiled tenfold_flags)
+add_library(compile_probes OBJECT EXCLUDE_FROM_ALL compile/tenfold.cpp compile/training.cpp compile/eigen.cpp)
+target_link_libraries(compile_probes PRIVATE tenfold::tenfold)
+add_library(precompiled_probes OBJECT EXCLUDE_FROM_ALL compile/tenfold.cpp compile/training.cpp)
+target_link_libraries(precompiled_probes PRIVATE tenfold::precompiled)
+foreach(probes compile_probes precompiled_probes)
+  target_compile_options(${probes} PRIVATE -O2)
+  target_link_libraries(${probes} PRIVATE tenfold_flags tenfold_peers)
+endforeach()

@@ -4,11 +4,13 @@ import argparse
 import json
 import subprocess
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import report
 
 ROOT = Path(__file__).resolve().parent.parent
+MARK = "<!-- benchmarks/run --manual writes the rest -->"
 
 
 def build(folder: Path, options: list[str]) -> None:
@@ -47,20 +49,64 @@ def run_python(cases: list[report.Case], real: str) -> None:
             case.record(library, seconds)
 
 
-def time_compiler(folder: Path) -> dict[str, float]:
-    subprocess.run(["cmake", "--build", folder, "--target", "precompiled_probe"], check=True)
+def build_targets(folder: Path, *targets: str) -> None:
+    subprocess.run(
+        ["cmake", "--build", folder, "--parallel", "4", "--target", *targets], check=True
+    )
+
+
+def time_compiler(folder: Path) -> str:
+    build_targets(folder, "precompiled_probes")
     commands = json.loads((folder / "compile_commands.json").read_text())
     probes = [c for c in commands if Path(c["file"]).parent.name == "compile"]
-    result: dict[str, float] = {}
-    for probe in probes * 3:
-        name = Path(probe["file"]).stem
-        if "TENFOLD_PRECOMPILED" in probe["command"]:
-            name += "::precompiled"
-        print(f"compiling {name}", flush=True)
+    least: dict[tuple[str, bool], float] = {}
+    for probe in probes * 2:
+        key = Path(probe["file"]).stem, "TENFOLD_PRECOMPILED" in probe["command"]
+        print(f"compiling {probe['file']}", flush=True)
         start = time.perf_counter()
         subprocess.run(probe["command"], shell=True, cwd=probe["directory"], check=True)
-        result[name] = min(time.perf_counter() - start, result.get(name, float("inf")))
-    return result
+        least[key] = min(time.perf_counter() - start, least.get(key, float("inf")))
+    return report.compile_times(least)
+
+
+def time_debug_builds(folder: Path) -> str:
+    build_targets(folder, "debug_g", "debug_2")
+    programs = (folder / f"benchmarks/debug_{level}" for level in "0g2")
+    return report.debug_times([subprocess.check_output([p], text=True) for p in programs])
+
+
+def run_programs(folder: Path) -> str:
+    titles = {
+        "ladder": "From 2 x 2 to 333 x 333",
+        "overheads": "Small statements and deep formulas",
+        "sweep": "Layouts",
+        "float16": "16-bit floats",
+        "product_tiles": "Formulas around products",
+    }
+    return "".join(
+        f"## {title}\n\n{subprocess.check_output([folder / 'benchmarks' / name], text=True)}\n"
+        for name, title in titles.items()
+    )
+
+
+def run_beside_python(folder: Path) -> str:
+    import linalg
+    import ops
+    import products
+    import signals
+    from stencils import timing
+
+    sections: dict[str, tuple[Callable[[Path], str], str]] = {
+        "Stencils": (timing.table, "libpipelines.so"),
+        "NumPy's everyday ops": (ops.table, "everyday_ops"),
+        "Decompositions": (linalg.table, "linalg"),
+        "Products": (products.table, "products"),
+        "Signals": (signals.table, "signals"),
+    }
+    return "".join(
+        f"## {title}\n\n{table(folder / 'benchmarks' / name).strip()}\n\n"
+        for title, (table, name) in sections.items()
+    )
 
 
 def main() -> None:
@@ -74,6 +120,7 @@ def main() -> None:
         "--huge", action="store_true", help="add ten times the size, which needs 8 GB"
     )
     parser.add_argument("--cpp-only", action="store_true", help="leave out NumPy and PyTorch")
+    parser.add_argument("--manual", action="store_true", help="also renew docs/performance.md")
     parser.add_argument("--build", type=Path, default=ROOT / "build/benchmark", metavar="FOLDER")
     parser.add_argument("-D", dest="options", action="append", default=[], help="passed to CMake")
     args = parser.parse_args()
@@ -84,31 +131,16 @@ def main() -> None:
     cases = run_cpp(folder, args.only or ".", args.rounds, args.huge)
     if not args.cpp_only:
         run_python(cases, "float64" if args.double else "float32")
-    text = report.tables(cases, {} if args.only else time_compiler(folder))
+    text = report.tables(cases)
     if not args.only:
-        titles = {
-            "ladder": "From 2 x 2 to 333 x 333",
-            "overheads": "Small statements and deep formulas",
-            "sweep": "Layouts",
-            "float16": "16-bit floats",
-            "product_tiles": "Formulas around products",
-        }
-        for program, title in titles.items():
-            table = subprocess.check_output([folder / "benchmarks" / program], text=True)
-            text += f"## {title}\n\n{table}\n"
-        if not args.cpp_only:
-            import linalg
-            import ops
-            import products
-            import signals
-
-            table = ops.table(folder / "benchmarks/everyday_ops")
-            text += f"## NumPy's everyday ops\n\n{table}\n"
-            text += f"## Decompositions\n\n{linalg.table(folder / 'benchmarks/linalg')}\n"
-            text += f"## Products\n\n{products.table(folder / 'benchmarks/products')}\n"
-            text += f"## Signals\n\n{signals.table(folder / 'benchmarks/signals')}\n\n"
+        text += run_programs(folder) + ("" if args.cpp_only else run_beside_python(folder))
+        text += time_compiler(folder) + time_debug_builds(folder)
     (folder / "results.md").write_text(text)
     report.draw(cases, folder / "results.svg")
+    if args.manual:
+        page = ROOT / "docs/performance.md"
+        page.write_text(f"{page.read_text().split(MARK)[0]}{MARK}\n\n{text.strip()}\n")
+        report.draw(cases, page.with_suffix(".svg"))
     print(f"\n{text}Written to {folder / 'results.md'}, with a chart in results.svg.")
 
 

@@ -72,7 +72,7 @@ def by_workload(cases: Iterable[Case]) -> dict[str, dict[str, Case]]:
     return result
 
 
-def tables(cases: list[Case], compile_seconds: dict[str, float]) -> str:
+def tables(cases: list[Case]) -> str:
     raced = [c for c in cases if c.group != "overhead"]
     main = [c for c in raced if c.size in MAIN_SIZES]
     odd = [c for c in raced if c.size.startswith("odd")]
@@ -166,12 +166,54 @@ def tables(cases: list[Case], compile_seconds: dict[str, float]) -> str:
                     for name, sizes in by_workload(c for c in main if "par" in c.seconds).items()
                 ],
             ),
-            table(
-                "Compile time of ten formulas",
-                ["Library", "Seconds"],
-                [[name, f"{seconds:.1f}"] for name, seconds in compile_seconds.items()],
-            ),
         ]
+    )
+
+
+def compile_times(seconds: dict[tuple[str, bool], float]) -> str:
+    """The keys are a file, and whether it has tenfold::precompiled."""
+    files = {
+        "eigen": "ten formulas in Eigen Tensor",
+        "tenfold": "the same in tenfold",
+        "training": "a training step with `einsum`, and a curve fit with `solve`",
+    }
+
+    def cells(time: float | None) -> list[str]:
+        return [f"{time:.1f}", number(time / seconds["eigen", False])] if time else ["", ""]
+
+    return table(
+        "Compile time",
+        ["File", "Seconds", "Over Eigen's", "Precompiled", "Over Eigen's"],
+        [
+            [title, *cells(seconds[name, False]), *cells(seconds.get((name, True)))]
+            for name, title in files.items()
+        ],
+    )
+
+
+def debug_times(outputs: list[str]) -> str:
+    """From what debug.cpp prints at -O0, -Og and -O2."""
+    ratios: dict[str, list[float]] = {}
+    for lines in zip(*(output.splitlines() for output in outputs), strict=True):
+        names, ours, eigens = zip(*(line.split("\t") for line in lines), strict=True)
+        (a, b, c), (x, y, z) = map(float, ours), map(float, eigens)
+        ratios[names[0]] = [a / x, b / y, a / c, b / c, x / z]
+    columns = list(zip(*ratios.values(), strict=True))
+    ratios |= {"mean": list(map(geometric_mean, columns)), "median": list(map(median, columns))}
+    return table(
+        "Debug builds",
+        [
+            "Statement",
+            "Time over Eigen's at `-O0`",
+            "At `-Og`",
+            "`-O0` over `-O2`",
+            "`-Og` over `-O2`",
+            "Eigen's `-O0` over `-O2`",
+        ],
+        [
+            [name, *map(number, row[:2]), *(f"{r:.0f}" for r in row[2:])]
+            for name, row in ratios.items()
+        ],
     )
 
 

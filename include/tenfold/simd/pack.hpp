@@ -174,7 +174,7 @@ template <class T, int N, int... K> struct pack<T, N, std::integer_sequence<int,
 
     /// The value, with the compiler unable to fuse or reorder its computation with what follows.
     friend TENFOLD_FUSED pack concealed(const pack& a) {
-        pack each = a;
+        pack each = a; // NOLINT(performance-unnecessary-copy-initialization): only reals change
         if constexpr (std::floating_point<T>) (conceal(each.part[K].data), ...);
         return each;
     }
