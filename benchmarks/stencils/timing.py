@@ -32,7 +32,7 @@ def measure(formula: formulas.Formula, inputs: list[Any], library: ctypes.CDLL) 
     """The least seconds of each contestant."""
     wanted = formula(NUMPY, *inputs)
     out = np.empty_like(wanted)
-    arguments = (Argument * 3)(*((a.ctypes.data, a.shape) for a in [*inputs, out]))
+    arguments = (Argument * 3)(*(Argument(a.ctypes.data, a.shape) for a in [*inputs, out]))
     entries: list[tuple[str, Any]] = [("tenfold", partial(library[formula.__name__], arguments))]
     entries += [("Halide", run) for run in in_halide.schedules(formula, inputs, out)]
     for name, run in entries:
