@@ -24,7 +24,8 @@ template <ten::expression X> bool explains(const X& x, const char* part) {
 }
 
 BOOST_AUTO_TEST_CASE(a_convolution_may_have_any_step) {
-    const auto image = whole_noise(3, 15, 109), filters = whole_noise(40, 3, 7, 7);
+    const auto image = whole_noise(3, 15, 109);
+    const auto filters = whole_noise(40, 3, 7, 7);
     for (const int step : {1, 2, 3}) {
         const auto patches = sliding_window(sliding_window(image, 7, 1, step), 7, 2, step);
         const auto terms = patches * filters(_, _, newaxis, newaxis);
