@@ -87,4 +87,29 @@ BOOST_AUTO_TEST_CASE(complex_numbers) {
     BOOST_TEST((allclose(log1p(tiny), tiny, 1e-15, 0) && allclose(expm1(tiny), tiny, 1e-15, 0)));
 }
 
+BOOST_AUTO_TEST_CASE(complex_functions_keep_their_digits) {
+    using complex = std::complex<float>;
+    const auto agrees = [](auto ours, auto exact, complex z) {
+        const complex got = ours(vec<complex>{z})(0);
+        const std::complex<double> wanted = exact(std::complex<double>(z));
+        return std::abs(std::complex<double>(got) - wanted) < 5e-7 * std::abs(wanted);
+    };
+    using wide = std::complex<double>;
+#define AGREES(f, z, exact)                                                                        \
+    BOOST_TEST(agrees([](const auto& x) { return eval(f(x)); }, [](wide w) { return exact; }, z))
+    AGREES(tan, complex(1.5707964f, 0), wide(std::tan(w.real()), 0));
+    AGREES(tanh, complex(0, 1.5166f), wide(0, std::tan(w.imag())));
+    AGREES(asinh, complex(-1e4f, 0), wide(std::asinh(w.real()), 0));
+    AGREES(asinh, complex(1e30f, 0), wide(std::asinh(w.real()), 0));
+    AGREES(acosh, complex(-1e4f, 0), wide(std::acosh(-w.real()), std::acos(-1.0)));
+    AGREES(asin, complex(0, 1e4f), wide(0, std::asinh(w.imag())));
+    AGREES(acos, complex(0, -1e4f), wide(std::acos(0.0), std::asinh(-w.imag())));
+    AGREES(atanh, complex(1e-9f, 0), w);
+    AGREES(atan, complex(0, 1e-9f), w);
+    AGREES(log, complex(1, 3e-4f), std::log(w));
+    AGREES(log10, complex(1, 3e-4f), std::log10(w));
+#undef AGREES
+    BOOST_TEST(eval(sqrt(vec<complex>{{-4, 0}}))(0) == complex(0, 2));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -2,6 +2,7 @@
 // function for a pack or for a user's number type by argument-dependent lookup.
 #pragma once
 
+#include <tenfold/ops/complex_functions.hpp>
 #include <tenfold/ops/math.hpp>
 
 #include <numbers>
@@ -14,24 +15,6 @@ namespace detail::inline TENFOLD_ABI {
 /// By value, as code that nvcc compiles for the device cannot refer to the constant.
 template <class Complex> TENFOLD_HD constexpr auto ln2_for() {
     return std::numbers::ln2_v<typename Complex::value_type>;
-}
-
-// <complex> lacks these two. Near 0 they keep the digits that adding 1 would lose.
-
-TENFOLD_CALLS_EITHER_SIDE
-template <simd::complex_lanes Z> TENFOLD_HD Z complex_expm1(const Z& z) {
-    const auto half_sine = std::sin(z.imag() / 2);
-    return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * half_sine * half_sine,
-            z.imag() == 0 ? z.imag() : std::exp(z.real()) * std::sin(z.imag())};
-}
-
-TENFOLD_CALLS_EITHER_SIDE
-template <simd::complex_lanes Z> TENFOLD_HD Z complex_log1p(const Z& z) {
-    using std::log;
-    using T = typename Z::value_type;
-    if (!(simd::abs(z) < T{0.5})) return log(z + T{1});
-    return {std::log1p(z.real() * (2 + z.real()) + z.imag() * z.imag()) / 2,
-            std::atan2(z.imag(), 1 + z.real())};
 }
 
 struct exp_fn : on_complex_packs<floating_op> {
@@ -55,7 +38,7 @@ struct expm1_fn : floating_op {
     static constexpr const char* name = "expm1";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::expm1;
-        if constexpr (is_complex<P>) return complex_expm1(x);
+        if constexpr (is_complex<P>) return stable::expm1(x);
         else return expm1(x);
     }
 };
@@ -64,6 +47,8 @@ struct log_fn : floating_op {
     static constexpr const char* name = "log";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::log;
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::log(x);
         return log(x);
     }
 };
@@ -81,6 +66,8 @@ struct log10_fn : floating_op {
     static constexpr const char* name = "log10";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::log10;
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::log(x) / std::log(typename P::value_type{10});
         return log10(x);
     }
 };
@@ -89,8 +76,9 @@ struct log1p_fn : floating_op {
     static constexpr const char* name = "log1p";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::log1p;
-        if constexpr (is_complex<P>) return complex_log1p(x);
-        else return log1p(x);
+        if constexpr (!is_complex<P>) return log1p(x);
+        else if (2 * simd::abs(x) < 1) return stable::log1p(x);
+        else return log_fn{}(P(1 + x.real(), x.imag()));
     }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/expr/map.hpp>
+#include <tenfold/ops/complex_functions.hpp>
 
 /// @page elementwise
 
@@ -27,6 +28,8 @@ struct cosh_fn : floating_op {
 struct tanh_fn : floating_op {
     static constexpr const char* name = "tanh";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::tanh(x);
         using std::tanh;
         return tanh(x);
     }
@@ -35,6 +38,8 @@ struct tanh_fn : floating_op {
 struct asinh_fn : floating_op {
     static constexpr const char* name = "asinh";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::asinh(x);
         using std::asinh;
         return asinh(x);
     }
@@ -43,6 +48,8 @@ struct asinh_fn : floating_op {
 struct acosh_fn : floating_op {
     static constexpr const char* name = "acosh";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::acosh(x);
         using std::acosh;
         return acosh(x);
     }
@@ -51,6 +58,8 @@ struct acosh_fn : floating_op {
 struct atanh_fn : floating_op {
     static constexpr const char* name = "atanh";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::atanh(x);
         using std::atanh;
         return atanh(x);
     }

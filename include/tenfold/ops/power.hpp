@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tenfold/expr/map.hpp>
+#include <tenfold/ops/complex_functions.hpp>
 
 /// @page elementwise
 
@@ -20,6 +21,8 @@ struct square_fn : on_complex_packs<> {
 struct sqrt_fn : floating_instruction {
     static constexpr const char* name = "sqrt";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::root<P>(x.real(), x.imag());
         return simd::sqrt(x);
     }
 };

@@ -1,6 +1,7 @@
 // Trigonometric functions, in radians.
 #pragma once
 
+#include <tenfold/ops/complex_functions.hpp>
 #include <tenfold/ops/math.hpp>
 
 #include <numbers>
@@ -39,6 +40,8 @@ struct sinc_fn : floating_op {
 struct tan_fn : floating_op {
     static constexpr const char* name = "tan";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::tan(x);
         using std::tan;
         return tan(x);
     }
@@ -47,6 +50,8 @@ struct tan_fn : floating_op {
 struct asin_fn : floating_op {
     static constexpr const char* name = "asin";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::asin(x);
         using std::asin;
         return asin(x);
     }
@@ -55,6 +60,8 @@ struct asin_fn : floating_op {
 struct acos_fn : floating_op {
     static constexpr const char* name = "acos";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::acos(x);
         using std::acos;
         return acos(x);
     }
@@ -63,6 +70,8 @@ struct acos_fn : floating_op {
 struct atan_fn : floating_op {
     static constexpr const char* name = "atan";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
+        if constexpr (is_complex<P>)
+            if (stable::takes(x)) return stable::atan(x);
         using std::atan;
         return atan(x);
     }

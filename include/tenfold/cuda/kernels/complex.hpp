@@ -41,18 +41,6 @@ template <class T> class device_complex {
     friend TENFOLD_HD T abs(self z) { return std::hypot(z.real_, z.imag_); }
     friend TENFOLD_HD self pow(self a, self b) { return from(pow(a.get(), b.get())); }
 
-    /// Kahan's formula. CUDA's loses digits near the poles.
-    friend TENFOLD_HD self tanh(self z) {
-        const T slope = std::tan(z.imag_), sine = std::sinh(z.real_), secant = 1 + slope * slope;
-        if (!(std::fabs(sine) * secant < T{0x1p50})) return from(tanh(z.get()));
-        const T below = 1 + secant * sine * sine;
-        return {secant * sine * std::sqrt(1 + sine * sine) / below, slope / below};
-    }
-    friend TENFOLD_HD self tan(self z) {
-        const self turned = tanh(self(z.imag_, z.real_));
-        return {turned.imag_, turned.real_};
-    }
-
 #define TENFOLD_OPERATOR(op)                                                                       \
     friend TENFOLD_HD self operator op(self a, self b) { return from(a.get() op b.get()); }        \
     friend TENFOLD_HD self operator op(self a, T b) { return from(a.get() op b); }
@@ -68,7 +56,7 @@ template <class T> class device_complex {
     TENFOLD_FUNCTION(exp) TENFOLD_FUNCTION(log) TENFOLD_FUNCTION(log10) TENFOLD_FUNCTION(sqrt)
     TENFOLD_FUNCTION(sin) TENFOLD_FUNCTION(asin) TENFOLD_FUNCTION(sinh) TENFOLD_FUNCTION(asinh)
     TENFOLD_FUNCTION(cos) TENFOLD_FUNCTION(acos) TENFOLD_FUNCTION(cosh) TENFOLD_FUNCTION(acosh)
-    TENFOLD_FUNCTION(atan) TENFOLD_FUNCTION(atanh)
+    TENFOLD_FUNCTION(tan) TENFOLD_FUNCTION(atan) TENFOLD_FUNCTION(tanh) TENFOLD_FUNCTION(atanh)
 #undef TENFOLD_FUNCTION
 
   private:
