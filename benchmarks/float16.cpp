@@ -41,6 +41,7 @@ template <std::invocable<operands<float>&> Work> void report(const char* name, W
 } // namespace
 
 int main() {
+    std::puts("The time over that on `float`, for 2^16 and 2^28 elements:\n");
     std::puts("| Formula | `half` in cache | `bfloat16` in cache | `half` in DRAM | `bfloat16` in "
               "DRAM |\n|---|---|---|---|---|");
     report("sum", [](auto& a) { a.total = sum(a.x); });

@@ -31,7 +31,9 @@ def table(program: Path, only: str = "") -> str:
         cells = (f"{speeds[name, s]:.2f}" if (name, s) in speeds else "" for s in shapes)
         rows.append([f"`{name}`", *cells])
     ratios = list(speeds.values())
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows) + (
+    body = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return (
+        f"The speed over NumPy's, for each shape of a batch:\n\n{body}"
         f"\nMean {statistics.geometric_mean(ratios):.2f}, median {statistics.median(ratios):.2f}; "
         f"{sum(ratio < 1 for ratio in ratios)} of {len(ratios)} lose.\n"
     )

@@ -35,7 +35,7 @@ def table(program: Path, only: str = "") -> str:
     for name, (ours, loop, numpy) in least_times(program, only, times_of).items():
         speeds.append(numpy / ours)
         ratios.append(ours / loop)
-        lines.append(f"| {name} | {ours / 1e3:.1f} us | {speeds[-1]:.2f} | {ratios[-1]:.2f} |")
+        lines.append(f"| {name} | {ours / 1e3:.1f} µs | {speeds[-1]:.2f} | {ratios[-1]:.2f} |")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
         lines.append(f"| {title} | | {average(speeds):.2f} | {average(ratios):.2f} |")
     return "\n".join(lines) + "\n"

@@ -84,6 +84,8 @@ void print_rates() {
                                         large_turned = transpose(large);
     const ten::dynamic_tensor<std::int8_t, 2> bytes = ten::cast<std::int8_t>(large_turned);
     const ten::dynamic_tensor<ten::bfloat16, 2> rounded = large;
+    std::cout << "\nGFLOP/s of a product of few rows, by the size of its weights and the order "
+                 "that they lie in:\n";
     std::cout << "\n| Rows | 1.2 MB, by inputs | by outputs | 134 MB, by inputs | as bfloat16 | by "
                  "outputs | "
                  "as int8 |\n|---|---|---|---|---|---|---|\n";

@@ -29,11 +29,11 @@ def times_of(fields: list[str], folder: Path) -> tuple[str, list[float]]:
 
 def table(program: Path, only: str = "") -> str:
     torch.set_num_threads(1)
-    lines = ["| Pattern | Subscripts | Time | Over PyTorch's |", "|---|---|---|---|"]
+    lines = ["| Pattern | Subscripts | Time | Time over PyTorch's |", "|---|---|---|---|"]
     ratios = []
     for start, (ours, theirs) in least_times(program, only, times_of).items():
         ratios.append(ours / theirs)
-        lines.append(f"{start} | {ours / 1e3:.1f} us | {ratios[-1]:.2f} |")
+        lines.append(f"{start} | {ours / 1e3:.1f} µs | {ratios[-1]:.2f} |")
     for title, average in ("mean", statistics.geometric_mean), ("median", statistics.median):
         lines.append(f"| {title} | | | {average(ratios):.2f} |")
     rates = "" if only else subprocess.check_output([program], text=True)

@@ -68,19 +68,23 @@ def times_of(fields: list[str], folder: Path) -> tuple[str, list[float]]:
 
 
 def table(program: Path, only: str = "") -> str:
-    """The speed over the best peer's for each case, and a summary for each function."""
+    """Prints the speed over the best peer's for each case, and sums it up for each function."""
     torch.set_num_threads(1)
-    text = "| Function | Operands | tenfold, µs | Speed |\n|---|---|---|---|\n"
-    speeds = defaultdict(list)
+    speeds: dict[str, dict[str, float]] = defaultdict(dict)
     for title, (ours, theirs) in least_times(program, only, times_of).items():
         name, operands = title.split("\t")
-        speeds[name].append(theirs / ours)
-        text += f"| `{name}` | {operands} | {ours / 1000:.1f} | {theirs / ours:.2f} |\n"
-    for name, ratios in speeds.items():
+        speeds[name][operands] = theirs / ours
+        print(f"{name} of {operands}: {ours / 1000:.1f} µs, speed {theirs / ours:.2f}")
+    text = (
+        "The speed over the best of NumPy, SciPy and PyTorch, with Eigen's own transform:\n\n"
+        "| Function | Mean | Median | Losses | Worst | At |\n|---|---|---|---|---|---|\n"
+    )
+    for name, cases in speeds.items():
+        ratios, worst = list(cases.values()), min(cases, key=cases.__getitem__)
         text += (
-            f"\n`{name}`: mean {statistics.geometric_mean(ratios):.2f}, "
-            f"median {statistics.median(ratios):.2f}, worst {min(ratios):.2f}; "
-            f"{sum(ratio < 1 for ratio in ratios)} of {len(ratios)} lose."
+            f"| `{name}` | {statistics.geometric_mean(ratios):.2f} "
+            f"| {statistics.median(ratios):.2f} | {sum(r < 1 for r in ratios)} of {len(ratios)} "
+            f"| {cases[worst]:.2f} | {worst} |\n"
         )
     return text
 

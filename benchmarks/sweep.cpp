@@ -183,6 +183,7 @@ template <class T> void sweep_type(const std::string& type) {
 
 int main(int argc, char** argv) {
     if (argc > 1) wanted = argv[1];
+    std::puts("The points of a sweep that take over 3 times as long as their plain loops:\n");
     std::puts("| Op | Type | Layout | Rows of | Time | Over its loop |\n|---|---|---|---|---|---|");
     sweep_type<std::uint8_t>("uint8");
     sweep_type<std::int32_t>("int32");
