@@ -126,6 +126,19 @@ BOOST_AUTO_TEST_CASE(a_pipeline_may_end_in_a_reduction) {
     BOOST_TEST(explain(jump(chained(x, 3, false, smoothed))).scratch_bytes < 1 << 20);
 }
 
+BOOST_AUTO_TEST_CASE(a_pipeline_may_end_in_no_elements_or_in_rank_0) {
+    for (const auto& [rows, columns] : {std::pair{6, 40000}, {40000, 6}, {6, 6}}) {
+        const image none = chained(noise(rows, columns), 3, false, smoothed);
+        BOOST_TEST((mat<>(none).shape() == std::array<index_t, 2>{rows - 6, columns - 6}));
+        BOOST_TEST(sum(none).item() == 0);
+    }
+    const mat<> x = noise(700, 610), stored = chained(x, 3, true, smoothed);
+    const image fused = chained(x, 3, false, smoothed);
+    BOOST_TEST(mat<>(fused(slice(9, 9), _)).empty());
+    BOOST_TEST(ten::tensor<float>(fused(slice(1, _), _)(350, 20)).item() == stored(351, 20));
+    BOOST_TEST(eval(max(fused)).item() == max(stored).item());
+}
+
 BOOST_AUTO_TEST_CASE(a_pipeline_may_overwrite_its_input) {
     mat<> x = noise(700, 610);
     const mat<> expected = chained(x, 2, true, smoothed);
