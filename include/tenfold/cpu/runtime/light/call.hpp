@@ -21,6 +21,13 @@ void for_each_point(axis_set loops, const index_t* extent, std::span<light_opera
     move(-extent[loop]);
 }
 
+/// Whether an elementwise stage may read an operand after it has written `output` there.
+inline bool reads_too_late(const light_stage& s, const light_loops& loops, const light_operand& o,
+                           const light_operand& output) {
+    const index_t* const extent = loops.extent.begin();
+    return reads_too_late(o, output, reach(output, s.info.rank, extent), s.info.rank, extent, true);
+}
+
 /// The block that a kernel's loops make of some operands. The last is its output.
 inline block block_of(const void* code, std::span<const light_operand> operands,
                       const kernel_loops& loops, bool accumulates, stream* streams) {

@@ -63,8 +63,7 @@ inline index_t copy_overlapping_inputs(const action& how, const light_stage& s,
     const index_t* const extent = loops.extent.begin();
     index_t bytes = 0;
     for (light_operand* o = s.operands; o != &s.output(); ++o) {
-        if (!reads_too_late(*o, s.output(), reach(s.output(), rank, extent), rank, extent, true))
-            continue;
+        if (!reads_too_late(s, loops, *o, s.output())) continue;
         axis_numbers order; // that of the lanes goes first
         int* end = order.begin();
         for (int k = 0; k < rank; ++k)

@@ -55,15 +55,14 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     const stage_kernels& kernels = *s.info.kernels;
     loops.is_small = loops.is_small || stays_small(s, loops);
     const kernel large = large_kernel(kernels, loops);
+    const bool packs = !loops.is_small && large == nullptr;
     bool is_planned = repays_planning(loops, large);
     hazard found = hazard::none;
     if (kernels.kind == stage_kind::map) {
         if (loops.may_overlap) found = hazard_of(s, loops);
-        if (found == hazard::repeated && (is_planned || (!loops.is_small && large == nullptr)))
-            found = hazard::other;
-        loops.may_overlap =
-            found == hazard::other ||
-            (found != hazard::none && found != hazard::repeated && large == nullptr);
+        if (found == hazard::repeated && (is_planned || packs)) found = hazard::other;
+        const bool is_shift = found == hazard::ahead || found == hazard::behind;
+        loops.may_overlap = found == hazard::other || (is_shift && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
                      (loops.may_overlap && loops.elements > packed_elements) ||
                      (is_planned && (found == hazard::none || loops.may_overlap));
@@ -77,8 +76,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
                                 (kernels.opaque && loops.count[2] > 1));
     }
     if (is_planned) return false;
-    if (const bool packs = !loops.is_small && large == nullptr; packs || loops.may_overlap)
-        return run_with_copies(how, s, loops, packs, memory), true;
+    if (packs || loops.may_overlap) return run_with_copies(how, s, loops, packs, memory), true;
     loops.may_overlap = found == hazard::repeated;
     const index_t copied = loops.may_overlap ? copy_overlapping_inputs(how, s, loops, memory) : 0;
     if (!how.runs()) how.note(*how.into, s, loops, copied);
@@ -111,14 +109,11 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
 inline bool try_one_loop(const action& how, const light_stage& s, int outputs) {
     light_loops loops;
     if (!takes_large_kernel(s, loops, outputs)) return false;
-    const int rank = s.info.rank;
-    const index_t* const extent = loops.extent.begin();
     for (const light_operand& output : std::span(&s.output(), &s.output() + outputs)) {
-        for (int k = 0; k < rank; ++k)
-            if (extent[k] > 1 && output.stride[k] == 0) return false;
+        for (int k = 0; k < s.info.rank; ++k)
+            if (loops.extent[k] > 1 && output.stride[k] == 0) return false;
         for (const light_operand* o = s.operands; o != &output; ++o)
-            if (reads_too_late(*o, output, reach(output, rank, extent), rank, extent, true))
-                return false;
+            if (reads_too_late(s, loops, *o, output)) return false;
     }
     stack_arena<packed_bytes> memory;
     if (how.runs()) call_kernel(s, loops, memory, outputs);

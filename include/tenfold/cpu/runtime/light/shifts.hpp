@@ -24,7 +24,7 @@ inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
         period = extent[k] > 1 ? std::gcd(period, output.stride[k] * output.element->size) : period;
     hazard found = hazard::none;
     for (const light_operand* o = s.operands; o != &output; ++o) {
-        if (!reads_too_late(*o, output, reach(output, rank, extent), rank, extent, true)) continue;
+        if (!reads_too_late(s, loops, *o, output)) continue;
         index_t repeats = 1;
         for (int k = 0; k < rank; ++k) repeats *= o->stride[k] == 0 ? extent[k] : 1;
         if (repeats >= fewest_repeats && (found == hazard::none || found == hazard::repeated)) {
