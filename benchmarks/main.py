@@ -15,7 +15,7 @@ MARK = "<!-- benchmarks/run --manual writes the rest -->"
 
 def build(folder: Path, options: list[str]) -> None:
     subprocess.run(["cmake", "--preset", "benchmark", "-B", folder, *options], cwd=ROOT, check=True)
-    subprocess.run(["cmake", "--build", folder, "--parallel", "4"], check=True)
+    build_targets(folder, "all")
 
 
 def run_cpp(folder: Path, only: str, rounds: int, huge: bool) -> list[report.Case]:

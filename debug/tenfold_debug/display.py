@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic
 
-from .model import Elements, Expression, Index, Unavailable, V
+from .model import Elements, Expression, Index, Unavailable, V, number_of
 
 EDGE = 3
 threshold = 1000
@@ -53,10 +53,7 @@ class Part(Generic[V]):
         return Part(self.elements, self.shape, self.shown, (*self.index, position))
 
     def item(self) -> V:
-        number = 0
-        for position, extent in zip(self.index, self.shape, strict=True):
-            number = number * extent + position
-        return self.elements.numbered(number)
+        return self.elements.numbered(number_of(self.index, self.shape))
 
     def text(self, of_element: Callable[[V], str]) -> str:
         if self.rank() == 0:

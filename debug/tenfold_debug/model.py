@@ -76,6 +76,11 @@ def row_major(shape: Index) -> Index:
     return tuple(math.prod(shape[k + 1 :]) for k in range(len(shape)))
 
 
+def number_of(index: Index, shape: Index) -> int:
+    """Counts in row-major order."""
+    return sum(k * stride for k, stride in zip(index, row_major(shape), strict=True))
+
+
 def checked(index: int, count: int, what: str) -> int:
     if not -count <= index < count:
         raise Unavailable(f"{what} {index} is not in [{-count}, {count})")
@@ -169,7 +174,6 @@ class Expression(Generic[V]):
     def at(self, *index: int) -> V:
         if len(index) != self.rank():
             raise Unavailable(f"rank {self.rank()} takes as many indices, not {len(index)}")
-        number = 0
-        for position, extent in zip(index, self.shape(), strict=True):
-            number = number * extent + checked(position, extent, "index")
-        return self.elements().numbered(number)
+        shape = self.shape()
+        within = tuple(checked(k, extent, "index") for k, extent in zip(index, shape, strict=True))
+        return self.elements().numbered(number_of(within, shape))
