@@ -20,6 +20,9 @@ template <int Lanes, int Row> constexpr int third_source(int k) {
     while (third_lane<Lanes, Row>(source) != k) ++source;
     return source;
 }
+template <int Lanes, int Count, int Part> constexpr int repeated_lane(int k) {
+    return (Part * Lanes + k) / Count;
+}
 template <int Lanes, int Size> constexpr int upper_lane(int k) {
     return (k & Size) != 0 ? Lanes + k - Size : k;
 }
@@ -214,22 +217,15 @@ TENFOLD_FUSED void load_every_other(pack_of<T, N, K...>& to, const T* from) {
      ...);
 }
 
-/// Part K of the N rows that these columns make, as they lie in memory.
-template <int K, index_t Count, class T, int N, int... R>
-TENFOLD_FUSED pack<T, N> part_of_rows(const array<pack_of<T, N, R...>, Count>& columns) {
-    using bits = bits_of_size<sizeof(T)>;
-    const auto part = [&]<int Register>() TENFOLD_FUSED_LAMBDA {
-        const auto column = [&](index_t c) TENFOLD_FUSED_LAMBDA {
-            return to_builtin(
-                xsimd::bitwise_cast<bits>(columns[least(c, Count - 1)].part[Register / Count]));
-        };
-        typename mover<bits>::reg in[]{column(0), column(1), column(2), column(3)};
-        return xsimd::bitwise_cast<T>(
-            from_builtin<bits>(mover<bits>::template pick_part<Count, Register % Count>(in)));
-    };
-    pack<T, N> result;
-    ((result.part[R] = part.template operator()<K* int{sizeof...(R)} + R>()), ...);
-    return result;
+/// Part K of what has each lane Count times in a row.
+template <int Count, int K, class T, int N, int... R>
+TENFOLD_FUSED pack<T, N> repeat_lanes(const pack_of<T, N, R...>& a) {
+    constexpr int first = K * int{sizeof...(R)};
+    pack<T, N> each;
+    ((each.part[R] = shuffle<repeated_lane<register_lanes<T>, Count, (first + R) % Count>>(
+          a.part[(first + R) / Count], a.part[(first + R) / Count])),
+     ...);
+    return each;
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
@@ -239,6 +235,6 @@ namespace tenfold::detail::inline TENFOLD_ABI::simd {
 // These only let a kernel name the functions.
 template <int Count, int K> void load_column() = delete;
 template <int> void load_every_other() = delete;
-template <int K> void part_of_rows() = delete;
+template <int Count, int K> void repeat_lanes() = delete;
 } // namespace tenfold::detail::inline TENFOLD_ABI::simd
 #endif

@@ -14,8 +14,14 @@ template <class Stage, class Widths = simd::widths<Stage>> struct spread_values 
     alignas(64) array<array<std::byte, bytes>, decltype(Stage::formula)::operands> of;
 };
 
-/// A back end that computes nothing, and points each input at a row instead.
-template <class Spread> struct row_opener {
+/// The base of a back end that only visits the inputs of a formula.
+struct no_arithmetic {
+    static TENFOLD_FUSED int splat(const auto&) { return 0; }
+    static TENFOLD_FUSED int call(const auto&...) { return 0; }
+};
+
+/// Points each input at a row.
+template <class Spread> struct row_opener : no_arithmetic {
     const stream* streams;
     open_stream* opened;
     Spread& spread;
@@ -39,8 +45,6 @@ template <class Spread> struct row_opener {
             streams[Operand].step == 0 && *static_cast<const index_t*>(opened[Operand].data) == 0;
         return 0;
     }
-    static TENFOLD_FUSED int splat(const auto&) { return 0; }
-    static TENFOLD_FUSED int call(const auto&...) { return 0; }
 };
 
 /// A kernel's own copy of what it was given. Stores through the output cannot alias it, so the
@@ -81,7 +85,7 @@ template <class Stage, class Widths = simd::widths<Stage>> struct kernel_frame :
     TENFOLD_FUSED void open_row(index_t row, spread_values<Stage, Widths>& spread,
                                 index_t plane = 0) {
         stage.formula.template run<0>(row_opener<spread_values<Stage, Widths>>{
-            streams_.begin(), opened_.begin(), spread, row, plane});
+            {}, streams_.begin(), opened_.begin(), spread, row, plane});
     }
     template <class Width, bool Partial>
     TENFOLD_FUSED auto in_row(index_t row, index_t column) const {

@@ -138,6 +138,8 @@ template <node X> TENFOLD_INLINE index_t weight_of_result(const X& x) {
                                          ? least(x.size(), index_t{INT32_MAX}) *
                                                (elements_per_thread / packed_elements)
                                          : 0);
+    else if constexpr (constexpr census tree = census_of<X>; X::tag == map && tree.stages == 0 && !copies_operands(tree) && !tree.shifts_steps)
+        return 0; // a slow op is stored only if it is repeated, and so is smaller
     else if constexpr (X::tag == map || X::tag == reduce || X::tag == scan) return weight_under(x);
     else return weight_of(x);
 }

@@ -107,6 +107,18 @@ class block_cutter {
                s_.output().stride[b_.column_loop] == 1 && !is_worth_streaming(g_, s_, s_.output());
     }
 
+    /// Of a block across rows. Their states should stay in the first cache. But a kernel that does
+    /// not prefetch its bands needs whole rows from memory (2 times).
+    index_t most_results() const {
+        const stage_kernels& kernels = kernels_of(s_);
+        if (!carries_states(kernels, s_.count)) return INT64_MAX;
+        if ((s_.reduces() && !kernels.is_compute_bound) || s_.input_count == 0 ||
+            !is_distant_operand(s_, *s_.first))
+            return long_run;
+        const index_t bytes = states_of_block(kernels, true, long_run).bytes();
+        return most(static_cast<index_t>(budget.scratch_bytes) / bytes, 1) * long_run;
+    }
+
     void choose_sizes() {
         b_.columns = most(s_.extent[b_.column_loop], 1);
         b_.rows = most(s_.extent[b_.row_loop], 1);
@@ -133,7 +145,7 @@ class block_cutter {
             is_distant = is_distant ||
                          (may_cut_rows() && b_.rows >= 2 * short_run && is_distant_operand(s_, o));
         }
-        if (b_.is_across) b_.columns = least(b_.columns, long_run);
+        if (b_.is_across) b_.columns = least(b_.columns, most_results());
         if (b_.is_packing_only = is_packing_only(transposes); b_.is_packing_only) return;
         b_.rows = most_rows;
         if (bytes == 0 && !transposes) return;

@@ -28,9 +28,7 @@ inline void reserve_states(graph& g, const planned_stage& s, blocking& b, period
     bool spans_blocks = s.accumulates_over_tiles();
     for (int k = 0; k < s.loops; ++k)
         spans_blocks = spans_blocks || (contains(s.reduced_loops, k) && s.extent[k] > b.span_of(k));
-    // The across kernel keeps states between its own bands of rows too.
-    const bool spans_bands = b.is_across && (s.scans() || s.count > rows_in_flight);
-    if (!spans_blocks && !spans_bands) return;
+    if (!spans_blocks && !(b.is_across && carries_states(kernels_of(s), s.count))) return;
 
     if (!b.is_across && !b.merges_rows) b.rows = least(b.rows, long_run);
     auto [state, count] = states_of_block(kernels_of(s), b.is_across, b.results());

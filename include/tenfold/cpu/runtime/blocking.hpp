@@ -26,6 +26,11 @@ inline block_states states_of_block(const stage_kernels& kernels, bool is_across
     return {kernels.along_state, results};
 }
 
+/// Whether the kernel across so many rows keeps states between its own bands.
+inline bool carries_states(const stage_kernels& kernels, index_t rows) {
+    return kernels.kind == stage_kind::scan || rows > rows_in_flight;
+}
+
 /// How a kernel reaches one operand.
 struct binding {
     bool is_packed;

@@ -99,8 +99,9 @@ inline int leading_input(const planned_stage& s, const blocking& b) {
 inline bool choose_band(const planned_stage& s, blocking& b, bool is_compute_bound) {
     b.band = 0;
     if (!b.is_across || s.input_count == 0) return false;
-    if (s.scans()) { // results out of cache need a single stream
-        if (s.result_bytes(s.shape) >= streaming_bytes) b.band = 1;
+    if (s.scans()) { // results out of cache need a single stream, unless the states leave the cache
+        if (s.result_bytes(s.shape) >= streaming_bytes)
+            b.band = b.columns <= 2 * long_run ? 1 : shortest_chain;
         return false;
     }
     // The rows of windows are in cache. One band also gives them the same bits in any tile.

@@ -67,7 +67,8 @@ inline kernel large_kernel(const stage_kernels& kernels, const light_loops& loop
     }
     const bool takes_planes =
         !kernels.is_compute_bound && terms <= rows_in_flight && terms * planes <= shortest_chain;
-    return results <= long_run && (planes == 1 || takes_planes) ? kernels.across : nullptr;
+    const bool fits = results <= long_run || !carries_states(kernels, terms);
+    return fits && (planes == 1 || takes_planes) ? kernels.across : nullptr;
 }
 
 inline void call_kernel(const light_stage& s, const light_loops& loops, arena& memory,
@@ -77,7 +78,7 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
     const bool is_across = loops.way == direction::across;
     auto* const streams = memory.take<stream>(std::ssize(operands));
     std::byte* const states =
-        is_across && !loops.is_small
+        is_across && !loops.is_small && carries_states(kernels, loops.count[0])
             ? memory.allocate(states_of_block(kernels, true, loops.count[2]).bytes())
             : nullptr;
     // The small kernel, and that of a reduction across rows, run the first outer loop themselves.
