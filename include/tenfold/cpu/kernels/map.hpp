@@ -14,8 +14,9 @@ template <class T> TENFOLD_INLINE index_t elements_before_cache_line(const T* fi
 template <class Width, int Step> struct stepping_at : lanes_at<Width, false> {
     template <class T, int Operand, bool = false> TENFOLD_FUSED auto load() const {
         const stream& from = this->inputs[Operand];
-        const T* const first =
-            static_cast<const T*>(from.data) + this->row * from.pitch + this->column * Step;
+        // The row has an address of its own, or g++ would add it to the column anew at each step.
+        const void* const start = advanced(from.data, this->row * from.pitch * index_t{sizeof(T)});
+        const T* const first = static_cast<const T*>(start) + this->column * Step;
         if constexpr (Step == 1) {
             return Width::load(first);
         } else if constexpr (simd::lane_type<T>) {
