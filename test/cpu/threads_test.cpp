@@ -86,6 +86,15 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(a_small_input_has_those_bits_without_a_plan, Formu
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_short_last_portion_writes_nothing_past_its_end) {
+    const vec<> x = noise(140);
+    const auto from = [&](int k) { return x(slice(k, k + 133, 2)); };
+    vec<> y = ten::zeros<float>(100);
+    assign(par.grain(1).threads(2), y(slice(67)), from(0) + from(1) + from(2));
+    BOOST_TEST(array_equal(y(slice(67)), eval(from(0)) + eval(from(1)) + eval(from(2))));
+    BOOST_TEST(all(y(slice(67, _)) == 0).item());
+}
+
 BOOST_AUTO_TEST_CASE(ties_and_eager_ops) {
     mat<> x = noise(4000, 100);
     const auto policy = par.threads(3);

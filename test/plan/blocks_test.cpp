@@ -202,6 +202,17 @@ static void check_results_larger_than_the_cache() {
     BOOST_TEST((array_equal(y, x * 2) && buffer(0) == 0 && buffer(-1) == 0));
 }
 
+BOOST_AUTO_TEST_CASE(long_rows_are_taken_whole_down_their_columns) {
+    for (const auto& [rows, columns] : {std::pair{6, 5002}, {131, 5002}, {19, 31'001}}) {
+        BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+        const mat<> x = noise(rows, columns);
+        const mat<double> exact = x;
+        BOOST_TEST(max(abs(sum(x, 0) - sum(exact, 0))).item() < 1e-5);
+        BOOST_TEST(max(abs(var(x, 0) - var(exact, 0))).item() < 1e-6);
+        BOOST_TEST(max(abs(cumsum(x, 0) - cumsum(exact, 0))).item() < 1e-5);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(results_larger_than_the_cache_are_streamed_or_prefetched) {
     bool& prefetches = ten::detail::simd::streams_slowly();
     for (int way = 0; way < 2; ++way) {

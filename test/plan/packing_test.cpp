@@ -129,6 +129,26 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(positions_are_packed_as_a_row_and_a_column, T, ele
     }
 }
 
+BOOST_AUTO_TEST_CASE(every_other_element_is_read_where_it_lies) {
+    for (const int rows : {3, 700})
+        for (const int columns : {31, 32, 33, 131, 515}) {
+            BOOST_TEST_INFO_SCOPE(rows << " x " << columns);
+            const mat<> x = noise(rows, 2 * columns - 1);
+            const auto check = [&](const auto& halved) {
+                mat<> y = ten::zeros<float>(rows, columns + 40);
+                y(_, slice(columns)) = halved * 3;
+                BOOST_TEST(array_equal(y(_, slice(columns)), eval(halved) * 3));
+                BOOST_TEST(all(y(_, slice(columns, _)) == 0).item());
+            };
+            check(x(_, slice(_, _, 2)));
+            // The planner cuts windows into blocks, of which the last is short.
+            const vec<> line = noise(rows + 2 * columns - 2);
+            check(sliding_window(line, 2 * columns - 1, 0)(_, slice(_, _, 2)));
+        }
+    const mat<> x = noise(40, 300);
+    BOOST_TEST(explain(x(_, slice(_, _, 2)) * 3).scratch_bytes == 0);
+}
+
 BOOST_AUTO_TEST_CASE(thin_pieces_are_interleaved) {
     for (const index_t rows : {100, 9001}) {
         const mat<> x = numbered<float>(rows, 4);

@@ -34,7 +34,7 @@ struct stage_kernels : stage_info {
     kernel finish_scan;     ///< null unless it scans long rows in parts
     kernel short_rows;      ///< null unless the types give the rows 2 to 4 elements
     index_t static_columns; ///< that number, or 0
-    kernel every_other;     ///< or null: for a stencil whose inputs all have a step of 2
+    kernel every_other;     ///< or null: for a cheap formula whose inputs all have a step of 2
     const element_info* along_state;
     const element_info* across_state; ///< of `lanes` results
     void (*merge_along)(const merger&);
@@ -51,6 +51,11 @@ struct stage_kernels : stage_info {
 
     void (*check_indices)(const index_range& range, const stream& indices, index_t rows,
                           index_t columns);
+
+    /// Whether `every_other` is worth calling on rows of some length.
+    bool halves_rows_of(index_t columns) const {
+        return every_other != nullptr && columns >= 2 * lanes;
+    }
 
     /// Whether `short_rows` takes an operand with these strides. An input may also be one row or
     /// one column.

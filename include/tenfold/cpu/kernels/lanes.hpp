@@ -11,6 +11,13 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 template <class Stage> using narrow_width_t = typename simd::widths<Stage>::narrow;
 
+/// Steps on, so that the compiler keeps the loop as it is. Vectorised or as a memcpy, it would take
+/// longer to start than to run.
+TENFOLD_INLINE void step_singly(index_t& k) {
+    ++k;
+    __asm__ volatile("" :);
+}
+
 /// An input at a column of an open row, with its step in bytes.
 struct open_stream : stream {
     double reciprocal; ///< of a statistic that is constant along the row, or 0

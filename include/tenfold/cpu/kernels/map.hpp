@@ -36,13 +36,18 @@ template <class Width, int Step> struct stepping_at : lanes_at<Width, false> {
 /// overlaps the one before it.
 template <class Stage, int Step = 1>
 [[gnu::noinline]] TENFOLD_FLAT void stencil_kernel(const block& given) {
-    using width =
-        std::conditional_t<Step == 1, typename simd::widths<Stage>::wide, narrow_width_t<Stage>>;
+    using width = std::conditional_t<Step == 1, typename simd::widths<Stage>::wide,
+                                     typename simd::widths<Stage>::middle>;
     kernel_frame<Stage> b(given);
     const index_t last = b.columns - width::lanes;
     b.ahead.gap -= (-b.columns & (width::lanes - 1)) * b.ahead.step;
     for (index_t row = 0; row < b.rows; ++row, b.end_row()) {
         auto* const output = static_cast<typename Stage::type*>(b.output) + row * b.output_pitch;
+        if (Step != 1 && last < 0) [[unlikely]] { // no other kernel takes such steps
+            for (index_t column = 0; column < b.columns; step_singly(column))
+                output[column] = b.values(b.template at<simd::one_lane, false>(row, column));
+            continue;
+        }
         for (index_t column = 0;; column = least(column + width::lanes, last)) {
             stepping_at<width, Step> lanes{b.template at<width, false>(row, column)};
             lanes.store(output, b.values(lanes));
@@ -52,8 +57,11 @@ template <class Stage, int Step = 1>
 }
 
 template <class Stage, class Formula = decltype(Stage::formula)>
-concept may_be_stencil = narrow_width_t<Stage>::lanes > 1 && Formula::operands > 2 &&
-                         !Formula::holds.slow && !Formula::holds.pads;
+concept steps_evenly = narrow_width_t<Stage>::lanes > 1 && Formula::operands > 0 &&
+                       !Formula::holds.slow && !Formula::holds.pads;
+
+template <class Stage>
+concept may_be_stencil = steps_evenly<Stage> && decltype(Stage::formula)::operands > 2;
 
 template <may_be_stencil Stage> TENFOLD_INLINE bool is_stencil(const block& b) {
     constexpr int inputs = decltype(Stage::formula)::operands;

@@ -9,13 +9,6 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// Steps on, so that the compiler keeps the loop as it is. Vectorised or as a memcpy, it would take
-/// longer to start than to run.
-TENFOLD_INLINE void step_singly(index_t& k) {
-    ++k;
-    __asm__ volatile("" :);
-}
-
 /// Whether a stage is worth compiling with lanes again, in a direction. A reducer that is
 /// compute-bound, or a scan along rows, does better in its own kernel.
 template <class Stage> constexpr bool has_small_lanes(direction way) {

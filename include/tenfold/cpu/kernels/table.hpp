@@ -89,7 +89,8 @@ inline constexpr stage_kernels kernels = [] {
             result.along = small_map_kernel<Stage>;
         } else {
             result.along = map_kernel<Stage>;
-            if constexpr (may_be_stencil<Stage> && Stage::types.narrowest >= 4)
+            if constexpr (steps_evenly<Stage> && !is_copy<decltype(Stage::formula)> &&
+                          Stage::types.narrowest >= 4)
                 result.every_other = stencil_kernel<Stage, 2>;
         }
     }

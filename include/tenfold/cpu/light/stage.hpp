@@ -17,8 +17,8 @@ struct light_operand {
 };
 
 /// Where the lanes go: nowhere, along the innermost loop, or across the results of a reduction or a
-/// scan; or down the columns of short rows.
-enum class direction : std::uint8_t { scalar, along, across, down };
+/// scan; down the columns of short rows; or along a row of every other element.
+enum class direction : std::uint8_t { scalar, along, across, down, every_other };
 
 /// The loops of a kernel: the innermost, which reduces or scans if any does; a second of its kind;
 /// and one over the results of those. Each has the strides of an axis.
@@ -47,7 +47,7 @@ struct light_info {
     const stage_info* copier; ///< of its result, if that is a destination
     /// See kernels/small.hpp. A slow op has none.
     void (*small_kernel)(const void* code, const light_operand* operands, const light_loops& loops);
-    array<index_t, 4> small_elements; ///< the most that are left to that, by direction
+    array<index_t, 5> small_elements; ///< the most that are left to that, by direction
     int rank, inputs;
     std::size_t code_bytes;
     index_t shortest_along = 1; ///< the fewest elements of a row that repay lanes along it

@@ -42,12 +42,10 @@ class loop_chooser {
                });
     }
 
-    /// As a stencil that halves an image does. Packing would take 1.5 times as long, but can
-    /// stream.
+    /// As in halving an image. Packing would take 1.5 times as long, but can stream.
     bool takes_every_other() const {
-        return kernels_of(s_).every_other != nullptr && !s_.reads_output &&
-               s_.extent[0] >= lanes_ && !contains(s_.uneven_loops, 0) &&
-               s_.output().stride[0] == 1 &&
+        return kernels_of(s_).halves_rows_of(s_.extent[0]) && !s_.reads_output &&
+               !contains(s_.uneven_loops, 0) && s_.output().stride[0] == 1 &&
                (s_.output().from == source::stage || s_.result_bytes(s_.shape) < streaming_bytes) &&
                std::ranges::all_of(s_.inputs(), [](const operand& o) {
                    return o.is_affine() && o.range == nullptr && o.stride[0] == 2;

@@ -52,10 +52,23 @@ inline block block_of(const void* code, std::span<const light_operand> operands,
     return b;
 }
 
+inline kernel kernel_for(const stage_kernels& kernels, direction way) {
+    switch (way) {
+    case direction::across:
+        return kernels.across;
+    case direction::down:
+        return kernels.short_rows;
+    case direction::every_other:
+        return kernels.every_other;
+    default:
+        return kernels.along;
+    }
+}
+
 /// The kernel with wide steps that can take a stage's operands as they lie, or null.
 inline kernel large_kernel(const stage_kernels& kernels, const light_loops& loops) {
     const auto [terms, planes, results] = loops.count.items;
-    if (loops.way == direction::down) return kernels.short_rows;
+    if (loops.way >= direction::down) return kernel_for(kernels, loops.way);
     if (loops.way == direction::scalar || (loops.outer & loops.reduced) != 0 ||
         (planes > 1 && kernels.indexed))
         return nullptr;
@@ -101,9 +114,7 @@ inline void call_kernel(const light_stage& s, const light_loops& loops, arena& m
         b.may_repeat = !s.is_near_output;
         b.more_blocks = more_blocks;
         b.batch_strides = batch_strides;
-        (is_across                      ? kernels.across
-         : loops.way == direction::down ? kernels.short_rows
-                                        : kernels.along)(b);
+        kernel_for(kernels, loops.way)(b);
     };
     for_each_point(loops.is_small || takes_batch ? loops.outer & (loops.outer - 1) : loops.outer,
                    loops.extent.begin(), operands, call);

@@ -48,11 +48,21 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     return plane < few_elements || unpacks_singly;
 }
 
+/// Packing such rows would take 1.5 to 2.5 times as long.
+inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
+    const int axis = loops.axis[0];
+    return s.info.kernels->halves_rows_of(loops.count[0]) && !s.is_near_output &&
+           s.output().stride[axis] == 1 &&
+           std::all_of(s.operands, &s.output(),
+                       [=](const light_operand& o) { return o.stride[axis] == 2; });
+}
+
 /// Returns false if the stage is left to the planner.
 [[gnu::noinline]] inline bool try_unplanned(const action& how, const light_stage& s,
                                             light_loops& loops) {
     stack_arena<piece_stack_bytes> memory;
     const stage_kernels& kernels = *s.info.kernels;
+    if (!loops.is_small && takes_every_other(s, loops)) loops.way = direction::every_other;
     loops.is_small = loops.is_small || stays_small(s, loops);
     const kernel large = large_kernel(kernels, loops);
     const bool packs = !loops.is_small && large == nullptr;
