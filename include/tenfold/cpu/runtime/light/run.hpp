@@ -45,7 +45,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
         if (loops.extent[k] > 1 && ++taken <= 2) plane *= loops.extent[k];
         unpacks_singly = unpacks_singly && magnitude(s.output().stride[k]) != 1;
     }
-    return plane < few_elements || unpacks_singly;
+    return plane <= few_elements || unpacks_singly;
 }
 
 /// Packing such rows would take 1.5 to 2.5 times as long.
