@@ -210,13 +210,19 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
             for (; column + narrow::lanes <= end; column += narrow::lanes)
                 partial =
                     reducer.add(partial, values(value(at<narrow, false>(row, column, plane))), 0);
-            if (column < end) {
+            // A few last terms come singly. They may just have been written, as in a triangular
+            // solve, and a wide load would wait for the cache (1.3 times).
+            constexpr bool ends_singly = narrow::lanes <= 8;
+            if (!ends_singly && column < end) {
                 auto lanes = at<narrow, true>(row, column, plane);
                 values x = value(lanes);
                 partial = select_fields(simd::live_lanes(x, lanes.live), reducer.add(partial, x, 0),
                                         partial);
             }
-            auto added = reducer.widen(fold_to<1>(reducer, partial), coverage{end - begin});
+            auto total = fold_to<1>(reducer, partial);
+            for (; ends_singly && column < end; step_singly(column))
+                total = reducer.add(total, value(at<scalar, false>(row, column, plane)), 0);
+            auto added = reducer.widen(total, coverage{end - begin});
             if (done == 0) state = added;
             else state = reducer.merge(state, added);
             done += end - begin;
