@@ -119,7 +119,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(static_short_rows_have_the_bits_of_others, Columns
         BOOST_TEST(array_equal(argmax(x, 1), argmax(any, 1)));
         BOOST_TEST(array_equal(x * scale(_, ten::newaxis) - any(0),
                                any * scale(_, ten::newaxis) - any(0)));
-        const mat<std::uint8_t> any_bytes = ten::astype<std::uint8_t>(abs(any) * 255);
+        const mat<std::uint8_t> any_bytes = ten::cast<std::uint8_t>(abs(any) * 255);
         const ten::tensor<std::uint8_t, ten::dyn, Columns::value> bytes = any_bytes;
         const vec<bool> is_kept = scale > 0;
         const auto mixed = [&](const auto& pixels) {

@@ -1,12 +1,9 @@
-// A range of addresses, for the tests of overlap.
+// A range of addresses. Most statements need no more than these to rule out overlap.
 #pragma once
 
 #include <tenfold/expr/leaves.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI {
-
-/// An input that lies in the destination is copied, and not the result, if it is repeated so often.
-inline constexpr index_t fewest_repeats = 8;
 
 /// The end is excluded.
 struct byte_range {
@@ -15,21 +12,8 @@ struct byte_range {
     static TENFOLD_INLINE byte_range of(const void* element, index_t size, index_t offset = 0) {
         return {address_of(element) + offset * size, address_of(element) + (offset + 1) * size};
     }
-    /// What `count` copies cover, each `step` bytes after the last.
-    TENFOLD_INLINE byte_range extended(index_t step, index_t count) const {
-        const index_t last = step * (count - 1);
-        if (step < 0) [[unlikely]]
-            return {begin + last, end};
-        return {begin, end + last};
-    }
     TENFOLD_INLINE bool meets(byte_range other) const {
         return begin < other.end && other.begin < end;
-    }
-
-    /// The same if both recur every `period` bytes, as two columns of one matrix do.
-    bool meets(byte_range other, index_t period) const {
-        const index_t gap = ((other.begin - begin) % period + period) % period;
-        return gap < end - begin || gap + (other.end - other.begin) > period;
     }
 };
 

@@ -103,7 +103,7 @@ inline bool reduces_in_task(const graph& g, int s, int task) {
         divert(g, g.last());
         count_readers(g);
     }
-    copy_repeated_parts(g);
+    detail::copy_repeated_parts(g);
     fuse(g, budget);
     avoid_overlap(g);
     const schedule p{g, g.memory.take<blocking>(g.stage_count),

@@ -1,7 +1,7 @@
 // Makes an assignment act as if its right side were evaluated first.
 #pragma once
 
-#include <tenfold/plan/byte_range.hpp>
+#include <tenfold/plan/passes/footprint.hpp>
 #include <tenfold/plan/passes/group.hpp>
 #include <tenfold/plan/passes/pieces.hpp>
 #include <tenfold/plan/passes/results.hpp>
@@ -10,58 +10,33 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
-/// The bytes that an operand touches, leaving out the axes that move by a multiple of `period`.
-[[gnu::noinline]] inline byte_range reach(const stage& s, const operand& o, index_t period = 0) {
-    const index_t size = o.element->size;
-    auto range = byte_range::of(o.data, size, o.offset);
-    const auto extend = [&](int rank, const loop_dims& shape, const loop_dims& stride) {
-        for (int k = 0; k < rank; ++k)
-            if (period == 0 || stride[k] * size % period != 0)
-                range = range.extended(stride[k] * size, shape[k]);
-    };
-    if (o.extents != nullptr) extend(max_rank, *o.extents, o.stride);
-    else extend(s.rank, s.shape, o.stride);
-    for (const indirection* d = o.through; d != nullptr; d = d->next) {
-        if (!d->is_lookup()) range = byte_range::of(o.data, size, d->offset);
-        extend(d->is_lookup() ? 1 : d->rank, d->length, d->stride);
-    }
-    return range;
-}
+/// A result that is only being explained may have no storage yet.
+inline bool is_in_memory(const operand& o) { return o.from == source::memory && o.data != nullptr; }
 
-[[gnu::noinline]] inline bool may_overlap(const stage& writer, const operand& output,
-                                          const stage& reader, const operand& input) {
-    // A result that is only being explained may have no storage yet.
-    if (input.from != source::memory || input.data == nullptr || output.data == nullptr)
-        return false;
-    if (!reach(writer, output).meets(reach(reader, input))) return false;
-    for (int k = 0; k < writer.rank; ++k)
-        if (const index_t period = magnitude(output.stride[k]) * output.element->size;
-            period != 0 &&
-            !reach(writer, output, period).meets(reach(reader, input, period), period))
-            return false;
-    return true;
+inline bool may_overlap(const stage& writer, const operand& output, const stage& reader,
+                        const operand& input) {
+    return is_in_memory(input) && is_in_memory(output) &&
+           may_meet(footprint_of(reader, input), footprint_of(writer, output));
 }
 
 /// Whether `input` of a stage in the root's group reads each element before the root overwrites it.
 inline bool reads_in_time(const planned_stage& root, const operand& output,
                           const planned_stage& reader, const operand& input) {
-    const bool is_root = &reader == &root;
-    // The root's own reads must match its writes along every axis; a member's, along the tiled
-    // ones.
+    const footprint read = footprint_of(reader, input), written = footprint_of(root, output);
+    if (&reader == &root)
+        return !root.is_external() && !(root.reduces() && root.count > 1) &&
+               overlap_of(read, written) == overlap::in_step;
+    // A member's reads must match the root's writes along the tiled axes.
     axis_set bound = 0, bound_here = 0;
     for (int k = 0; k < root.rank; ++k) {
-        if (!is_root && root.tile[k] == root.shape[k]) continue;
-        if (!is_root && root.has_halos) return false;
-        if (input.stride[reader.own_axis[k]] != output.stride[k]) return false;
+        if (root.tile[k] == root.shape[k]) continue;
+        if (root.has_halos || input.stride[reader.own_axis[k]] != output.stride[k]) return false;
         bound |= axis_bit(k);
         bound_here |= axis_bit(reader.own_axis[k]);
     }
-    if (!is_root && bound == 0)
-        return true; // one tile: the member is done before anything is written
-    if (reader.transforms()) return false;
-    if (is_root && root.reduces() && (root.count > 1 || root.multiplies())) return false;
-    if (input.through != nullptr || input.element->size != output.element->size ||
-        address_of(input.data) + input.offset * input.element->size != address_of(output.data))
+    if (bound == 0) return true; // one tile: the member is done before anything is written
+    if (reader.transforms() || read.through != nullptr || read.size != written.size ||
+        read.start() != written.start())
         return false;
     // Along its other axes, a member must stay within what this tile is about to write.
     for (int j = 0; j < reader.rank; ++j) {
@@ -88,14 +63,14 @@ inline bool reads_from(const graph& g, const stage& reader, const stage& writer,
 inline bool pieces_read_from(const graph& g, const stage& join, const stage& writer,
                              const operand& output) {
     bool found = false;
-    const byte_range written = reach(writer, output);
+    const byte_range written = footprint_of(writer, output).reach();
     const index_t slice_bytes =
         join.elements() / most(join.shape[join.joined], 1) * join.output().element->size;
-    const auto may_meet = [&](const listed_piece& p) {
+    const auto is_near = [&](const listed_piece& p) {
         return p.strides != nullptr ||
                written.meets(byte_range::of(p.data, (p.end - p.begin) * slice_bytes));
     };
-    for_each_piece(g, join, 0, join.shape[join.joined], may_meet, [&](const stage& piece, index_t) {
+    for_each_piece(g, join, 0, join.shape[join.joined], is_near, [&](const stage& piece, index_t) {
         found = found || reads_from(g, piece, writer, output);
     });
     return found;
@@ -133,18 +108,17 @@ inline bool has_hazard(const graph& g, int id, const operand& output, int groupe
 
 inline constexpr const char* forced_copy = "copy, forced by overlap,";
 
-/// Where an elementwise result repeats a small part of its own destination, as in `x -= x(0)`, has
-/// that part copied first. The result then needs no copy itself (3.9 times).
+/// Has the parts of its own destination that an elementwise result repeats copied first.
 inline void copy_repeated_parts(graph& g) {
     stage& s = g[g.last()];
     if (!s.is_result || !s.is_map() || s.elements() <= 1024) return;
     for (operand& o : s.inputs()) {
-        if (o.element != s.output().element || !o.is_affine() || o.range != nullptr) continue;
+        if (o.element != s.output().element || o.range != nullptr || !is_in_memory(o) ||
+            !is_in_memory(s.output()) ||
+            overlap_of(footprint_of(s, o), footprint_of(s, s.output())) != overlap::repeated)
+            continue;
         loop_dims shape = s.shape;
         for (int k = 0; k < s.rank; ++k) shape[k] = o.stride[k] == 0 ? 1 : shape[k];
-        if (s.result_size(shape) > s.elements() / fewest_repeats ||
-            !may_overlap(s, s.output(), s, o))
-            continue;
         stage& copy = open_stage(g, s.copiers[0], 1);
         *copy.first = o;
         copy.name = forced_copy;

@@ -3,6 +3,7 @@
 
 #include <tenfold/cpu/light/loops.hpp>
 #include <tenfold/cpu/runtime/blocking.hpp>
+#include <tenfold/plan/passes/footprint.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -21,11 +22,14 @@ void for_each_point(axis_set loops, const index_t* extent, std::span<light_opera
     move(-extent[loop]);
 }
 
-/// Whether an elementwise stage may read an operand after it has written `output` there.
-inline bool reads_too_late(const light_stage& s, const light_loops& loops, const light_operand& o,
-                           const light_operand& output) {
-    const index_t* const extent = loops.extent.begin();
-    return reads_too_late(o, output, reach(output, s.info.rank, extent), s.info.rank, extent, true);
+/// How an input of an elementwise stage lies to its output.
+inline overlap overlap_of(const light_stage& s, const light_loops& loops,
+                          const light_operand& input) {
+    const auto footprint_of = [&](const light_operand& o) {
+        return footprint{o.data, o.element->size, s.info.rank, o.stride.begin(),
+                         loops.extent.begin()};
+    };
+    return detail::overlap_of(footprint_of(input), footprint_of(s.output()));
 }
 
 /// The block that a kernel's loops make of some operands. The last is its output.

@@ -56,14 +56,14 @@ class dense_copy {
     bool is_dense_ = true;
 };
 
-/// Copies the inputs of an elementwise stage that lie in its destination, and returns their bytes.
-inline index_t copy_overlapping_inputs(const action& how, const light_stage& s,
-                                       const light_loops& loops, arena& memory) {
+/// Copies the parts of its destination that an elementwise stage repeats, and returns their bytes.
+inline index_t copy_repeated_parts(const action& how, const light_stage& s,
+                                   const light_loops& loops, arena& memory) {
     const int rank = s.info.rank;
     const index_t* const extent = loops.extent.begin();
     index_t bytes = 0;
     for (light_operand* o = s.operands; o != &s.output(); ++o) {
-        if (!reads_too_late(s, loops, *o, s.output())) continue;
+        if (overlap_of(s, loops, *o) != overlap::repeated) continue;
         axis_numbers order; // that of the lanes goes first
         int* end = order.begin();
         for (int k = 0; k < rank; ++k)

@@ -67,15 +67,15 @@ inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
     const kernel large = large_kernel(kernels, loops);
     const bool packs = !loops.is_small && large == nullptr;
     bool is_planned = repays_planning(loops, large);
-    hazard found = hazard::none;
+    overlap found = overlap::apart;
     if (kernels.kind == stage_kind::map) {
         if (loops.may_overlap) found = hazard_of(s, loops);
-        if (found == hazard::repeated && (is_planned || packs)) found = hazard::other;
-        const bool is_shift = found == hazard::ahead || found == hazard::behind;
-        loops.may_overlap = found == hazard::other || (is_shift && large == nullptr);
+        if (found == overlap::repeated && (is_planned || packs)) found = overlap::other;
+        const bool is_shift = found == overlap::ahead || found == overlap::behind;
+        loops.may_overlap = found == overlap::other || (is_shift && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
                      (loops.may_overlap && loops.elements > packed_elements) ||
-                     (is_planned && (found == hazard::none || loops.may_overlap));
+                     (is_planned && (found == overlap::apart || loops.may_overlap));
     } else {
         if (kernels.kind == stage_kind::reduce && loops.count[2] == 1)
             loops.may_overlap = false; // a single result is stored last
@@ -87,10 +87,10 @@ inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
     }
     if (is_planned) return false;
     if (packs || loops.may_overlap) return run_with_copies(how, s, loops, packs, memory), true;
-    loops.may_overlap = found == hazard::repeated;
-    const index_t copied = loops.may_overlap ? copy_overlapping_inputs(how, s, loops, memory) : 0;
+    loops.may_overlap = found == overlap::repeated;
+    const index_t copied = loops.may_overlap ? copy_repeated_parts(how, s, loops, memory) : 0;
     if (!how.runs()) how.note(*how.into, s, loops, copied);
-    else if (found == hazard::behind) run_descending(s, loops, memory);
+    else if (found == overlap::behind) run_descending(s, loops, memory);
     else call_kernel(s, loops, memory);
     return true;
 }
@@ -122,8 +122,10 @@ inline bool try_one_loop(const action& how, const light_stage& s, int outputs) {
     for (const light_operand& output : std::span(&s.output(), &s.output() + outputs)) {
         for (int k = 0; k < s.info.rank; ++k)
             if (loops.extent[k] > 1 && output.stride[k] == 0) return false;
+        const byte_range written = reach(output, s.info.rank, loops.extent.begin());
         for (const light_operand* o = s.operands; o != &output; ++o)
-            if (reads_too_late(s, loops, *o, output)) return false;
+            if (reads_too_late(*o, output, written, s.info.rank, loops.extent.begin(), true))
+                return false;
     }
     stack_arena<packed_bytes> memory;
     if (how.runs()) call_kernel(s, loops, memory, outputs);

@@ -4,46 +4,22 @@
 
 #include <tenfold/cpu/runtime/light/call.hpp>
 
-#include <numeric>
-
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-/// How the inputs of an elementwise stage lie that it might read too late. A `repeated` one is a
-/// small part of the destination, as in `x -= x(0)`, and is quicker to copy than the result (3
-/// times).
-enum class hazard { none, ahead, behind, repeated, other };
-
-/// One with the strides of the destination is a shift of it, or misses it as another column of a
-/// matrix does.
-inline hazard hazard_of(const light_stage& s, const light_loops& loops) {
-    const light_operand& output = s.output();
-    const int rank = s.info.rank;
-    const index_t* const extent = loops.extent.begin();
-    index_t period = 0;
-    for (int k = 0; k < rank; ++k)
-        period = extent[k] > 1 ? std::gcd(period, output.stride[k] * output.element->size) : period;
-    hazard found = hazard::none;
-    for (const light_operand* o = s.operands; o != &output; ++o) {
-        if (!reads_too_late(s, loops, *o, output)) continue;
-        index_t repeats = 1;
-        for (int k = 0; k < rank; ++k) repeats *= o->stride[k] == 0 ? extent[k] : 1;
-        if (repeats >= fewest_repeats && (found == hazard::none || found == hazard::repeated)) {
-            found = hazard::repeated;
-            continue;
-        }
-        if (o->element->size != output.element->size ||
-            !std::equal(&o->stride[0], &o->stride[rank], output.stride.begin()))
-            return hazard::other;
-        const auto read = byte_range::of(o->data, o->element->size),
-                   written = byte_range::of(output.data, o->element->size);
-        if (period != 0 && !written.meets(read, period)) continue;
-        const hazard own = read.begin > written.begin ? hazard::ahead : hazard::behind;
-        if (found != hazard::none && found != own) return hazard::other;
+/// How all those inputs of an elementwise stage lie that it might read too late.
+inline overlap hazard_of(const light_stage& s, const light_loops& loops) {
+    overlap found = overlap::apart;
+    for (const light_operand& o : std::span(s.operands, &s.output())) {
+        const overlap own = overlap_of(s, loops, o);
+        if (own == overlap::apart || own == overlap::in_step) continue;
+        if (found != overlap::apart && found != own) return overlap::other;
         found = own;
     }
-    const bool ascends = loops.way == direction::along && loops.outer == 0 &&
-                         (loops.count[1] == 1 || output.stride[loops.axis[1]] >= loops.count[0]);
-    return found == hazard::none || found == hazard::repeated || ascends ? found : hazard::other;
+    const bool ascends =
+        loops.way == direction::along && loops.outer == 0 &&
+        (loops.count[1] == 1 || s.output().stride[loops.axis[1]] >= loops.count[0]);
+    return found == overlap::apart || found == overlap::repeated || ascends ? found
+                                                                            : overlap::other;
 }
 
 /// Runs an elementwise block from its end. A kernel goes forward, so it takes a piece at a time,
