@@ -108,6 +108,7 @@ BOOST_AUTO_TEST_CASE(complex_functions_keep_their_digits) {
     AGREES(atan, complex(0, 1e-9f), w);
     AGREES(log, complex(1, 3e-4f), std::log(w));
     AGREES(log10, complex(1, 3e-4f), std::log10(w));
+    AGREES(exp, complex(88.9f, 0.8f), std::exp(w));
 #undef AGREES
     BOOST_TEST(eval(sqrt(vec<complex>{{-4, 0}}))(0) == complex(0, 2));
 }

@@ -21,7 +21,8 @@ struct exp_fn : on_complex_packs<floating_op> {
     static constexpr const char* name = "exp";
     template <class P> TENFOLD_HD TENFOLD_FUSED constexpr P operator()(const P& x) const {
         using std::exp;
-        return exp(x);
+        if constexpr (is_complex<P>) return simd::exp_complex(x);
+        else return exp(x);
     }
 };
 

@@ -1,5 +1,5 @@
 // Complex arithmetic, written once for single values and packs so that both give the same bits.
-// Only `exp` is for packs alone: a single value takes the standard's.
+// Only `exp` differs: a single value usually takes the standard's.
 #pragma once
 
 #include <tenfold/simd/exponential.hpp>
@@ -67,6 +67,20 @@ TENFOLD_HD TENFOLD_FUSED constexpr T multiply(const T& a, const T& b) {
     return multiply_complex(a, b);
 }
 
+/// The modulus may overflow where the parts do not, which libc++ and MinGW overlook.
+TENFOLD_CALLS_EITHER_SIDE
+template <single Z, class T = typename Z::value_type>
+    requires complex_lanes<Z>
+TENFOLD_HD Z exp_complex(const Z& z) {
+    using std::exp;
+    constexpr T limit = T{0.69f} * std::numeric_limits<T>::max_exponent;
+    if (z.real() > limit && z.real() < 2 * limit) [[unlikely]] {
+        const T root = std::exp(z.real() / 2);
+        return {root * std::cos(z.imag()) * root, root * std::sin(z.imag()) * root};
+    }
+    return exp(z);
+}
+
 #ifdef TENFOLD_HAS_SIMD
 
 #define TENFOLD_COMPLEX template <class T, int N> TENFOLD_FUSED complex_pack<T, N>
@@ -95,7 +109,7 @@ TENFOLD_FUSED complex_pack<T, N> select(const mask<M, N>& which, const complex_p
     return {select(own, yes.re, no.re), select(own, yes.im, no.im)};
 }
 
-/// Lanes whose modulus may overflow, or whose angle is huge or not finite, are the standard's.
+/// Lanes whose modulus may overflow, or whose angle is huge or not finite, are done singly.
 template <class T, int N> TENFOLD_FUSED complex_pack<T, N> exp(const complex_pack<T, N>& a) {
     pack<T, N> modulus = exp(a.re);
     complex_pack<T, N> result(modulus * cos(a.im), modulus * sin(a.im));
@@ -103,7 +117,7 @@ template <class T, int N> TENFOLD_FUSED complex_pack<T, N> exp(const complex_pac
     if (!any_lane(!is_plain)) [[likely]]
         return result;
     complex_pack<T, N> redone;
-    redo_singly(redone, a, a, [](std::complex<T> z, std::complex<T>) { return std::exp(z); });
+    redo_singly(redone, a, a, [](std::complex<T> z, std::complex<T>) { return exp_complex(z); });
     return select(is_plain, result, redone);
 }
 

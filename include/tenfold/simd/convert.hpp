@@ -1,7 +1,7 @@
 // Conversions between packs and masks of different types with the same number of lanes.
 #pragma once
 
-#include <tenfold/simd/pack.hpp>
+#include <tenfold/simd/arithmetic.hpp>
 
 #ifdef TENFOLD_HAS_SIMD
 

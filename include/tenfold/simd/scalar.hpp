@@ -1,4 +1,4 @@
-// The primitives that ops are written in, for single values. pack.hpp has them for SIMD lanes.
+// The primitives that ops are written in, for single values. arithmetic.hpp has them for lanes.
 #pragma once
 
 #include <tenfold/core/promotion.hpp>
