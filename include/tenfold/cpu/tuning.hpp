@@ -66,7 +66,7 @@ inline constexpr index_t scan_part_elements = elements_per_thread / 2;
 inline constexpr index_t light_elements = 2 * part_elements - 1;
 /// The most that a stage may store for another, which then finds it in the first cache.
 inline constexpr index_t stored_bytes = 32 << 10;
-/// Up to so many elements, packing whole operands beats a plan.
+/// Up to so many elements, packing whole operands beats a plan. Narrow ones may be twice as many.
 inline constexpr index_t packed_elements = 4096;
 /// Up to so many steps, the small kernel beats packing, or a large kernel.
 inline constexpr index_t small_steps = 256;

@@ -111,7 +111,8 @@ class block_cutter {
     /// not prefetch its bands needs whole rows from memory (2 times).
     index_t most_results() const {
         const stage_kernels& kernels = kernels_of(s_);
-        if (!carries_states(kernels, s_.count)) return INT64_MAX;
+        if (!carries_states(kernels, s_.count) && s_.extent[b_.row_loop] == s_.count)
+            return 8 * long_run;
         if ((s_.reduces() && !kernels.is_compute_bound) || s_.input_count == 0 ||
             !is_distant_operand(s_, *s_.first))
             return long_run;

@@ -88,11 +88,9 @@ inline index_t copy_repeated_parts(const action& how, const light_stage& s,
     for (int k = 0; k < rank; ++k) terms *= contains(loops.reduced, k) ? loops.extent[k] : 1;
     const index_t results = loops.elements / terms;
     if (packs)
-        loops.way = kernels.across != nullptr && terms < least(results, shortest_reduced_row) &&
-                            results <= long_run
+        loops.way = kernels.across != nullptr && terms < least(results, shortest_reduced_row)
                         ? direction::across
                         : direction::along;
-
     // The lanes go first. Dense operands then merge into one loop that reduces, and one that does
     // not.
     axis_numbers order;

@@ -7,11 +7,18 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
+/// The most elements that are copied whole.
+inline index_t most_packed(const stage_kernels& kernels) {
+    static_assert(2 * packed_elements <= rows_in_flight * long_run, "too many states to carry");
+    return kernels.widest <= 4 ? 2 * packed_elements : packed_elements;
+}
+
 /// Whether a stage is so large that planning pays. That is sooner if it joins rows, or packs.
-inline bool repays_planning(const light_loops& loops, kernel large) {
+inline bool repays_planning(const light_stage& s, const light_loops& loops, kernel large) {
     const bool has_long_rows =
         large != nullptr && (loops.way == direction::down || loops.row() >= short_run);
-    return !loops.is_small && loops.elements > (has_long_rows ? light_elements : packed_elements);
+    return !loops.is_small &&
+           loops.elements > (has_long_rows ? light_elements : most_packed(*s.info.kernels));
 }
 
 /// Whether the small kernel is the quickest although it takes many steps.
@@ -66,7 +73,7 @@ inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
     loops.is_small = loops.is_small || stays_small(s, loops);
     const kernel large = large_kernel(kernels, loops);
     const bool packs = !loops.is_small && large == nullptr;
-    bool is_planned = repays_planning(loops, large);
+    bool is_planned = repays_planning(s, loops, large);
     overlap found = overlap::apart;
     if (kernels.kind == stage_kind::map) {
         if (loops.may_overlap) found = hazard_of(s, loops);
@@ -74,7 +81,7 @@ inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
         const bool is_shift = found == overlap::ahead || found == overlap::behind;
         loops.may_overlap = found == overlap::other || (is_shift && large == nullptr);
         is_planned = !how.team.is_one(loops.elements) ||
-                     (loops.may_overlap && loops.elements > packed_elements) ||
+                     (loops.may_overlap && loops.elements > most_packed(kernels)) ||
                      (is_planned && (found == overlap::apart || loops.may_overlap));
     } else {
         if (kernels.kind == stage_kind::reduce && loops.count[2] == 1)
@@ -113,7 +120,7 @@ inline bool takes_every_other(const light_stage& s, const light_loops& loops) {
     loop_picker<false, int>(s, s.info.rank, s.info.inputs, loops).run(outputs);
     const kernel large = large_kernel(*s.info.kernels, loops);
     return large != nullptr &&
-           (!repays_planning(loops, large) || (outputs > 1 && loops.count[0] >= middling_row));
+           (!repays_planning(s, loops, large) || (outputs > 1 && loops.count[0] >= middling_row));
 }
 
 inline bool try_one_loop(const action& how, const light_stage& s, int outputs) {
