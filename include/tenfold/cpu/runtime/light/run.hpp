@@ -21,6 +21,14 @@ inline bool repays_planning(const light_stage& s, const light_loops& loops, kern
            loops.elements > (has_long_rows ? light_elements : most_packed(*s.info.kernels));
 }
 
+/// The elements along the two innermost axes.
+inline index_t inner_plane(const light_stage& s, const light_loops& loops) {
+    index_t plane = 1;
+    for (int k = 0, taken = 0; k < s.info.rank; ++k)
+        if (loops.extent[k] > 1 && ++taken <= 2) plane *= loops.extent[k];
+    return plane;
+}
+
 /// Whether the small kernel is the quickest although it takes many steps.
 inline bool stays_small(const light_stage& s, const light_loops& loops) {
     const stage_kernels& kernels = *s.info.kernels;
@@ -29,30 +37,28 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
         (loops.outer & loops.reduced) != 0 || kernels.multiply != nullptr)
         return false;
     if (kernels.lanes == 1) return loops.elements <= packed_elements;
-    // The others would end many rows: `x + row` over rows of 50 takes twice as long.
+    // The others would pack many tiny blocks, as in a batch of 4 x 4 transposes (5 times).
+    if (is_map && loops.way <= direction::along && inner_plane(s, loops) <= few_elements)
+        return true;
+    // They would end many rows: `x + row` over rows of 50 takes twice as long.
     if (const index_t row = loops.row(); s.info.has_small_lanes(loops.way))
         return loops.way == direction::across
                    ? row < 4 * kernels.lanes
                    : row >= (is_map ? kernels.lanes : short_row(kernels.lanes)) &&
                          row < middling_row;
     if (loops.way != direction::scalar) return false;
-    // Or they would pack many tiny blocks, as in a pooling (3 times) or a batch of 4 x 4
-    // transposes (5 times), or store single values from a tile, as into a column (2 times).
+    // They would store single values from a tile, as into a column (2 times).
+    if (is_map)
+        return std::none_of(&s.output().stride[0], &s.output().stride[s.info.rank],
+                            [](index_t stride) { return magnitude(stride) == 1; });
+    // They would pack each tiny block of a pooling (3 times).
     const auto is_packed_anew = [&](const light_operand& o) {
         return magnitude(o.stride[loops.axis[2]]) > 1 &&
                o.stride[std::countr_zero(loops.outer)] != 0;
     };
-    if (!is_map)
-        return loops.elements > packed_elements && loops.outer != 0 &&
-               loops.count[0] * loops.count[2] < few_elements &&
-               std::any_of(s.operands, &s.output(), is_packed_anew);
-    index_t plane = 1;
-    bool unpacks_singly = true;
-    for (int k = 0, taken = 0; k < s.info.rank; ++k) {
-        if (loops.extent[k] > 1 && ++taken <= 2) plane *= loops.extent[k];
-        unpacks_singly = unpacks_singly && magnitude(s.output().stride[k]) != 1;
-    }
-    return plane <= few_elements || unpacks_singly;
+    return loops.elements > packed_elements && loops.outer != 0 &&
+           loops.count[0] * loops.count[2] < few_elements &&
+           std::any_of(s.operands, &s.output(), is_packed_anew);
 }
 
 /// Packing such rows would take 1.5 to 2.5 times as long.
