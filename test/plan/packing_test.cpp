@@ -219,6 +219,38 @@ BOOST_AUTO_TEST_CASE(a_pooling_takes_any_number_of_channels) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(small_windows_are_packed_many_at_a_time) {
+    for (const int side : {2, 3})
+        for (const int columns : {5, 14, 33, 700, 2100}) {
+            BOOST_TEST_INFO_SCOPE(side << " x " << side << " in rows of " << columns);
+            const int rows = 20'011 / columns;
+            const ten::dynamic_tensor<float, 4> x = round(noise(rows, side, columns, side) * 99);
+            mat<> expected = ten::zeros<float>(rows, columns);
+            for (int i = 0; i < side; ++i)
+                for (int j = 0; j < side; ++j) expected += x(_, i, _, j);
+            BOOST_TEST(array_equal(sum(x, {1, 3}), expected));
+            BOOST_TEST(array_equal(sum(flip(x, 0), {1, 3}), flip(expected, 0)));
+        }
+}
+
+BOOST_AUTO_TEST_CASE(positions_in_short_rows_are_written_by_doubling) {
+    for (const int columns : {1, 3, 11}) {
+        const int rows = 1501;
+        const mat<> x = noise(rows, columns) + 2;
+        mat<> lower = ten::zeros<float>(rows, columns),
+              framed = ten::zeros<float>(rows + 4, columns + 4);
+        for (int r = 0; r < rows; ++r)
+            for (int c = 0; c < columns; ++c) {
+                framed(r + 2, c + 2) = x(r, c);
+                if (c <= r - 700) lower(r, c) = x(r, c);
+            }
+        BOOST_TEST(array_equal(tril(x, -700), lower));
+        BOOST_TEST(array_equal(pad(x, 2), framed));
+        const auto numbers = reshape(ten::arange(rows * columns), rows, columns);
+        BOOST_TEST(array_equal(roll(numbers, 2, 1), roll(eval(numbers), 2, 1)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(pieces_that_exceed_the_scratch_are_joined) {
     const mat<> x = numbered<float>(400, 600);
     const mat<> joined = concat(x(_, slice(250)), x(_, slice(250, _)), 1);

@@ -134,11 +134,13 @@ template <bool IsReduced, node N> constexpr index_t weight_under([[maybe_unused]
 template <node X> TENFOLD_INLINE index_t weight_of_result(const X& x) {
     using enum node_kind;
     if constexpr (X::tag == join)
-        return most(weight_under(x), shape_of(x)[rank_v<X> - 1] <= 4
+        return most(weight_under(x), x.axis == rank_v<X> - 1 && shape_of(x)[x.axis] <= 4
                                          ? least(x.size(), index_t{INT32_MAX}) *
                                                (elements_per_thread / packed_elements)
                                          : 0);
-    else if constexpr (constexpr census tree = census_of<X>; X::tag == map && tree.stages == 0 && !copies_operands(tree) && !tree.shifts_steps)
+    else if constexpr (constexpr census tree = census_of<X>; X::tag == map && tree.stages == 0 &&
+                                                             !copies_operands(tree) &&
+                                                             !tree.shifts_steps)
         return 0; // a slow op is stored only if it is repeated, and so is smaller
     else if constexpr (X::tag == map || X::tag == reduce || X::tag == scan) return weight_under(x);
     else return weight_of(x);

@@ -17,6 +17,7 @@ class block_cutter {
 
     void run() {
         b_.batch_loop = b_.plane_loop = none;
+        b_.batch = b_.planes = 1;
         b_.has_packed_output = b_.is_packing_only = false;
         loop_chooser(s_, b_).run();
         // A block of results is finished before the next is begun.
@@ -25,10 +26,12 @@ class block_cutter {
             for (int k = 0; k < s_.loops; ++k)
                 if (is_reduced(k) == reduced) b_.visit[next++] = k;
         choose_sizes();
-        reserve_packed(g_, s_, b_, bindings_, use_);
-        choose_cache_hints(g_, s_, bindings_, b_);
         choose_planes();
+        // Rows a large power of two apart would compete for the same sets of the cache (1.6 times).
+        b_.tile_pitch = b_.columns + (!b_.merges_rows && b_.columns % 256 == 0 ? 16 : 0);
+        choose_cache_hints(g_, s_, bindings_, b_);
         choose_batch();
+        reserve_packed(g_, s_, b_, bindings_, use_);
         reserve_states(g_, s_, b_, use_);
         choose_advance();
 
@@ -180,20 +183,28 @@ class block_cutter {
         int loop = b_.row_loop + 1;
         while (loop < s_.loops && !is_reduced(loop)) ++loop;
         if (loop == s_.loops || s_.extent[b_.row_loop] > rows_in_flight) return;
-        for (int k = 0; k < s_.input_count; ++k)
-            if (s_.first[k].range != nullptr ||
-                (bindings_[k].is_packed &&
-                 (s_.first[k].stride[loop] != 0 || !s_.first[k].is_affine())))
-                return;
+        for (const operand& o : s_.inputs())
+            if (o.range != nullptr || !o.is_affine()) return;
         b_.plane_loop = loop;
         b_.planes = least(s_.extent[loop], shortest_chain / b_.rows);
+        if (const index_t bytes = packed_along(loop); bytes > 2 * packed_bytes)
+            b_.columns = columns_near(b_.columns * 2 * packed_bytes / bytes);
+    }
+
+    /// The bytes of a block that have to be packed anew for each step of a loop.
+    index_t packed_along(int loop) const {
+        index_t size = 0;
+        for (int k = 0; k < s_.input_count; ++k)
+            if (bindings_[k].is_packed && s_.first[k].stride[loop] != 0)
+                size += s_.first[k].element->size;
+        return size * b_.planes * b_.rows * b_.columns;
     }
 
     /// The kernel across rows can go through the blocks along a third loop by itself (4.5 times on
     /// a pooling).
     void choose_batch() {
-        if (!b_.is_across || !s_.reduces() || b_.has_packed_output || b_.prefetch.of != nullptr ||
-            s_.accumulates_over_tiles() || b_.columns < s_.extent[b_.column_loop])
+        if (!b_.is_across || !s_.reduces() || b_.has_packed_output || s_.accumulates_over_tiles() ||
+            b_.columns < s_.extent[b_.column_loop])
             return;
         int loop = none;
         for (int k = 0; k < s_.loops; ++k)
@@ -202,16 +213,20 @@ class block_cutter {
                  (s_.extent[loop] < shortest_chain && s_.extent[k] > s_.extent[loop])))
                 loop = k;
         if (loop == none || s_.extent[loop] <= 1) return;
+        // Small blocks are packed together, and gain more by that than by prefetching (4 times).
+        const index_t bytes = packed_along(loop);
+        if (bytes == 0 ? b_.prefetch.of != nullptr : bytes > packed_bytes) return;
         b_.batch_strides = g_.memory.take<index_t>(s_.inputs_and_outputs() + 1);
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
             const operand& o = s_.first[k];
-            if (!o.is_affine() || o.range != nullptr ||
-                (bindings_[k].is_packed && o.stride[loop] != 0))
-                return;
-            b_.batch_strides[k] = o.stride[loop] * o.element->size;
+            if (!o.is_affine() || o.range != nullptr) return;
+            const bool is_in_tile = bindings_[k].is_packed && o.stride[loop] != 0;
+            b_.batch_strides[k] =
+                (is_in_tile ? b_.block_pitch(o) : o.stride[loop]) * o.element->size;
         }
+        b_.prefetch = {};
         b_.batch_loop = loop;
-        b_.batch = s_.extent[loop];
+        b_.batch = least(s_.extent[loop], bytes == 0 ? INT64_MAX : 2 * packed_bytes / bytes);
         b_.batch_strides[s_.inputs_and_outputs()] = 0;
     }
 

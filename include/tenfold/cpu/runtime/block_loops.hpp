@@ -63,9 +63,10 @@ class loop_chooser {
     }
 
     /// Whether rows of middling length are better merged too, because that packs nothing more than
-    /// one repeated row. Without this, `flip(x, 1) + row` over rows of 50 takes 1.7 times as long.
+    /// one repeated row, for enough rows. Without this, `flip(x, 1) + row` over rows of 50
+    /// takes 1.7 times as long.
     bool merges_freely() const {
-        if (s_.extent[1] == 1 || s_.extent[0] >= middling_row) return false;
+        if (s_.extent[1] < rows_in_flight || s_.extent[0] >= middling_row) return false;
         return std::all_of(s_.first, &s_.position(), [&](const operand& o) {
             const index_t pitch = o.stride[1], step = o.stride[0];
             return o.is_affine() &&
@@ -84,7 +85,8 @@ class loop_chooser {
 
     void choose_map_loops() {
         const index_t row = s_.extent[0], plane = row * s_.extent[1];
-        if (row >= short_row() || (row >= lanes_ && packed_to_merge() > 1)
+        if (row >= short_row() ||
+                    (row >= lanes_ && (s_.extent[1] < rows_in_flight || packed_to_merge() > 1))
                 ? merges_freely()
                 : s_.extent[1] > 1 && (plane >= short_row() || s_.loops == 2)) {
             b_.merges_rows = !contains(s_.uneven_loops, 0) && lanes_ > 1;
@@ -133,13 +135,15 @@ class loop_chooser {
     }
 
     /// Whether results that do not fill a register still take the lanes, as nothing is packed then
-    /// (6 times on a depthwise convolution). Only a long reduction packs cheaply.
+    /// (6 times on a depthwise convolution), or little, as in a pooling (2 times). Only a long
+    /// reduction packs cheaply.
     bool repays_spare_lanes(int loop) const {
         const bool is_long = s_.reduces() && s_.count >= middling_row;
+        const index_t longest_step = s_.reduces() && s_.count <= shortest_chain ? 4 : 1;
         return s_.extent[loop] >= (is_long ? 2 : 1) * shortest_row &&
                s_.output().stride[loop] == 1 &&
                std::ranges::all_of(s_.inputs(), [&](const operand& o) {
-                   return o.is_affine() && (o.stride[loop] == 0 || o.stride[loop] == 1);
+                   return o.is_affine() && o.stride[loop] >= 0 && o.stride[loop] <= longest_step;
                });
     }
 

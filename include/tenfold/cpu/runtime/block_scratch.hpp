@@ -5,15 +5,14 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
-inline void reserve_packed(graph& g, const planned_stage& s, blocking& b, binding* bindings,
+inline void reserve_packed(graph& g, const planned_stage& s, const blocking& b, binding* bindings,
                            period use) {
-    // Rows a large power of two apart would compete for the same sets of the cache (1.6 times).
-    b.tile_pitch = b.columns + (!b.merges_rows && b.columns % 256 == 0 ? 16 : 0);
     for (int k = 0; k < s.inputs_and_outputs(); ++k) {
         if (!bindings[k].is_packed || b.is_packing_only) continue;
         const operand& o = s.first[k];
-        const index_t count =
-            b.repeats_column(o) ? b.rows : (b.repeats_row(o) ? 1 : b.rows) * b.tile_pitch;
+        const index_t count = b.repeats_column(o)
+                                  ? b.rows
+                                  : b.block_pitch(o) * (b.moves(o, b.batch_loop) ? b.batch : 1);
         bindings[k].tile_at = bindings[k].first_alike != k
                                   ? bindings[bindings[k].first_alike].tile_at
                                   : g.reserve(o.element, count, use);

@@ -107,6 +107,12 @@ struct blocking {
                !is_packing_only;
     }
 
+    static bool moves(const operand& o, int loop) { return loop != none && o.stride[loop] != 0; }
+    /// The elements that a packed operand has for one plane, and for one block of a batch.
+    index_t plane_pitch(const operand& o) const { return (repeats_row(o) ? 1 : rows) * tile_pitch; }
+    index_t block_pitch(const operand& o) const {
+        return plane_pitch(o) * (moves(o, plane_loop) ? planes : 1);
+    }
     /// Of a full block of a reduction, or the rows of one of a scan.
     index_t results() const { return is_across ? columns : merges_rows ? 1 : rows; }
 

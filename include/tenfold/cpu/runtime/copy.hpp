@@ -24,6 +24,8 @@ TENFOLD_INLINE void copy_bytes(std::byte* to, const std::byte* from, index_t byt
     const auto to = [&](index_t k) { return static_cast<std::byte*>(tile) + k * element.size; };
     const auto from = [&](index_t k) { return advanced(memory, k * element.size); };
     const auto [rows, columns, pitch, step, tile_pitch, rotation] = area;
+    if (rows * columns <= short_run && rotation == 0) // 1.3 times on a small pad
+        return element.copy_singly(tile, memory, {rows, tile_pitch, pitch}, {columns, 1, step});
     if (pitch == 0 && rows > 1) { // one row over and over: each copy doubles it (2.8 times)
         pack(element, tile, memory, {1, columns, 0, step, tile_pitch, rotation});
         for (index_t done = 1; done < rows; done *= 2) {

@@ -14,11 +14,15 @@ class cursor {
 
     /// Goes to the block that starts at a point of the loops, and packs its inputs. The caller sets
     /// what concerns states.
-    [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns) const {
+    [[gnu::noinline]] block& aim(const loop_dims& at, index_t rows, index_t columns, index_t planes,
+                                 index_t blocks) const {
         now_.rows = rows;
         now_.columns = columns;
         block& b = *new (&now_.given) block{s_.code, streams_, b_.merges_rows ? 1 : rows,
                                             b_.merges_rows ? rows * columns : columns};
+        b.planes = planes;
+        b.more_blocks = blocks - 1;
+        if (blocks > 1) b.batch_strides = b_.batch_strides;
         b.stores = b_.stores;
         b.may_repeat = !s_.reads_output;
         for (int k = 0; k < s_.inputs_and_outputs(); ++k) {
@@ -150,7 +154,28 @@ class cursor {
         streams_[k] = b_.repeats_column(o)
                           ? stream{tile_of(k), 1, 0}
                           : stream{tile_of(k), b_.repeats_row(o) ? 0 : area.tile_pitch, 1};
-        if (bindings_[k].first_alike == k) pack_operand(k, area, tile_of(k));
+        if (blocking::moves(o, b_.plane_loop)) streams_[k].plane_pitch = b_.plane_pitch(o);
+        if (bindings_[k].first_alike != k) return;
+        if (b_.plane_loop == none && b_.batch_loop == none) pack_operand(k, area, tile_of(k));
+        else pack_rectangles(k, area);
+    }
+
+    /// For planes or a batch. A long batch gives the rows of the rectangles, so that they are few.
+    void pack_rectangles(int k, const rectangle& area) const {
+        const operand& o = s_.first[k];
+        const auto along = [&](int loop, index_t count, index_t tile_pitch) {
+            return blocking::moves(o, loop) ? copy_loop{count, tile_pitch, o.stride[loop]}
+                                            : copy_loop{1, 0, 0};
+        };
+        copy_loop rows{area.rows, area.tile_pitch, area.pitch},
+            planes = along(b_.plane_loop, now_.given.planes, b_.plane_pitch(o)),
+            blocks = along(b_.batch_loop, now_.given.more_blocks + 1, b_.block_pitch(o));
+        if (blocks.count > rows.count) std::swap(rows, blocks);
+        for (index_t i = 0, size = o.element->size; i < blocks.count; ++i)
+            for (index_t j = 0; j < planes.count; ++j)
+                pack(routines_of(o), tile_of(k) + (i * blocks.to + j * planes.to) * size,
+                     advanced(bindings_[k].address, (i * blocks.from + j * planes.from) * size),
+                     {rows.count, area.columns, rows.from, area.step, rows.to});
     }
 
     [[gnu::noinline]] void unpack_outputs() const {

@@ -71,16 +71,56 @@ inline void pack_looked_up(const element_routines& element, std::byte* tile, con
     }
 }
 
+inline void write_positions(index_t* to, position_run run) {
+    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
+    // Unsigned, as the positions past the last may overflow.
+    const auto step = static_cast<std::uint64_t>(run.step);
+    array<std::uint64_t, width::lanes> first;
+    for (int k = 0; k < width::lanes; ++k)
+        first[k] = static_cast<std::uint64_t>(run.first) + static_cast<unsigned>(k) * step;
+    auto lanes = width::load(std::as_const(first).begin());
+    index_t k = 0;
+    for (; k + width::lanes <= run.count; k += width::lanes, lanes = lanes + step * width::lanes)
+        width::store(reinterpret_cast<std::uint64_t*>(to + k), lanes);
+    for (; k < run.count; ++k) to[k] = run.first + k * run.step;
+}
+
+/// Continues one row of positions with others, each `pitch` more. Each pass doubles them (10 times
+/// on short rows).
+inline void repeat_positions(index_t* to, index_t columns, index_t rows, index_t pitch) {
+    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
+    for (index_t done = 1; done < rows; done *= 2) {
+        const index_t count = least(done, rows - done) * columns;
+        for (index_t k = 0; k < count; k += width::lanes) {
+            const auto live = static_cast<int>(least(count - k, width::lanes));
+            width::store(to + done * columns + k,
+                         width::load(static_cast<const index_t*>(to) + k, live) + done * pitch,
+                         live);
+        }
+    }
+}
+
 /// If a run goes through several whole periods of the lowest digit, packs those that are evenly
 /// spaced as the rows of rectangles (over 100 times on short rows). Returns the number of elements.
 inline index_t pack_periods(void* to, const operand& o, const std::byte* data, const indirection& d,
                             position_run run) {
     const index_t length = d.shape[0], size = o.element->size;
-    if (run.step != 1 || run.count < 2 * length || d.next != nullptr || o.from == source::index ||
-        run.first % length != 0)
+    if (run.step != 1 || run.count < 2 * length || d.next != nullptr || run.first % length != 0)
         return 0;
     const position_run rows = unravel_run(d, {run.first, length, run.count / length});
-    const std::byte* const row = data + (rows.first - d.around(0, 0).position * d.stride[0]) * size;
+    const index_t start = rows.first - d.around(0, 0).position * d.stride[0];
+    if (o.from == source::index) {
+        auto* const positions = static_cast<index_t*>(to);
+        for (index_t column = 0; column < length;) {
+            const stretch part = d.around(0, column);
+            write_positions(positions + column, {start + part.position * d.stride[0],
+                                                 part.slope * d.stride[0], part.above + 1});
+            column += part.above + 1;
+        }
+        repeat_positions(positions, length, rows.count, rows.step);
+        return rows.count * length;
+    }
+    const std::byte* const row = data + start * size;
     if (d.ends == boundary::periodic && length == d.length[0]) {
         pack(routines_of(o), to, row,
              {rows.count, length, rows.step, d.stride[0], length, d.start[0]});
@@ -95,20 +135,6 @@ inline index_t pack_periods(void* to, const operand& o, const std::byte* data, c
         column += part.above + 1;
     }
     return count * length;
-}
-
-inline void write_positions(index_t* to, position_run run) {
-    using width = typename simd::widths<simd::code_over<index_t>>::narrow;
-    // Unsigned, as the positions past the last may overflow.
-    const auto step = static_cast<std::uint64_t>(run.step);
-    array<std::uint64_t, width::lanes> first;
-    for (int k = 0; k < width::lanes; ++k)
-        first[k] = static_cast<std::uint64_t>(run.first) + static_cast<unsigned>(k) * step;
-    auto lanes = width::load(std::as_const(first).begin());
-    index_t k = 0;
-    for (; k + width::lanes <= run.count; k += width::lanes, lanes = lanes + step * width::lanes)
-        width::store(reinterpret_cast<std::uint64_t*>(to + k), lanes);
-    for (; k < run.count; ++k) to[k] = run.first + k * run.step;
 }
 
 /// Packs the start of a run at (r, c) in its block, with only lookups left from `first` on.
@@ -169,6 +195,11 @@ inline void pack_indirect(std::byte* tile, const operand& o, const std::byte* da
     if (!o.is_looked_up()) {
         if (area.tile_pitch == area.columns && area.pitch == area.columns * area.step)
             area = {1, area.rows * area.columns, 0, area.step, 0};
+        if (o.through == nullptr && area.tile_pitch == area.columns) {
+            write_positions(reinterpret_cast<index_t*>(tile), {position, area.step, area.columns});
+            return repeat_positions(reinterpret_cast<index_t*>(tile), area.columns, area.rows,
+                                    area.pitch);
+        }
     } else if (o.through->next == nullptr && o.from != source::index) {
         return pack_looked_up(routines_of(o), tile, data + position * size, area,
                               own[-o.through->indices_before], o.through->stride[0]);

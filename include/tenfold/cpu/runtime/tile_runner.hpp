@@ -65,15 +65,12 @@ class tile_runner {
 
     /// Has the stage's cursor go to the block that is due.
     void aim() const {
-        block& b = cursor_.aim(at_, least(b_.rows, end_of(b_.row_loop) - at_[b_.row_loop]),
-                               least(b_.columns, end_of(b_.column_loop) - at_[b_.column_loop]));
+        const auto left = [&](int loop, index_t full) {
+            return loop == none ? 1 : least(full, end_of(loop) - at_[loop]);
+        };
+        block& b = cursor_.aim(at_, left(b_.row_loop, b_.rows), left(b_.column_loop, b_.columns),
+                               left(b_.plane_loop, b_.planes), left(b_.batch_loop, b_.batch));
         b.states = states_;
-        if (const int loop = b_.plane_loop; loop != none)
-            b.planes = least(b_.planes, end_of(loop) - at_[loop]);
-        if (const int loop = b_.batch_loop; loop != none) {
-            b.more_blocks = least(b_.batch, end_of(loop) - at_[loop]) - 1;
-            b.batch_strides = b_.batch_strides;
-        }
         for (axis_set rest = s_.reduced_loops; rest != 0; rest &= rest - 1) {
             const int loop = std::countr_zero(rest);
             b.is_first = b.is_first && at_[loop] == begin_of(loop);

@@ -87,10 +87,15 @@ inline index_t copy_repeated_parts(const action& how, const light_stage& s,
     index_t terms = 1;
     for (int k = 0; k < rank; ++k) terms *= contains(loops.reduced, k) ? loops.extent[k] : 1;
     const index_t results = loops.elements / terms;
-    if (packs)
-        loops.way = kernels.across != nullptr && terms < least(results, shortest_reduced_row)
-                        ? direction::across
-                        : direction::along;
+    if (packs) { // the lanes keep to the innermost axis, unless that leaves short rows
+        int innermost = 0;
+        while (innermost + 1 < rank && loops.extent[innermost] == 1) ++innermost;
+        const bool takes_results =
+            terms < least(results, short_run) || (loops.extent[innermost] >= shortest_reduced_row &&
+                                                  !contains(loops.reduced, innermost));
+        loops.way =
+            kernels.across != nullptr && takes_results ? direction::across : direction::along;
+    }
     // The lanes go first. Dense operands then merge into one loop that reduces, and one that does
     // not.
     axis_numbers order;

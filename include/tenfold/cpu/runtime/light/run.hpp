@@ -46,19 +46,10 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
                    ? row < 4 * kernels.lanes
                    : row >= (is_map ? kernels.lanes : short_row(kernels.lanes)) &&
                          row < middling_row;
-    if (loops.way != direction::scalar) return false;
     // They would store single values from a tile, as into a column (2 times).
-    if (is_map)
-        return std::none_of(&s.output().stride[0], &s.output().stride[s.info.rank],
-                            [](index_t stride) { return magnitude(stride) == 1; });
-    // They would pack each tiny block of a pooling (3 times).
-    const auto is_packed_anew = [&](const light_operand& o) {
-        return magnitude(o.stride[loops.axis[2]]) > 1 &&
-               o.stride[std::countr_zero(loops.outer)] != 0;
-    };
-    return loops.elements > packed_elements && loops.outer != 0 &&
-           loops.count[0] * loops.count[2] < few_elements &&
-           std::any_of(s.operands, &s.output(), is_packed_anew);
+    return is_map && loops.way == direction::scalar &&
+           std::none_of(&s.output().stride[0], &s.output().stride[s.info.rank],
+                        [](index_t stride) { return magnitude(stride) == 1; });
 }
 
 /// Packing such rows would take 1.5 to 2.5 times as long.
