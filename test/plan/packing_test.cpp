@@ -169,6 +169,17 @@ BOOST_AUTO_TEST_CASE(thin_pieces_are_interleaved) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(thin_pieces_of_a_small_join_are_interleaved_too) {
+    for (const int rows : {63, 64, 333}) {
+        const mat<> x = noise(rows, 3), other = noise(rows, 1) + 2;
+        const mat<> joined = concat(x, other * 2, 1), stacked = stack(x(_, 2), other(_, 0), 1);
+        BOOST_TEST(array_equal(joined(_, slice(3)), x));
+        BOOST_TEST(array_equal(joined(_, slice(3, _)), other * 2));
+        BOOST_TEST(array_equal(stacked(_, 0), x(_, 2)));
+        BOOST_TEST(array_equal(stacked(_, 1), other(_, 0)));
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_few_channels_are_reduced_where_they_lie) {
     for (index_t channels = 4; channels <= 17; ++channels) {
         BOOST_TEST_INFO_SCOPE(channels << " channels");

@@ -57,12 +57,14 @@ TENFOLD_FUSED void run_short_rows(const block& given, std::integer_sequence<int,
     for (; row + narrow::lanes <= b.rows; row += narrow::lanes) {
         b.prefetch(columns * narrow::lanes);
         auto lanes = b.template at<narrow, false>(row, 0);
-        lanes.store(output + row,
-                    reduce_few(b.stage.reducer, input_lanes_t<Stage, narrow>(formula.template run<0>(
-                                                    column_at<narrow, columns, Ks>{lanes}))...));
+        lanes.store(output + row, reduce_few(b.stage.reducer,
+                                             input_lanes_t<Stage, narrow>(formula.template run<0>(
+                                                 column_at<narrow, columns, Ks>{lanes}))...));
     }
     for (; row < b.rows; ++row)
-        output[row] = reduce_few(b.stage.reducer, formula.template run<0>(b.template at<simd::one_lane, false>(row, Ks))...);
+        output[row] =
+            reduce_few(b.stage.reducer,
+                       formula.template run<0>(b.template at<simd::one_lane, false>(row, Ks))...);
 }
 
 /// Part K of the rows from some row on, as they lie in memory.
@@ -75,7 +77,8 @@ template <class Width, int Columns, int K> struct part_at : lanes_at<Width, fals
             return simd::repeat_lanes<Columns, K>(Width::load(first));
         } else {
             array<T, Width::lanes> values;
-            for (int k = 0; k < Width::lanes; ++k) values[k] = first[(K * Width::lanes + k) / Columns];
+            for (int k = 0; k < Width::lanes; ++k)
+                values[k] = first[(K * Width::lanes + k) / Columns];
             return Width::load(std::as_const(values).begin());
         }
     }
@@ -89,7 +92,8 @@ template <int Lanes, int Columns, class Room> struct row_repeater : no_arithmeti
 
     template <class T, int Operand, bool = false> TENFOLD_FUSED int load() const {
         if (stream& from = inputs[Operand]; from.pitch == 0)
-            from.data = repeated(reinterpret_cast<T*>(room[Operand].begin()), static_cast<const T*>(from.data), from.step);
+            from.data = repeated(reinterpret_cast<T*>(room[Operand].begin()),
+                                 static_cast<const T*>(from.data), from.step);
         return 0;
     }
 
@@ -112,12 +116,15 @@ TENFOLD_FUSED void run_short_rows(const block& given, std::integer_sequence<int,
     const auto& formula = b.stage.formula;
     auto* const output = static_cast<typename Stage::type*>(b.output);
 
-    constexpr index_t size = most(Stage::types.widest, sizeof(index_t)); // which a pad reads
+    // `types` leaves out the indices that a pad reads.
+    constexpr index_t size =
+        most(Stage::types.widest, decltype(Stage::formula)::holds.pads ? 8 : 1);
     alignas(64) array<array<std::byte, columns * narrow::lanes * size>, inputs> room;
     array<stream, inputs> streams{};
     TENFOLD_UNROLL
     for (int k = 0; k < inputs; ++k) streams[k] = given.inputs[k];
-    formula.template run<0>(row_repeater<narrow::lanes, columns, decltype(room)>{{}, streams.begin(), room});
+    formula.template run<0>(
+        row_repeater<narrow::lanes, columns, decltype(room)>{{}, streams.begin(), room});
 
     index_t row = 0;
     for (; row + narrow::lanes <= b.rows; row += narrow::lanes) {

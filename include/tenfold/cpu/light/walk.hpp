@@ -4,6 +4,7 @@
 
 #include <tenfold/cpu/light/launch.hpp>
 #include <tenfold/cpu/light/lookups.hpp>
+#include <tenfold/ops/gather.hpp>
 #include <tenfold/plan/operands.hpp>
 
 #include <optional>
@@ -217,7 +218,18 @@ template <node N> TENFOLD_INLINE auto scratch_for(const light_context& c, const 
 
 /// Writes the pieces of a join one after the other.
 template <bool Shares, class Cuts, node N, node Target>
-void run_pieces(const light_context& c, const N& n, const Target& to) {
+void run_pieces(const light_context& c, const N& n, const Target& destination) {
+    // A few columns are written side by side, and then interleaved (3 times).
+    const index_t columns = shape_of(n)[n.axis], rows = n.size() / most(columns, 1);
+    const bool interleaves = n.axis == rank_v<N> - 1 && columns > 1 && columns <= 4 &&
+                             rows >= few_elements &&
+                             destination.strides == row_major_strides(shape_of(n));
+    Target to = destination;
+    if (interleaves) {
+        to.first = scratch_for(c, n).first;
+        to.strides = row_major_strides(with_extent(shape_of(n), n.axis, 1));
+        to.strides[n.axis] = rows;
+    }
     value_t<N>* next = to.first;
     const auto write = [&]<class Piece>(const Piece& piece) {
         if (piece.empty()) return;
@@ -228,6 +240,9 @@ void run_pieces(const light_context& c, const N& n, const Target& to) {
         next += shape_of(piece)[n.axis] * to.strides[n.axis];
     };
     n.children.unpack([&](const auto&... pieces) { (write(pieces), ...); });
+    if (interleaves && c.how.runs())
+        pack(*backend::element<value_t<N>>(), destination.first, to.first,
+             {rows, columns, 1, rows, columns});
 }
 
 template <class Cuts, node N> light_result run_routine(const light_context& c, const N& n) {

@@ -52,7 +52,7 @@ inline footprint footprint_of(const stage& s, const operand& o) {
     if (!written.reach().meets(read.reach())) return false;
     for (int k = 0; k < written.rank; ++k) {
         const index_t period = magnitude(written.stride[k]) * written.size;
-        if (period == 0) continue;
+        if (period <= written.size) continue;
         const byte_range a = written.reach(period), b = read.reach(period);
         const index_t gap = ((b.begin - a.begin) % period + period) % period;
         if (gap >= a.end - a.begin && gap + (b.end - b.begin) <= period) return false;
