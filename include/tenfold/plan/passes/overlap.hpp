@@ -24,7 +24,7 @@ inline bool reads_in_time(const planned_stage& root, const operand& output,
                           const planned_stage& reader, const operand& input) {
     const footprint read = footprint_of(reader, input), written = footprint_of(root, output);
     if (&reader == &root)
-        return !root.is_external() && !(root.reduces() && root.count > 1) &&
+        return !root.is_external() && (!root.reduces() || root.count <= 1) &&
                overlap_of(read, written) == overlap::in_step;
     // A member's reads must match the root's writes along the tiled axes.
     axis_set bound = 0, bound_here = 0;
