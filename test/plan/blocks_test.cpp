@@ -208,6 +208,7 @@ BOOST_AUTO_TEST_CASE(long_rows_are_taken_whole_down_their_columns) {
         const mat<> x = noise(rows, columns);
         const mat<double> exact = x;
         BOOST_TEST(max(abs(sum(x, 0) - sum(exact, 0))).item() < 1e-5);
+        BOOST_TEST(max(abs(sum(sqrt(x + 1), 0) - sum(sqrt(exact + 1), 0))).item() < 1e-4);
         BOOST_TEST(max(abs(var(x, 0) - var(exact, 0))).item() < 1e-6);
         BOOST_TEST(max(abs(cumsum(x, 0) - cumsum(exact, 0))).item() < 1e-5);
     }

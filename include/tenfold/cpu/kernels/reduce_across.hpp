@@ -26,7 +26,7 @@ template <class Stage>
     const index_t band = least(reducer_type::chain, b.band > 0  ? b.band
                                                     : is_narrow ? b.rows
                                                                 : in_flight);
-    // Widening costs about as much as a band, so sums first combine those of several.
+    // Widening costs about as much as a band, so sums first combine those of several, if they fit.
     constexpr bool defers = narrow::lanes > 1 && !reducer_type::is_compute_bound &&
                             !std::same_as<state_t<Stage, simd::one_lane>, input>;
     using narrow_partial = decltype(reducer.start(input_lanes_t<Stage, narrow>(input{})));
@@ -37,7 +37,8 @@ template <class Stage>
         const index_t bottom = least(top + band, b.rows);
         const coverage covered{(bottom - first) * b.planes,
                                b.positions.first + first * b.positions.step, b.positions.step};
-        const bool widens = !defers || bottom == b.rows || covered.count >= 4 * shortest_chain;
+        const bool widens = !defers || b.full_columns > long_run || bottom == b.rows ||
+                            covered.count >= 4 * shortest_chain;
         // The next band is prefetched a row at a time.
         index_t fetched = 0;
         if (b.ahead.gap != 0)

@@ -9,7 +9,6 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// The most elements that are copied whole.
 inline index_t most_packed(const stage_kernels& kernels) {
-    static_assert(2 * packed_elements <= rows_in_flight * long_run, "too many states to carry");
     return kernels.widest <= 4 ? 2 * packed_elements : packed_elements;
 }
 
