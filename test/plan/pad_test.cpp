@@ -66,6 +66,13 @@ BOOST_AUTO_TEST_CASE(every_size_and_mode_reads_the_right_elements) {
     }
 }
 
+// The second copy fills a block from the heap, where a sanitizer sees any write past it.
+BOOST_AUTO_TEST_CASE(repeated_rows_end_with_their_border) {
+    const mat<> x = noise(60, 124), y = x + 1, first = pad(x, 2, ten::edge),
+                second = pad(y, 2, ten::edge);
+    BOOST_TEST(array_equal(eval(pad(x, 2, ten::edge) + pad(y, 2, ten::edge)), first + second));
+}
+
 BOOST_AUTO_TEST_CASE(a_stencil_stores_no_padded_tensor) {
     mat<> u = noise(300, 400);
     const auto stencil = five_points(pad(u, 1, ten::periodic));

@@ -123,7 +123,7 @@ inline constexpr element_routines routines = [] {
     return result;
 }();
 
-/// Copies a rectangle from memory into a tile.
+/// Copies a rectangle from memory into a tile, and writes nothing else.
 TENFOLD_ONCE void pack(const element_routines& element, void* tile, const void* memory,
                        const rectangle& area);
 /// And back.

@@ -26,14 +26,16 @@ TENFOLD_INLINE void copy_bytes(std::byte* to, const std::byte* from, index_t byt
     const auto [rows, columns, pitch, step, tile_pitch, rotation] = area;
     if (rows * columns <= short_run && rotation == 0) // 1.3 times on a small pad
         return element.copy_singly(tile, memory, {rows, tile_pitch, pitch}, {columns, 1, step});
-    if (pitch == 0 && rows > 1) { // one row over and over: each copy doubles it (2.8 times)
-        pack(element, tile, memory, {1, columns, 0, step, tile_pitch, rotation});
+    // One row over and over: each copy doubles it (2.8 times). Gaps between rows are not the
+    // tile's.
+    if (pitch == 0 && rows > 1 && tile_pitch == columns) {
+        pack(element, tile, memory, {1, columns, 0, step, columns, rotation});
         for (index_t done = 1; done < rows; done *= 2) {
-            const index_t count = least(done, rows - done) * tile_pitch;
+            const index_t count = least(done, rows - done) * columns;
             if (element.is_raw)
-                std::memcpy(to(done * tile_pitch), tile,
+                std::memcpy(to(done * columns), tile,
                             static_cast<std::size_t>(count * element.size));
-            else element.copy_singly(to(done * tile_pitch), tile, {1, 0, 0}, {count, 1, 1});
+            else element.copy_singly(to(done * columns), tile, {1, 0, 0}, {count, 1, 1});
         }
         return;
     }
