@@ -107,6 +107,9 @@ BOOST_AUTO_TEST_CASE(medians_and_quantiles) {
     BOOST_TEST(has(quantile(x(0), {0, 0.25, 0.9, 1}), {4}, {1, 1.75, 6.1, 7}, 1e-6));
     BOOST_TEST(has(median(x(_, slice(0)), 1), {3}, {nan_f, nan_f, nan_f}));
     BOOST_TEST(median(vec<int>{16777217, 16777218}).item() == 16777217.5);
+    BOOST_TEST(array_equal(quantile(ten::seq, x(0), {0, 0.25}), quantile(x(0), {0, 0.25})));
+    BOOST_TEST(array_equal(quantile(ten::seq, x(slice(1)), 0.5, {0, 1}), median(x(0))));
+    BOOST_TEST(array_equal(median(ten::seq, x(slice(1)), {0, 1}), median(x(0))));
     CHECK_THROWS(value_error, "q must be from 0 to 1", quantile(x, 50));
 
     for (const index_t count : {25, 1001, 70001}) {

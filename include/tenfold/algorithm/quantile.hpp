@@ -216,6 +216,24 @@ auto median(const Policy& policy, const X& x, const Options&... options) {
     return detail::quantiles("median", policy, x, 0.5, options...);
 }
 
+template <detail::local_policy Policy, expression X, std::size_t N,
+          detail::reduction_option... Options>
+auto quantile(const Policy& policy, const X& x, const double (&q)[N], const Options&... options) {
+    return tenfold::quantile(policy, x, tenfold::wrap(q), options...);
+}
+template <detail::local_policy Policy, expression X, detail::operand_like Q, std::size_t N,
+          detail::reduction_option... Options>
+auto quantile(const Policy& policy, const X& x, const Q& q, const detail::any_integer (&axes)[N],
+              const Options&... options) {
+    return tenfold::quantile(policy, x, q, detail::to_dims(axes), options...);
+}
+template <detail::local_policy Policy, expression X, std::size_t N,
+          detail::reduction_option... Options>
+auto median(const Policy& policy, const X& x, const detail::any_integer (&axes)[N],
+            const Options&... options) {
+    return tenfold::median(policy, x, detail::to_dims(axes), options...);
+}
+
 template <expression X, detail::operand_like Q, detail::reduction_option... Options>
 auto quantile(const X& x, const Q& q, const Options&... options) {
     return tenfold::quantile(detail::policy_for<X>, x, q, options...);
