@@ -244,7 +244,7 @@ BOOST_AUTO_TEST_CASE(small_windows_are_packed_many_at_a_time) {
         }
 }
 
-BOOST_AUTO_TEST_CASE(positions_in_short_rows_are_written_by_doubling) {
+BOOST_AUTO_TEST_CASE(positions_are_written_in_short_rows) {
     for (const int columns : {1, 3, 11}) {
         const int rows = 1501;
         const mat<> x = noise(rows, columns) + 2;

@@ -4,3 +4,4 @@
 #include "ops/random_test.cpp"
 #include "ops/selection_test.cpp"
 #include "plan/pad_test.cpp"
+#include "plan/random_rearrangements_test.cpp"

@@ -89,13 +89,15 @@ class block_cutter {
         return least(b_.columns, most(wanted & -unit, unit));
     }
 
-    /// Short rows that have become one run are best packed as whole rows (1.3 times on rolls).
+    /// Rows that have become one run are best packed as whole rows (2 times on pads), and many of
+    /// them as whole packs too.
     index_t in_whole_rows(index_t columns) const {
         if (s_.accumulates() || columns == b_.columns) return columns;
-        for (const operand& o : s_.inputs())
-            if (o.through != nullptr && !o.is_looked_up() &&
-                o.through->shape[0] <= columns / (2 * short_run))
-                return columns - columns % (short_run * o.through->shape[0]);
+        for (const operand& o : s_.inputs()) {
+            if (o.through == nullptr || o.is_looked_up()) continue;
+            for (const index_t unit : {short_run * o.through->shape[0], o.through->shape[0]})
+                if (2 * unit <= columns) return columns - columns % unit;
+        }
         return columns;
     }
 

@@ -1,7 +1,7 @@
 // Runs a light stage on dense copies of its operands, or of its result.
 #pragma once
 
-#include <tenfold/cpu/runtime/copy.hpp>
+#include <tenfold/cpu/runtime/copy_nest.hpp>
 #include <tenfold/cpu/runtime/light/call.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -12,46 +12,30 @@ class dense_copy {
     /// The buffer has the axes in `order`, but for the `dropped` ones. The operand takes on its
     /// strides.
     dense_copy(light_operand& o, std::span<const int> order, const index_t* extent,
-               axis_set dropped) {
-        auto& [memory, buffer] = both_;
-        memory.data = o.data;
-        memory.element = buffer.element = o.element;
+               axis_set dropped)
+        : element_(*o.element), memory_(o.data) {
         for (const int axis : order) {
             if (contains(dropped, axis)) continue;
             const index_t stride = std::exchange(o.stride[axis], size_);
             is_dense_ = is_dense_ && stride == size_;
-            if (loops_ > 0 && stride == memory.stride[loops_ - 1] * count_[loops_ - 1])
-                count_[loops_ - 1] *= extent[axis];
-            else
-                memory.stride[loops_] = stride, buffer.stride[loops_] = size_,
-                count_[loops_++] = extent[axis];
+            nest_.add({extent[axis], size_, stride});
             size_ *= extent[axis];
         }
-        for (; loops_ < 2; ++loops_)
-            memory.stride[loops_] = buffer.stride[loops_] = 0, count_[loops_] = 1;
     }
 
     bool is_dense() const { return is_dense_; }
-    index_t bytes() const { return size_ * both_[0].element->size; }
+    index_t bytes() const { return size_ * element_.size; }
 
-    void copy(const void* to, bool is_back) {
-        auto& [memory, buffer] = both_;
-        buffer.data = to;
-        const rectangle area{count_[1], count_[0], memory.stride[1], memory.stride[0],
-                             buffer.stride[1]};
-        auto copy = [&] {
-            auto* const first = static_cast<std::byte*>(const_cast<void*>(both_[0].data));
-            auto* const tile = static_cast<std::byte*>(const_cast<void*>(both_[1].data));
-            if (is_back) unpack(*both_[0].element, first, tile, area);
-            else pack(*both_[0].element, tile, first, area);
-        };
-        for_each_point(axis_bit(loops_) - 4, count_.begin(), both_, copy);
+    void fill(const void* buffer) { nest_.copy(element_, const_cast<void*>(buffer), memory_); }
+    void copy_back(const void* buffer) {
+        nest_.swap_sides();
+        nest_.copy(element_, const_cast<void*>(memory_), buffer);
     }
 
   private:
-    light_operand both_[2];
-    dims<max_rank> count_;
-    int loops_ = 0;
+    const element_routines& element_;
+    const void* memory_;
+    copy_nest nest_;
     index_t size_ = 1;
     bool is_dense_ = true;
 };
@@ -73,7 +57,7 @@ inline index_t copy_repeated_parts(const action& how, const light_stage& s,
         dense_copy input(*o, {order.begin(), end}, extent, 0);
         bytes += input.bytes();
         o->data = memory.allocate(input.bytes());
-        if (how.runs()) input.copy(o->data, false);
+        if (how.runs()) input.fill(o->data);
     }
     return bytes;
 }
@@ -122,7 +106,7 @@ inline index_t copy_repeated_parts(const action& how, const light_stage& s,
         if (input.is_dense()) continue;
         bytes += input.bytes();
         o->data = memory.allocate(input.bytes());
-        if (how.runs()) input.copy(o->data, false);
+        if (how.runs()) input.fill(o->data);
         std::replace_if(o + 1, &s.output(), is_alike, *o); // or the kernel would not see a repeat
     }
     dense_copy output(s.output(), {order.begin(), end}, loops.extent.begin(),
@@ -142,7 +126,7 @@ inline index_t copy_repeated_parts(const action& how, const light_stage& s,
     if (!how.runs())
         return how.note(*how.into, s, loops, bytes + (is_buffered ? output.bytes() : 0));
     call_kernel(s, loops, memory);
-    if (is_buffered) output.copy(s.output().data, true);
+    if (is_buffered) output.copy_back(s.output().data);
 }
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu
