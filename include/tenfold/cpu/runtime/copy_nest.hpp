@@ -8,7 +8,9 @@ namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 class copy_nest {
   public:
     /// The rotation of the innermost loop, as in a `rectangle`.
-    explicit copy_nest(index_t rotation = 0) : rotation_(rotation) {}
+    explicit copy_nest(index_t rotation = 0) : rotation_(rotation) {
+        loops_[0] = loops_[1] = {1, 0, 0}; // a rectangle has two loops, however few are added
+    }
 
     /// Puts a loop around the others, or lengthens the last if both sides go on evenly.
     void add(copy_loop outer) {
@@ -27,11 +29,10 @@ class copy_nest {
     /// Calls f with the offsets of each rectangle on both sides, and with its rows and columns.
     template <std::invocable<index_t, index_t, copy_loop, copy_loop> F>
     void for_each_rectangle(const F& f) {
-        for (; count_ < 2; ++count_) loops_[count_] = {1, 0, 0};
         // The longest loop gives the rows of rectangles that would be tiny (20 times).
         for (int k = 2; k < count_ && loops_[0].count * loops_[1].count <= few_elements; ++k)
             if (loops_[k].count > loops_[1].count) std::swap(loops_[1], loops_[k]);
-        visit(f, count_ - 1, 0, 0);
+        visit(f, most(count_ - 1, 1), 0, 0);
     }
 
     void copy(const element_routines& element, void* to, const void* from) {
