@@ -64,15 +64,17 @@ BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
 }
 
 BOOST_AUTO_TEST_CASE(ragged_rows_follow_their_indices) {
-    const vec<> x = noise(90), weights = noise(70);
-    vec<int> columns = ten::arange<int>(70) * 7 % 45;
-    for (const int n : {0, 1, 2, 16, 17, 64, 65}) {
+    const vec<> x = noise(90), weights = noise(130);
+    vec<int> columns = ten::arange<int>(130) * 7 % 45;
+    for (const int n : {0, 1, 2, 16, 17, 64, 65, 128, 129}) {
         BOOST_TEST_INFO_SCOPE("length " << n);
         const auto at = columns(slice(n));
         const auto row = weights(slice(n));
         const auto found = take(flip(x * 2, 0), at + 1, 0);
         BOOST_TEST(agrees(sum(row * found), 1e-5));
         BOOST_TEST(agrees(x(3) - sum(row * take(x, columns(slice(4, 5)), 0)), 1e-5));
+        const auto one = x(slice(7, 8));
+        BOOST_TEST(agrees(sum(flip(take(x - one, at, 0), 0) * broadcast_to(one, {n})), 1e-5));
         const auto twice = take(columns, at, 0);
         BOOST_TEST(allclose(sum(take(x, twice, 0), 0, ten::keepdims),
                             sum(eval(take(x, eval(twice), 0))), 1e-5, 1e-5));
@@ -87,6 +89,8 @@ BOOST_AUTO_TEST_CASE(ragged_rows_follow_their_indices) {
     vec<> y{5};
     CHECK_THROWS(index_error, "index 90 is out of range",
                  y(0) = sum(take(x, columns(slice(3)), 0)));
+    CHECK_THROWS(index_error, "index 90 is out of range",
+                 y(0) = sum(take(x, flip(columns(slice(40)), 0), 0)));
     BOOST_TEST(y(0) == 5);
 }
 
