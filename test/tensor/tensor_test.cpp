@@ -74,6 +74,7 @@ BOOST_AUTO_TEST_CASE(impossible_shapes_are_refused) {
     CHECK_THROWS(value_error, "zeros: shape (2, -1) has a negative extent",
                  ten::zeros<float>(2, -1));
     CHECK_THROWS(shape_error, "too large", ten::zeros<float>(huge, huge));
+    CHECK_THROWS(shape_error, "too large", ten::arange(huge)(_, ten::newaxis) + ten::arange(huge));
     CHECK_THROWS(shape_error, "too large", ten::zeros<float>(0, huge, huge));
     CHECK_THROWS(shape_error, "too large", ten::empty<double>(index_t{1} << 61));
     CHECK_THROWS(shape_error, "too large", ten::empty<float>(SIZE_MAX));

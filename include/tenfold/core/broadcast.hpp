@@ -50,24 +50,30 @@ fail_broadcast(const char* op, std::initializer_list<message_part> shapes) {
     fail<shape_error>(op, ": shapes ", list.c_str(), " do not broadcast");
 }
 
+/// The shape that `shapes` broadcast to, with -1 where they conflict. Being const, it lets the
+/// caller see that a tensor which a formula names twice is the same.
 template <int Rank, index_t... Ranks>
-[[gnu::noinline]] constexpr dims<Rank> broadcast_unequal(const char* op,
-                                                         array<index_t, Ranks>... shapes) {
+[[gnu::noinline, gnu::const]] constexpr dims<Rank> joint_shape(array<index_t, Ranks>... shapes) {
     dims<Rank> result{};
-    bool valid = true;
     TENFOLD_UNROLL
     for (int k = 0; k < Rank; ++k) {
         index_t joint = 1;
         ((joint = joint == 1 ? padded_extent(shapes, Rank, k) : joint), ...);
-        valid = valid &&
-                ((padded_extent(shapes, Rank, k) == joint || padded_extent(shapes, Rank, k) == 1) &&
-                 ...);
-        result[k] = joint;
+        const bool fits =
+            ((padded_extent(shapes, Rank, k) == joint || padded_extent(shapes, Rank, k) == 1) &&
+             ...);
+        result[k] = fits ? joint : -1;
     }
-    if (!valid) fail_broadcast(op, {shapes...});
-    // Only a result that takes extents from several operands can be larger than each of them.
-    if constexpr (Rank > 1 && (int{Ranks > 0} + ...) > 1) check_shape(op, result);
     return result;
+}
+
+template <int Rank, index_t... Ranks>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_joint_shape(const char* op,
+                                                               array<index_t, Ranks>... shapes) {
+    const dims<Rank> joint = joint_shape<Rank>(shapes...);
+    for (const index_t extent : joint)
+        if (extent < 0) fail_broadcast(op, {shapes...});
+    fail_shape(op, joint);
 }
 
 template <index_t Rank, index_t Other>
@@ -92,7 +98,9 @@ TENFOLD_INLINE constexpr dims<Rank> broadcast_shapes(const char* op,
     } else if constexpr (First == 0 && sizeof...(Ranks) == 1) {
         return (rest, ...);
     }
-    return broadcast_unequal<Rank>(op, first, rest...);
+    dims<Rank> joint = joint_shape<Rank>(first, rest...);
+    if (!is_possible(joint)) refuse_joint_shape<Rank>(op, first, rest...);
+    return joint;
 }
 
 /// Whether `from` broadcasts to exactly `to`. With `Static`, dyn matches any extent.

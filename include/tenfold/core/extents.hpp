@@ -111,21 +111,28 @@ template <index_t Rank>
     fail<shape_error>(op, ": shape ", shape, " is too large: its size overflows 64 bits");
 }
 
-/// Refuses a shape that cannot exist. Zeros are left out of the product, as in NumPy, so that the
-/// strides and reductions of an empty tensor cannot overflow either.
+/// Zeros are left out of the product, as in NumPy, so that the strides and reductions of an empty
+/// tensor cannot overflow either.
 template <index_t Rank>
-TENFOLD_INLINE constexpr void check_shape(const char* op, const array<index_t, Rank>& shape,
+TENFOLD_INLINE constexpr bool is_possible(const array<index_t, Rank>& shape,
                                           index_t element_size = 1) {
     if constexpr (Rank == 1) {
-        if (shape[0] < 0 || shape[0] > INT64_MAX / element_size) fail_shape(op, shape);
+        return shape[0] >= 0 && shape[0] <= INT64_MAX / element_size;
     } else {
         // One test clears every ordinary shape.
         index_t bits = 0;
         TENFOLD_UNROLL
         for (int k = 0; k < Rank; ++k) bits |= shape[k];
         if (bits >> (54 / most(Rank, 1)) != 0 || element_size > 256) [[unlikely]]
-            if (!can_exist(shape, element_size)) fail_shape(op, shape);
+            return can_exist(shape, element_size);
+        return true;
     }
+}
+
+template <index_t Rank>
+TENFOLD_INLINE constexpr void check_shape(const char* op, const array<index_t, Rank>& shape,
+                                          index_t element_size = 1) {
+    if (!is_possible(shape, element_size)) fail_shape(op, shape);
 }
 
 namespace shared_types {
