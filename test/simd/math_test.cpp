@@ -127,6 +127,18 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(functions_of_one_operand, T, floating_types) {
     SWEEP(0, round(x), std::nearbyint(a));
 }
 
+BOOST_AUTO_TEST_CASE_TEMPLATE(hypot_does_not_depend_on_its_neighbours, T, floating_types) {
+    using limits = std::numeric_limits<T>;
+    const vec<T> y = ten::arange<T>(64) / 7, plain = hypot(y * y, y);
+    for (const T odd : {limits::max(), limits::min(), limits::infinity(), limits::quiet_NaN()}) {
+        vec<T> x = y * y;
+        x(slice(0, _, 2)) = odd;
+        const vec<T> mixed = hypot(x, y);
+        BOOST_TEST(array_equal(mixed(slice(1, _, 2)), plain(slice(1, _, 2))), odd);
+        BOOST_TEST((mixed(0) == odd || (std::isnan(odd) && std::isnan(mixed(0)))), odd);
+    }
+}
+
 BOOST_AUTO_TEST_CASE_TEMPLATE(functions_of_two_operands, T, floating_types) {
     const vec<T> x = arguments<T>();
     vec<T> y = shuffled(x);

@@ -233,6 +233,8 @@ template <class T, int N> TENFOLD_FUSED pack<T, N> hypot(const pack<T, N>& a, co
     constexpr int safe = exponent_bias<T> / 2 - mantissa_bits<T>, shift = exponent_bias<T> * 3 / 4;
     values x = abs(a), y = abs(b), larger = extreme<true>(x, y);
     auto is_large = larger > two_to<T>(safe), is_small = larger < two_to<T>(-safe);
+    if (!any_lane(is_large | is_nan(larger) | (is_small & (larger > T{0})))) [[likely]]
+        return sqrt(multiply_add(x, x, y * y));
     values up = two_to<T>(shift), down = two_to<T>(-shift);
     values scale = select(is_large, down, select(is_small, up, values(1)));
     values p = x * scale, q = y * scale;
