@@ -147,6 +147,15 @@ BOOST_AUTO_TEST_CASE(a_pipeline_may_overwrite_its_input) {
     BOOST_TEST(array_equal(inner, expected));
 }
 
+BOOST_AUTO_TEST_CASE(a_pipeline_may_have_short_rows) {
+    for (const index_t columns : {11, 12, 13, 21, 35, 131, 133, 259}) {
+        const mat<> x = noise(900, columns);
+        BOOST_TEST(array_equal(mat<>(chained(x, 2, false, smoothed)),
+                               mat<>(chained(x, 2, true, smoothed))),
+                   columns);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_stencil_may_take_every_other_column) {
     for (const index_t columns : {31, 33, 35, 63, 65, 131, 1001}) {
         const mat<> x = noise(300, columns);

@@ -34,13 +34,11 @@ template <class Width, int Step> struct stepping_at : lanes_at<Width, false> {
 /// With many inputs, the pointers of the general kernel no longer fit the registers, and the ends
 /// of its rows take long (1.3 times). Here one index serves all, and the last step of a row
 /// overlaps the one before it.
-template <class Stage, int Step = 1>
+template <class Stage, class Width, int Step = 1>
 [[gnu::noinline]] TENFOLD_FLAT void stencil_kernel(const block& given) {
-    using width = std::conditional_t<Step == 1, typename simd::widths<Stage>::wide,
-                                     typename simd::widths<Stage>::middle>;
     kernel_frame<Stage> b(given);
-    const index_t last = b.columns - width::lanes;
-    b.ahead.gap -= (-b.columns & (width::lanes - 1)) * b.ahead.step;
+    const index_t last = b.columns - Width::lanes;
+    b.ahead.gap -= (-b.columns & (Width::lanes - 1)) * b.ahead.step;
     for (index_t row = 0; row < b.rows; ++row, b.end_row()) {
         auto* const output = static_cast<typename Stage::type*>(b.output) + row * b.output_pitch;
         if (Step != 1 && last < 0) [[unlikely]] { // no other kernel takes such steps
@@ -48,8 +46,8 @@ template <class Stage, int Step = 1>
                 output[column] = b.values(b.template at<simd::one_lane, false>(row, column));
             continue;
         }
-        for (index_t column = 0;; column = least(column + width::lanes, last)) {
-            stepping_at<width, Step> lanes{b.template at<width, false>(row, column)};
+        for (index_t column = 0;; column = least(column + Width::lanes, last)) {
+            stepping_at<Width, Step> lanes{b.template at<Width, false>(row, column)};
             lanes.store(output, b.values(lanes));
             if (column == last) break;
         }
@@ -67,7 +65,7 @@ template <may_be_stencil Stage> TENFOLD_INLINE bool is_stencil(const block& b) {
     constexpr int inputs = decltype(Stage::formula)::operands;
     const index_t pitch = b.output_pitch * index_t{sizeof(typename Stage::type)};
     bool is = b.may_repeat && b.stores == storing::plain && b.rows > 1 &&
-              b.columns >= simd::widths<Stage>::wide::lanes &&
+              b.columns >= narrow_width_t<Stage>::lanes &&
               (inputs > 4 || b.columns < aligned_columns ||
                (address_of(b.output) | pitch) % simd::cache_line == 0);
     for (int k = 0; k < inputs; ++k) is = is && b.inputs[k].step == 1;
@@ -82,7 +80,9 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
     constexpr bool can_stream =
         simd::has_streaming_stores && wide::lanes > 1 && simd::fills_registers<T>;
     if constexpr (may_be_stencil<Stage>)
-        if (is_stencil<Stage>(given)) return stencil_kernel<Stage>(given);
+        if (is_stencil<Stage>(given)) // a wide last step would repeat much of a short row (2 times)
+            return given.columns < 4 * wide::lanes ? stencil_kernel<Stage, narrow>(given)
+                                                   : stencil_kernel<Stage, wide>(given);
     kernel_frame<Stage> b(given);
     spread_values<Stage> spread;
     for (index_t row = 0; row < b.rows; ++row, b.end_row()) {

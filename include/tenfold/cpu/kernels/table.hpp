@@ -91,7 +91,7 @@ inline constexpr stage_kernels kernels = [] {
             result.along = map_kernel<Stage>;
             if constexpr (steps_evenly<Stage> && !is_copy<decltype(Stage::formula)> &&
                           Stage::types.narrowest >= 4)
-                result.every_other = stencil_kernel<Stage, 2>;
+                result.every_other = stencil_kernel<Stage, typename simd::widths<Stage>::middle, 2>;
         }
     }
     return result;
