@@ -2,10 +2,9 @@
 // starts much sooner than the others, and with no lanes it takes any strides.
 #pragma once
 
-#include <tenfold/cpu/kernels/lanes.hpp>
+#include <tenfold/cpu/kernels/inline_value.hpp>
 #include <tenfold/cpu/kernels/states.hpp>
 #include <tenfold/cpu/light/stage.hpp>
-#include <tenfold/plan/program.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -73,7 +72,10 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
             index_t column = 0;
             if constexpr (Lanes) {
                 // The last step ends with the row. It loads first, as the output may be an input.
-                auto last = at<narrow, true>(row, most(columns_ - narrow::lanes, 0));
+                // No row under `shortest_row` is given lanes.
+                auto last = at<narrow, (narrow::lanes > shortest_row)>(
+                    row, most(columns_ - narrow::lanes, 0));
+                last.live = static_cast<int>(least(columns_, narrow::lanes));
                 auto held = value(last);
                 for (; column < last.column; column += narrow::lanes) map_step<narrow>(row, column);
                 store(last, held);
@@ -121,8 +123,8 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         while (++row < rows_);
     }
 
-    template <class Lanes> TENFOLD_FLAT TENFOLD_FUSED auto value(const Lanes& lanes) const {
-        return stage_.formula.template run<0>(lanes);
+    template <class Lanes> TENFOLD_INLINE auto value(const Lanes& lanes) const {
+        return inline_value<0>(stage_.formula, lanes);
     }
 
     template <class Width, bool Partial>
@@ -135,9 +137,12 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
 
     template <class Width, bool Partial, class P>
     TENFOLD_INLINE void store(const lanes_at<Width, Partial>& lanes, const P& result) const {
-        if constexpr (Width::lanes == 1)
-            output_[lanes.row * pitch_ + lanes.column * step_] = result;
-        else lanes.store(output_ + lanes.row * pitch_, result);
+        T* const row = output_ + lanes.row * pitch_;
+        // The lanes are made anew, so that no call is given the address of this object.
+        if constexpr (Width::lanes == 1) row[lanes.column * step_] = result;
+        else if (Partial && lanes.live != Width::lanes)
+            lanes_at<Width, Partial>{nullptr, 0, lanes.column, lanes.live}.store(row, result);
+        else lanes_at<Width, false>{nullptr, 0, lanes.column}.store(row, result);
     }
 
     template <class Width> TENFOLD_INLINE void map_step(index_t row, index_t column) const {
