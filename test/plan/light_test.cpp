@@ -36,8 +36,8 @@ BOOST_AUTO_TEST_CASE(a_reduction_runs_once_however_it_is_spelt) {
 }
 
 BOOST_AUTO_TEST_CASE(static_stages_have_the_bits_of_dynamic_ones) {
-    const mat<> x = noise(6, 6);
-    ten::tensor<float, 6, 6> y = x;
+    const mat<> x = noise(9, 9);
+    ten::tensor<float, 9, 9> y = x;
     const auto formula = [](const auto& a) {
         return transpose(a) - sum(a, ten::axis<1>, ten::keepdims);
     };
@@ -46,8 +46,19 @@ BOOST_AUTO_TEST_CASE(static_stages_have_the_bits_of_dynamic_ones) {
     BOOST_TEST(array_equal(y, eval(formula(x))));
 }
 
+BOOST_AUTO_TEST_CASE(the_largest_unrolled_formulas_have_the_values_of_others) {
+    const mat<> x = noise(8, 8);
+    ten::tensor<float, 8, 8> y = x;
+    const auto formula = [](const auto& a) {
+        return transpose(a) * max(a, ten::axis<0>) - softmax(a, ten::axis<1>) + mean(a);
+    };
+    BOOST_TEST(says(explain(formula(y)), "unrolled"));
+    y = formula(y);
+    BOOST_TEST(allclose(y, formula(x), 1e-6, 1e-6));
+}
+
 BOOST_AUTO_TEST_CASE(vectors_have_the_planners_values) {
-    for (const int n : {1, 2, 4, 5, 11, 12, 17, 64, 65, 256, 257, 512, 513, 4096, 4097}) {
+    for (const int n : {1, 2, 4, 5, 7, 8, 11, 12, 17, 64, 65, 256, 257, 512, 513, 4096, 4097}) {
         BOOST_TEST_INFO_SCOPE("length " << n);
         const vec<> all = noise(2 * n) + 2;
         const vec<int> at = ten::arange<int>(n) * 7 % n;
@@ -114,7 +125,7 @@ using short_rows = std::tuple<std::integral_constant<int, 2>, std::integral_cons
                               std::integral_constant<int, 4>>;
 
 BOOST_AUTO_TEST_CASE_TEMPLATE(static_short_rows_have_the_bits_of_others, Columns, short_rows) {
-    for (const int rows : {1, 15, 16, 37, 70'001}) {
+    for (const int rows : {1, 15, 16, 37, 64, 77, 70'001}) {
         BOOST_TEST_INFO_SCOPE(rows << " rows");
         const mat<> any = noise(rows, Columns::value);
         const vec<double> scale = noise(rows);
@@ -134,7 +145,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(static_short_rows_have_the_bits_of_others, Columns
         BOOST_TEST(array_equal(mixed(bytes), mixed(any_bytes)));
         x -= eval(x(0));
         BOOST_TEST(array_equal(x, any - any(0)));
-        if (rows > 16) BOOST_TEST(says(explain(sum(x, 1)), "short rows") == has_simd());
+        if (rows > 32) BOOST_TEST(says(explain(sum(x, 1)), "short rows") == has_simd());
     }
 }
 
@@ -157,6 +168,24 @@ BOOST_AUTO_TEST_CASE(bits_do_not_depend_on_overlap) {
         y(slice(1, _)) = cumsum(y(slice(-1)), 0);
         BOOST_TEST(array_equal(y(slice(1, _)), cumsum(x(slice(-1)), 0)));
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_vector_may_read_any_shift_of_its_destination) {
+    const auto formula = [](const auto& a, const auto& b) {
+        return where(a > b, a * b, a + b) - (a - b) / 4;
+    };
+    for (const int n : {1, 2, 4, 5, 7, 8, 9, 17, 40, 600})
+        for (const int step : {1, 2, -1})
+            for (const int shift : {-n, 1 - n, -9, -1, 0, 1, 3, 9, n - 1, n}) {
+                BOOST_TEST_INFO_SCOPE("length " << n << ", step " << step << ", shift " << shift);
+                vec<> x = noise(8 * n + 64), expected = x;
+                const int first = (n + 8) / 4 * 16; // on a cache line, as a long inline loop needs
+                const slice to(first, first + step * n, step),
+                    from(first + step * shift, first + step * (shift + n), step);
+                expected(to) = formula(eval(x(to)), eval(x(from)));
+                x(to) = formula(x(to), x(from));
+                BOOST_TEST_REQUIRE(array_equal(x, expected));
+            }
 }
 
 BOOST_AUTO_TEST_CASE(strided_vectors_may_overlap_their_destination) {

@@ -50,7 +50,7 @@
 #elif defined(__CUDACC__) || !defined(__OPTIMIZE__)
 #define TENFOLD_UNROLL
 #else
-#define TENFOLD_UNROLL _Pragma("GCC unroll 32")
+#define TENFOLD_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 #if defined(__CUDACC__) || defined(__clang__)

@@ -32,6 +32,10 @@ template <class Stage, stage_form Form> class typed_stage {
     static constexpr bool is_vector =
         has_small_kernel && rank <= 1 && (is_map || (Stage::reduces && Form.is_total));
 
+    /// The fewest elements that take lanes. Single values beat a part of a short register.
+    static constexpr index_t shortest_vector =
+        is_map ? most(lanes <= 8 ? lanes : 0, shortest_row) : shortest_reduced_row;
+
     static constexpr light_info info = [] {
         light_info result{&kernels<Stage, Form.is_total, Form.short_row>,
                           nullptr,
@@ -114,20 +118,32 @@ template <class Stage, stage_form Form> class typed_stage {
         run_small<Stage, rank != 0, Form.is_total>(code, operands.begin(), loops);
     }
 
+    /// The stride that lanes would take an input to have. A broadcast that the compiler does not
+    /// foresee would cost a map a branch at each load. A reduction's bits must not depend on that.
+    static TENFOLD_INLINE index_t stride_of_lanes(const light_operand& input) {
+        const index_t stride = input.stride[0];
+        return (!is_map || __builtin_constant_p(stride) != 0) && stride == 0 ? 0 : 1;
+    }
+
     /// The large kernel takes a long vector, but for a map that is aligned already.
     template <int... Js>
-    TENFOLD_INLINE bool try_vector(index_t size, std::integer_sequence<int, Js...>) const {
+    TENFOLD_INLINE bool try_vector(index_t size, std::integer_sequence<int, Js...> all) {
         const light_operand& output = operands[inputs];
-        const bool is_contiguous =
-            static_cast<std::uint64_t>((operands[Js].stride[0] | ... | 0)) <= 1 &&
-            (!is_map || output.stride[0] == 1);
-        const bool has_lanes = has_small_lanes<Stage>(direction::along) && is_contiguous &&
-                               size >= (is_map ? shortest_row : shortest_reduced_row);
-        index_t longest = has_lanes ? aligned_columns : is_contiguous ? few_elements : small_steps;
-        if (is_map && size > longest && has_lanes &&
-            address_of(output.data) % simd::cache_line == 0)
-            longest = light_elements;
-        if (size > longest) [[unlikely]]
+        const auto is_contiguous = [&]() TENFOLD_ALWAYS_INLINE {
+            return ((operands[Js].stride[0] == stride_of_lanes(operands[Js])) && ...) &&
+                   (!is_map || output.stride[0] == 1);
+        };
+        if (has_small_lanes<Stage>(direction::along) && size >= shortest_vector &&
+            is_contiguous()) {
+            if (size > aligned_columns && (!is_map || size > light_elements ||
+                                           address_of(output.data) % simd::cache_line != 0))
+                [[unlikely]]
+                return false;
+            // This shows the compiler what has been tested.
+            ((operands[Js].stride[0] = stride_of_lanes(operands[Js])), ...);
+            return run_vector(size, direction::along, all);
+        }
+        if (size > few_elements && (size > small_steps || is_contiguous())) [[unlikely]]
             return false;
         if (size == 0) [[unlikely]] {
             if constexpr (!is_map)
@@ -135,16 +151,31 @@ template <class Stage, stage_form Form> class typed_stage {
                     code.reducer.finish(empty_state(code.reducer), 0);
             return true;
         }
-        if constexpr (Form.is_result && is_map && rank > 0) {
-            [[maybe_unused]] const byte_range written = reach(output, static_count<1>{}, &size);
-            if (output.stride[0] == 0 && size > 1) [[unlikely]]
+        return run_vector(size, direction::scalar, all);
+    }
+
+    /// Returns false if the output is in the way.
+    template <int... Js>
+    TENFOLD_INLINE bool run_vector(index_t size, direction way,
+                                   std::integer_sequence<int, Js...>) const {
+        if constexpr (Form.is_result && is_map && rank > 0)
+            if ((operands[inputs].stride[0] == 0 && size > 1) ||
+                (is_overtaken(operands[Js], size) || ...)) [[unlikely]]
                 return false;
-            if ((reads_too_late(operands[Js], output, written, static_count<1>{}, &size, true) ||
-                 ...)) [[unlikely]]
-                return false;
-        }
-        run_inline({{size, 1, 1}, {}, has_lanes ? direction::along : direction::scalar});
+        run_inline({{size, 1, 1}, {}, way});
         return true;
+    }
+
+    /// The loop ascends, so an input that keeps pace with the output may lie ahead of it.
+    TENFOLD_INLINE bool is_overtaken(const light_operand& input, index_t size) const {
+        const light_operand& output = operands[inputs];
+        if (input.stride[0] == output.stride[0] && output.stride[0] >= 0 &&
+            input.element->size == output.element->size) {
+            const index_t lag = address_of(output.data) - address_of(input.data);
+            return lag > 0 && lag < ((size - 1) * output.stride[0] + 1) * output.element->size;
+        }
+        return reads_too_late(input, output, reach(output, static_count<1>{}, &size),
+                              static_count<1>{}, &size, true);
     }
 };
 

@@ -40,11 +40,13 @@ TENFOLD_INLINE bool may_overlap(const light_stage& s, Rank rank, Inputs inputs) 
             if (kind() == stage_kind::map && extent[k] > 1) refuse_shared_elements(rank - 1 - k);
     });
     byte_range written = reach(output, rank, extent.begin());
-    for (int j = 0; j < inputs; ++j)
+    bool may = false;
+    for_each_index(inputs, [&](int j) TENFOLD_ALWAYS_INLINE {
         if (reads_too_late(s.operands[j], output, written, rank, extent.begin(),
                            kind() != stage_kind::reduce)) [[unlikely]]
-            return true;
-    return false;
+            may = true;
+    });
+    return may;
 }
 
 /// Apart from `launch`, neither runs out of registers.
@@ -82,7 +84,9 @@ class loop_picker {
         merge_axes(outputs);
 
         direction way = direction::scalar;
-        if (rank_ > 1 && extent_[0] == info.kernels->static_columns && takes_short_rows(s_, to_))
+        // A few short rows are done before their kernel would start (1.7 times).
+        if (rank_ > 1 && extent_[0] == info.kernels->static_columns &&
+            elements > (Accumulates ? 1 : 2) * few_elements && takes_short_rows(s_, to_))
             [[unlikely]] {
             pick(0, axis_bit(0));
             pick(Accumulates ? 2 : 1, all_axes, 2);
