@@ -145,7 +145,7 @@ BOOST_AUTO_TEST_CASE_TEMPLATE(static_short_rows_have_the_bits_of_others, Columns
         BOOST_TEST(array_equal(mixed(bytes), mixed(any_bytes)));
         x -= eval(x(0));
         BOOST_TEST(array_equal(x, any - any(0)));
-        if (rows > 32) BOOST_TEST(says(explain(sum(x, 1)), "short rows") == has_simd());
+        if (rows > 16) BOOST_TEST(says(explain(sum(x, 1)), "short rows") == has_simd());
     }
 }
 
