@@ -152,6 +152,29 @@ BOOST_AUTO_TEST_CASE(long_float_sums_are_accurate_along_any_axis) {
     BOOST_TEST(sum(ten::broadcast_to(1, 64 * count + 5)).item() == 64 * count + 5);
 }
 
+// Whole numbers keep every sum exact. The sizes end bands, chains and steps at each kind of place.
+BOOST_AUTO_TEST_CASE(either_input_may_be_the_same_for_all_results) {
+    for (const index_t rows : {3, 16, 17, 64, 65, 101, 150}) {
+        for (const index_t columns : {37, 125, 1500}) {
+            BOOST_TEST_CONTEXT(rows << " x " << columns) {
+                const mat<> a = round(noise(rows, columns) * 9), w = round(noise(rows, 1) * 5);
+                const mat<> spread = broadcast_to(w, rows, columns);
+                const vec<> weighted = sum(a * spread, 0);
+                BOOST_TEST(all(sum(a * w, 0) == weighted).item());
+                BOOST_TEST(all(sum(w * a, 0) == weighted).item());
+                BOOST_TEST(all(sum(w - a, 0) == sum(w) - sum(a, 0)).item());
+                BOOST_TEST(all(max(a - w, 0) == max(a - spread, 0)).item());
+
+                const vec<> signal = round(noise(1, columns + rows - 1)(0) * 9);
+                const auto windows = sliding_window(signal, rows, 0);
+                vec<> filtered = ten::zeros<float>(columns);
+                for (index_t k = 0; k < rows; ++k) filtered += windows(_, k) * w(k, 0);
+                BOOST_TEST(all(sum(windows * w(_, 0), 1) == filtered).item());
+            }
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(small_static_shapes) {
     const ten::tensor<float, 2, 3> x{{1, 2, 6}, {4, 0, -1}};
     const naive::array reference = to_naive(x);

@@ -28,6 +28,13 @@ inline constexpr index_t long_run = 1024;
 inline constexpr index_t rows_in_flight = 8;
 /// The steps that any reducer may take between two merges of its state.
 inline constexpr index_t shortest_chain = 16;
+/// The rows that a sum across rows adds up, in chains, before it widens them (1.3 times on a long
+/// filter).
+inline constexpr index_t longest_band = 4 * shortest_chain;
+/// A row of so few wide steps counts as narrow.
+inline constexpr index_t few_steps = 4;
+/// With so few lanes, single values beat a part of a register.
+inline constexpr index_t few_lanes = 8;
 
 // Caches.
 

@@ -5,6 +5,7 @@
 #include <tenfold/cpu/tuning.hpp>
 #include <tenfold/expr/reduce.hpp>
 #include <tenfold/ops/arithmetic.hpp>
+#include <tenfold/plan/program.hpp>
 #include <tenfold/simd/simd.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
@@ -135,5 +136,34 @@ template <class Width, bool Partial, bool InRow = false> struct lanes_at {
         store(row_start, value);
     }
 };
+
+/// The lanes at a column, where every input but the Constant one moves along the row by Step.
+template <class Width, int Step, int Constant = none> struct stepping_at : lanes_at<Width, false> {
+    template <class T, int Operand, bool = false> TENFOLD_FUSED auto load() const {
+        const stream& from = this->inputs[Operand];
+        // The row has an address of its own, or g++ would add it to the column anew at each step.
+        const void* const start =
+            advanced(from.data, (this->row * from.pitch + this->plane * from.plane_pitch) *
+                                    index_t{sizeof(T)});
+        const T* const first = static_cast<const T*>(start) + this->column * Step;
+        if constexpr (Operand == Constant) {
+            return this->splat(*static_cast<const T*>(start));
+        } else if constexpr (Step == 1) {
+            return Width::load(first);
+        } else if constexpr (simd::lane_type<T>) {
+            typename Width::template of<T> lanes;
+            simd::load_every_other(lanes, first);
+            return lanes;
+        } else {
+            array<T, Width::lanes> values;
+            for (int k = 0; k < Width::lanes; ++k) values[k] = first[k * Step];
+            return Width::load(std::as_const(values).begin());
+        }
+    }
+};
+
+template <class Stage, class Formula = decltype(Stage::formula)>
+concept steps_evenly = narrow_width_t<Stage>::lanes > 1 && Formula::operands > 0 &&
+                       !Formula::holds.slow && !Formula::holds.pads;
 
 } // namespace tenfold::detail::inline TENFOLD_ABI::cpu

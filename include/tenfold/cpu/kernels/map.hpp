@@ -10,27 +10,6 @@ template <class T> TENFOLD_INLINE index_t elements_before_cache_line(const T* fi
     return (-address_of(first) & (simd::cache_line - 1)) / index_t{sizeof(T)};
 }
 
-/// The lanes at a column, where every input moves along the row by Step.
-template <class Width, int Step> struct stepping_at : lanes_at<Width, false> {
-    template <class T, int Operand, bool = false> TENFOLD_FUSED auto load() const {
-        const stream& from = this->inputs[Operand];
-        // The row has an address of its own, or g++ would add it to the column anew at each step.
-        const void* const start = advanced(from.data, this->row * from.pitch * index_t{sizeof(T)});
-        const T* const first = static_cast<const T*>(start) + this->column * Step;
-        if constexpr (Step == 1) {
-            return Width::load(first);
-        } else if constexpr (simd::lane_type<T>) {
-            typename Width::template of<T> lanes;
-            simd::load_every_other(lanes, first);
-            return lanes;
-        } else {
-            array<T, Width::lanes> values;
-            for (int k = 0; k < Width::lanes; ++k) values[k] = first[k * Step];
-            return Width::load(std::as_const(values).begin());
-        }
-    }
-};
-
 /// With many inputs, the pointers of the general kernel no longer fit the registers, and the ends
 /// of its rows take long (1.3 times). Here one index serves all, and the last step of a row
 /// overlaps the one before it.
@@ -53,10 +32,6 @@ template <class Stage, class Width, int Step = 1>
         }
     }
 }
-
-template <class Stage, class Formula = decltype(Stage::formula)>
-concept steps_evenly = narrow_width_t<Stage>::lanes > 1 && Formula::operands > 0 &&
-                       !Formula::holds.slow && !Formula::holds.pads;
 
 template <class Stage>
 concept may_be_stencil = steps_evenly<Stage> && decltype(Stage::formula)::operands > 2;
@@ -81,8 +56,8 @@ template <class Stage> [[gnu::noinline]] TENFOLD_FLAT void map_kernel(const bloc
         simd::has_streaming_stores && wide::lanes > 1 && simd::fills_registers<T>;
     if constexpr (may_be_stencil<Stage>)
         if (is_stencil<Stage>(given)) // a wide last step would repeat much of a short row (2 times)
-            return given.columns < 4 * wide::lanes ? stencil_kernel<Stage, narrow>(given)
-                                                   : stencil_kernel<Stage, wide>(given);
+            return given.columns < few_steps * wide::lanes ? stencil_kernel<Stage, narrow>(given)
+                                                           : stencil_kernel<Stage, wide>(given);
     kernel_frame<Stage> b(given);
     spread_values<Stage> spread;
     for (index_t row = 0; row < b.rows; ++row, b.end_row()) {

@@ -112,7 +112,7 @@ inline bool choose_band(const planned_stage& s, blocking& b, bool is_compute_bou
         return does;
     };
     if (std::ranges::all_of(s.inputs(), stays_or_slides)) {
-        b.band = short_run;
+        b.band = longest_band;
         return true;
     }
     // Memory is quickest in one stream. So while a reduction reads a band of rows side by side, it

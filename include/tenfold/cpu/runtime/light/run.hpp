@@ -42,7 +42,7 @@ inline bool stays_small(const light_stage& s, const light_loops& loops) {
     // They would end many rows: `x + row` over rows of 50 takes twice as long.
     if (const index_t row = loops.row(); s.info.has_small_lanes(loops.way))
         return loops.way == direction::across
-                   ? row < 4 * kernels.lanes
+                   ? row < few_steps * kernels.lanes
                    : row >= (is_map ? kernels.lanes : short_row(kernels.lanes)) &&
                          row < middling_row;
     // They would store single values from a tile, as into a column (2 times).
