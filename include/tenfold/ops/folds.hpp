@@ -70,7 +70,7 @@ constexpr auto reduce(X&& x, const Identity& identity, Op op, const Options&... 
     detail::check_fits<T>("reduce", identity);
     auto function = detail::make_user_fn<element>(std::move(op));
     const detail::fold_reducer<element, decltype(function)> fold{
-        {}, detail::hold_as<element>(identity).value, function};
+        {}, function, detail::hold_as<element>(identity).value};
     const auto with = [&](auto reducer) {
         return detail::reduction<element>("reduce", std::move(reducer),
                                           detail::hold_as<T>(std::forward<X>(x)), options...);

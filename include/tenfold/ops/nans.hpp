@@ -33,7 +33,7 @@ constexpr auto nan_extremum(X&& x, const Options&... options) {
         if constexpr (!has_option<initial_option, Options...>)
             require_elements(op::name, extents_of(x),
                              option_or<axes_option>(all_axes{}, options...));
-        const fold_reducer<computed_t<T>, op> reducer{{}, simd::not_a_number<computed_t<T>>, {}};
+        const fold_reducer<computed_t<T>, op> reducer{{}, {}, simd::not_a_number<computed_t<T>>};
         return with_initial(op{}, reduction<T>(op::name, reducer, std::forward<X>(x), options...),
                             options...);
     }

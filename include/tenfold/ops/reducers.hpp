@@ -12,8 +12,10 @@ template <class T, class Op, class Result = T> struct fold_reducer : reducer_bas
     static constexpr bool ends_with_partial = std::same_as<T, Result>;
     static constexpr bool may_stop = std::same_as<Result, bool> && std::same_as<T, std::uint8_t>;
 
+    // A byte for the op would be copied with the identity in one load, which waits for both stores
+    // (1.4 times on 20 elements). It comes first for nvcc: see `user_fn`.
+    [[no_unique_address]] Op op;
     T identity;
-    Op op;
 
     /// For `any` and `all`, on bools that are held as bytes.
     TENFOLD_FUSED bool is_decided(const T& state) const

@@ -103,7 +103,7 @@ TENFOLD_INLINE constexpr auto unchecked_extremum(const char* op, X&& x, const Op
         constexpr element identity = Largest ? simd::lowest<result> : simd::highest<result>;
         using reducer =
             fold_reducer<element, std::conditional_t<Largest, maximum_fn, minimum_fn>, result>;
-        return reduction<T>(op, reducer{{}, identity, {}}, std::forward<X>(x), options...);
+        return reduction<T>(op, reducer{{}, {}, identity}, std::forward<X>(x), options...);
     } else {
         static_assert(
             !has_option<initial_option, Options...>,
@@ -227,7 +227,7 @@ TENFOLD_INLINE constexpr auto prod(X&& x, const Options&... options) {
     using T = detail::dtype_or_t<detail::total_t<detail::value_t<X>>, Options...>;
     using element = detail::plain_number_t<T>;
     const detail::fold_reducer<element, detail::multiply_fn, detail::computed_t<T>> reducer{
-        {}, detail::simd::convert<element>(1), {}};
+        {}, {}, detail::simd::convert<element>(1)};
     return detail::with_initial(
         detail::multiply_fn{},
         detail::reduction<T>("prod", reducer, std::forward<X>(x), options...), options...);

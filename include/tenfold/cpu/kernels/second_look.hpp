@@ -31,7 +31,7 @@ TENFOLD_FUSED auto total_with(const Reducer& reducer, Partial partial, const T* 
 template <simd::lane_type T, bool Largest> struct second_look<arg_reducer<T, Largest>> {
     static TENFOLD_FUSED auto first(const arg_reducer<T, Largest>&) {
         return fold_reducer<T, std::conditional_t<Largest, maximum_fn, minimum_fn>>{
-            {}, Largest ? simd::lowest<T> : simd::highest<T>, {}};
+            {}, {}, Largest ? simd::lowest<T> : simd::highest<T>};
     }
 
     /// Takes a chain into a state.
