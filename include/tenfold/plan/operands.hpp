@@ -5,6 +5,24 @@
 
 namespace tenfold::detail::inline TENFOLD_ABI {
 
+/// The numbers of a map's children, or none for another node.
+template <class N> inline constexpr std::integer_sequence<int> argument_numbers{};
+template <node N>
+    requires(N::tag == node_kind::map)
+inline constexpr typename decltype(N::children)::indices argument_numbers<N>{};
+
+/// Stands above a node that is not to be cut off or hoisted.
+struct no_parent {};
+
+template <class Cuts, class Sink, class Parent, node N, class Operand, int... Is>
+TENFOLD_INLINE Operand* find_under(Sink& sink, const Parent& parent, const N& n, Operand* to,
+                                   std::integer_sequence<int, Is...>);
+
+template <class Cuts, class Parent, node N> constexpr bool has_own_stage() {
+    if constexpr (node<Parent>) return is_stage(N::tag) || Cuts::template cuts<N, Parent>;
+    else return is_stage(N::tag);
+}
+
 /// Sets the operands of a node's formula, from `to` on, and returns their end. Their strides are
 /// over the node's axes, from the last. The Sink says what an operand is:
 ///
@@ -13,39 +31,35 @@ namespace tenfold::detail::inline TENFOLD_ABI {
 ///     set_hoisted<Cuts>(operands, node)  the first does, in place of them all
 ///     push(node, operands)               takes a shape op, or a gather and its indices, into them
 template <class Cuts, class Sink, node N, class Operand>
-TENFOLD_INLINE Operand* find_operands(Sink& sink, const N& n, Operand* to);
+TENFOLD_INLINE Operand* find_operands(Sink& sink, const N& n, Operand* to) {
+    return find_under<Cuts>(sink, no_parent{}, n, to, argument_numbers<N>);
+}
 
 /// The same for a child, which may have a stage of its own.
 template <class Cuts, class Sink, node Parent, node Child, class Operand>
-TENFOLD_INLINE Operand* find_operands(Sink& sink, [[maybe_unused]] const Parent& parent,
-                                      const Child& child, Operand* to) {
-    if constexpr (Cuts::template cuts<Child, Parent>) {
-        sink.template set_result<Cuts>(*to, child);
-        return to + 1;
-    } else {
-        if constexpr (may_be_hoisted<Cuts, Parent, Child>()) {
-            if (child.size() < parent.size()) [[unlikely]] {
-                Operand* const end = to + formula_t<Cuts, Child>::operands;
-                sink.template set_hoisted<Cuts>(to, end, child);
+TENFOLD_INLINE Operand* find_operands(Sink& sink, const Parent& parent, const Child& child,
+                                      Operand* to) {
+    return find_under<Cuts>(sink, parent, child, to, argument_numbers<Child>);
+}
+
+/// A map calls this for its children with nothing between, since g++ optimises all that is forced
+/// inline anew at each level of calls.
+template <class Cuts, class Sink, class Parent, node N, class Operand, int... Is>
+TENFOLD_INLINE Operand*
+find_under([[maybe_unused]] Sink& sink, [[maybe_unused]] const Parent& parent,
+           [[maybe_unused]] const N& n, Operand* const to, std::integer_sequence<int, Is...>) {
+    using suspended = typename Cuts::suspended;
+    Operand* end = to;
+    if constexpr (node<Parent> && !has_own_stage<Cuts, Parent, N>()) {
+        if constexpr (may_be_hoisted<Cuts, Parent, N>()) {
+            if (n.size() < parent.size()) [[unlikely]] {
+                end += formula_t<Cuts, N>::operands;
+                sink.template set_hoisted<Cuts>(to, end, n);
                 return end;
             }
         }
-        return find_operands<Cuts>(sink, child, to);
     }
-}
-
-template <class Cuts, class Sink, node N, class Operand, int... Is>
-TENFOLD_INLINE Operand* find_in_each(Sink& sink, const N& n, Operand* to,
-                                     std::integer_sequence<int, Is...>) {
-    return ((to = find_operands<Cuts>(sink, n, slot<Is>(n.children), to)), ...);
-}
-
-template <class Cuts, class Sink, node N, class Operand>
-TENFOLD_INLINE Operand* find_operands([[maybe_unused]] Sink& sink, [[maybe_unused]] const N& n,
-                                      Operand* const to) {
-    using suspended = typename Cuts::suspended;
-    Operand* end = to;
-    if constexpr (is_stage(N::tag)) {
+    if constexpr (has_own_stage<Cuts, Parent, N>()) {
         sink.template set_result<Cuts>(*end++, n);
     } else if constexpr (N::tag == node_kind::operand) {
         sink.set_elements(*end++, n.elements());
@@ -54,7 +68,10 @@ TENFOLD_INLINE Operand* find_operands([[maybe_unused]] Sink& sink, [[maybe_unuse
     } else if constexpr (N::tag == node_kind::step) {
         end = find_operands<Cuts>(sink, n.child, to);
     } else if constexpr (N::tag == node_kind::map) {
-        end = find_in_each<Cuts>(sink, n, to, typename decltype(n.children)::indices{});
+        ((end = find_under<Cuts>(
+              sink, n, slot<Is>(n.children), end,
+              argument_numbers<std::remove_cvref_t<decltype(slot<Is>(n.children))>>)),
+         ...);
     } else if constexpr (N::tag == node_kind::gather) {
         if constexpr (has_stored_indices<Cuts, N>)
             find_operands<suspended>(sink, n, n.indices(), to);
@@ -62,7 +79,7 @@ TENFOLD_INLINE Operand* find_operands([[maybe_unused]] Sink& sink, [[maybe_unuse
         end = find_operands<suspended>(sink, n, n.source(), to + 1);
         sink.push(n, to, end);
     } else if constexpr (N::tag != node_kind::scalar) {
-        end = find_operands<suspended>(sink, n, n.child, to);
+        end = find_under<suspended>(sink, n, n.child, to, argument_numbers<decltype(n.child)>);
         sink.push(n, to, end);
     }
     return end;

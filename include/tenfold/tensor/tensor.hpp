@@ -63,7 +63,7 @@ class basic_tensor : public tensor_storage<basic_tensor<T, Extents, Memory>, T, 
     /// Takes the shape and the value of an expression of the same rank. A scalar fills.
     template <operand_like X, class = this_abi>
     TENFOLD_INLINE constexpr basic_tensor& operator=(const X& x) & {
-        tenfold::assign(*this, x);
+        tenfold::assign(default_policy<Memory>, *this, x);
         return *this;
     }
 

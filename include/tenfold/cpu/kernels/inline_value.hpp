@@ -9,13 +9,13 @@
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
 /// What `formula.run<First>(lanes)` gives.
-template <int First, class Formula, class Lanes>
+template <int First = 0, class Formula, class Lanes>
 TENFOLD_FLAT TENFOLD_FUSED auto inline_value(const Formula& formula, const Lanes& lanes) {
     return formula.template run<First>(lanes);
 }
 
 /// As `lanes_at::read`, which would not be inlined in a large caller.
-template <int First, class Read, class Width, bool Partial>
+template <int First = 0, class Read, class Width, bool Partial>
     requires std::derived_from<Read, read<typename Read::type>>
 TENFOLD_INLINE auto inline_value(const Read&, const lanes_at<Width, Partial>& lanes) {
     using T = typename Read::type;
@@ -39,7 +39,7 @@ TENFOLD_FLAT TENFOLD_FUSED auto call_flat(int live, const F& f, const Ps&... arg
 }
 
 /// Ops on complex packs are too long to be inlined, and are better off in one call (1.4 times).
-template <int First, class T, class F, int... Is, class... Args, class Lanes>
+template <int First = 0, class T, class F, int... Is, class... Args, class Lanes>
     requires((!is_complex<T> || Lanes::width::lanes == 1) && !fills_outside<F> &&
              !std::same_as<F, hoistable_fn>)
 TENFOLD_INLINE auto

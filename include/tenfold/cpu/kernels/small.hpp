@@ -41,29 +41,19 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
           step_(operands[inputs].stride[loops.axis[columns]]), columns_(loops.count[columns]),
           rows_(loops.count[rows]), planes_(loops.count[planes]) {}
 
-    /// Runs the nest at each step of the first outer loop.
-    template <direction Way>
-    TENFOLD_INLINE void run(const light_operand* operands, axis_set outer, const index_t* extent) {
-        for (index_t done = 1;; ++done) {
-            if constexpr (Stage::kind == stage_kind::map) map<Way == direction::along>();
-            else if constexpr (Way == direction::along) along();
-            else across<std::conditional_t<Way == direction::across, narrow, scalar>>();
-            if (outer == 0) [[likely]]
-                return;
-            const int axis = std::countr_zero(outer);
-            if (done == extent[axis]) return;
-            ((inputs_[Js].data = advanced(inputs_[Js].data,
-                                          operands[Js].stride[axis] * operands[Js].element->size)),
-             ...);
-            output_ += operands[inputs].stride[axis];
-        }
+    /// Goes on to step `done` of the first outer loop, if there is one.
+    TENFOLD_INLINE bool advance(const light_operand* operands, axis_set outer,
+                                const index_t* extent, index_t done) {
+        if (outer == 0) [[likely]]
+            return false;
+        const int axis = std::countr_zero(outer);
+        if (done == extent[axis]) return false;
+        ((inputs_[Js].data =
+              advanced(inputs_[Js].data, operands[Js].stride[axis] * operands[Js].element->size)),
+         ...);
+        output_ += operands[inputs].stride[axis];
+        return true;
     }
-
-  private:
-    Stage stage_;
-    array<stream, inputs> inputs_;
-    T* output_;
-    index_t pitch_, step_, columns_, rows_, planes_;
 
     /// output[r, c] = formula[r, c]
     template <bool Lanes> TENFOLD_INLINE void map() const {
@@ -76,7 +66,7 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
                 auto last = at<narrow, (narrow::lanes > shortest_row)>(
                     row, most(columns_ - narrow::lanes, 0));
                 last.live = static_cast<int>(least(columns_, narrow::lanes));
-                auto held = value(last);
+                auto held = inline_value(stage_.formula, last);
                 for (; column < last.column; column += narrow::lanes) map_step<narrow>(row, column);
                 store(last, held);
             } else { // unrolled by two (1.3 times)
@@ -123,9 +113,11 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         while (++row < rows_);
     }
 
-    template <class Lanes> TENFOLD_INLINE auto value(const Lanes& lanes) const {
-        return inline_value<0>(stage_.formula, lanes);
-    }
+  private:
+    Stage stage_;
+    array<stream, inputs> inputs_;
+    T* output_;
+    index_t pitch_, step_, columns_, rows_, planes_;
 
     template <class Width, bool Partial>
     TENFOLD_INLINE auto at(index_t row, index_t column, index_t plane = 0) const {
@@ -147,14 +139,15 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
 
     template <class Width> TENFOLD_INLINE void map_step(index_t row, index_t column) const {
         auto lanes = at<Width, false>(row, column);
-        store(lanes, value(lanes));
+        store(lanes, inline_value(stage_.formula, lanes));
     }
 
     template <class Lanes> TENFOLD_INLINE void scan_column(Lanes lanes) const {
         const auto& scanner = stage_.scanner;
-        auto state = scanner.start(value(lanes), 0);
+        auto state = scanner.start(inline_value(stage_.formula, lanes), 0);
         while (store(lanes, scanner.finish(state)), step_singly(lanes.row), lanes.row < rows_)
-            state = scanner.combine(state, scanner.start(value(lanes), lanes.row));
+            state = scanner.combine(state,
+                                    scanner.start(inline_value(stage_.formula, lanes), lanes.row));
     }
 
     /// The partial result of some rows in some planes, from where the lanes are.
@@ -169,7 +162,7 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
         const auto add_plane = [&](auto from) TENFOLD_ALWAYS_INLINE {
             const index_t end = k + rows;
             do {
-                values x = value(from);
+                values x = inline_value(stage_.formula, from);
                 if (reducer_type::needs_sample && k == 0) partial = reducer.start(x);
                 partial = reducer.add(partial, x, k);
             } while (++from.row, step_singly(k), k < end);
@@ -210,23 +203,25 @@ template <class Stage, int... Js> class small_loops<Stage, std::integer_sequence
                           end = least(begin + reducer_type::chain * narrow::lanes, columns_);
             typename reducer_type::input_type sample{};
             if constexpr (reducer_type::needs_sample)
-                sample = value(at<scalar, false>(row, column, plane));
+                sample = inline_value(stage_.formula, at<scalar, false>(row, column, plane));
             auto partial = reducer.start(values(sample));
             for (; column + narrow::lanes <= end; column += narrow::lanes)
-                partial =
-                    reducer.add(partial, values(value(at<narrow, false>(row, column, plane))), 0);
+                partial = reducer.add(
+                    partial,
+                    values(inline_value(stage_.formula, at<narrow, false>(row, column, plane))), 0);
             // A few last terms come singly. They may just have been written, as in a triangular
             // solve, and a wide load would wait for the cache (1.3 times).
-            constexpr bool ends_singly = narrow::lanes <= 8;
+            constexpr bool ends_singly = narrow::lanes <= few_lanes;
             if (!ends_singly && column < end) {
                 auto lanes = at<narrow, true>(row, column, plane);
-                values x = value(lanes);
+                values x = inline_value(stage_.formula, lanes);
                 partial = select_fields(simd::live_lanes(x, lanes.live), reducer.add(partial, x, 0),
                                         partial);
             }
             auto total = fold_to<1>(reducer, partial);
             for (; ends_singly && column < end; step_singly(column))
-                total = reducer.add(total, value(at<scalar, false>(row, column, plane)), 0);
+                total = reducer.add(
+                    total, inline_value(stage_.formula, at<scalar, false>(row, column, plane)), 0);
             auto added = reducer.widen(total, coverage{end - begin});
             if (done == 0) state = added;
             else state = reducer.merge(state, added);
@@ -245,14 +240,29 @@ TENFOLD_INLINE void run_small(const Stage& code, const light_operand* operands,
                               const index_t* extent = nullptr) {
     using enum direction;
     constexpr bool is_map = Stage::kind == stage_kind::map;
-    if constexpr (Lanes && has_small_lanes<Stage>(along))
-        if (loops.way == along)
-            return small_loops<Stage>(code, operands, loops, 0, is_map ? 1 : 2, 1)
-                .template run<along>(operands, outer, extent);
+    index_t done = 0;
+    if constexpr (Lanes && has_small_lanes<Stage>(along)) {
+        if (loops.way == along) {
+            small_loops<Stage> nest(code, operands, loops, 0, is_map ? 1 : 2, 1);
+            do {
+                if constexpr (is_map) nest.template map<true>();
+                else nest.along();
+            } while (nest.advance(operands, outer, extent, ++done));
+            return;
+        }
+    }
     small_loops<Stage> nest(code, operands, loops, is_map ? 0 : 2, is_map ? 1 : 0, 1);
-    if constexpr (Lanes && !Total && has_small_lanes<Stage>(across))
-        if (loops.way == across) return nest.template run<across>(operands, outer, extent);
-    nest.template run<scalar>(operands, outer, extent);
+    if constexpr (Lanes && !Total && has_small_lanes<Stage>(across)) {
+        if (loops.way == across) {
+            do nest.template across<narrow_width_t<Stage>>();
+            while (nest.advance(operands, outer, extent, ++done));
+            return;
+        }
+    }
+    do {
+        if constexpr (is_map) nest.template map<false>();
+        else nest.template across<simd::one_lane>();
+    } while (nest.advance(operands, outer, extent, ++done));
 }
 
 template <class Stage, bool Lanes, bool Total>
