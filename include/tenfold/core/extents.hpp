@@ -98,7 +98,8 @@ TENFOLD_INLINE constexpr bool multiply_checked(index_t& a, index_t b) {
 
 /// Being const, it lets the caller keep what it knows of memory.
 template <index_t Rank>
-[[gnu::noinline, gnu::const]] constexpr bool can_exist(array<index_t, Rank> shape, index_t size) {
+[[gnu::noinline, gnu::const]] constexpr bool has_countable_bytes(array<index_t, Rank> shape,
+                                                                 index_t size) {
     for (const index_t extent : shape)
         if (extent < 0 || !multiply_checked(size, most(extent, 1))) return false;
     return true;
@@ -124,7 +125,7 @@ TENFOLD_INLINE constexpr bool is_possible(const array<index_t, Rank>& shape,
         TENFOLD_UNROLL
         for (int k = 0; k < Rank; ++k) bits |= shape[k];
         if (bits >> (54 / most(Rank, 1)) != 0 || element_size > 256) [[unlikely]]
-            return can_exist(shape, element_size);
+            return has_countable_bytes(shape, element_size);
         return true;
     }
 }

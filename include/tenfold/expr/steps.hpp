@@ -37,7 +37,7 @@ template <node N> TENFOLD_INLINE constexpr const auto& unmarked(const N& n) {
 template <node N> using unmarked_t = std::remove_cvref_t<decltype(unmarked(std::declval<N>()))>;
 
 /// Static trees in which no node has more elements than this are unrolled.
-inline constexpr index_t unrolled_elements = 64;
+inline constexpr index_t unrolled_elements = 64; // no more than TENFOLD_UNROLL unrolls
 constexpr bool is_unrolled(census tree) {
     return tree.largest <= unrolled_elements && tree.sealed == 0;
 }

@@ -1,9 +1,8 @@
 // Starts one stage of the light way: in the caller if it is a vector or is static, else by a call.
 #pragma once
 
-#include <tenfold/cpu/kernels/small.hpp>
 #include <tenfold/cpu/kernels/table.hpp>
-#include <tenfold/cpu/light/loops.hpp>
+#include <tenfold/cpu/light/vector.hpp>
 
 namespace tenfold::detail::inline TENFOLD_ABI::cpu {
 
@@ -12,15 +11,6 @@ template <int Rank> TENFOLD_INLINE void copy_operand(light_operand& to, const li
     for_each_index(static_count<Rank>{},
                    [&](int k) TENFOLD_ALWAYS_INLINE { to.stride[k] = from.stride[k]; });
 }
-
-/// What the types around a stage say of it.
-struct stage_form {
-    int rank;
-    bool is_result;
-    bool is_total;  ///< it reduces or scans, and keeps no axis
-    bool is_static; ///< its shape is, so it runs in its caller
-    int short_row;
-};
 
 /// A stage while the compiler still sees its scalars, and which of its operands are the same.
 template <class Stage, stage_form Form> class typed_stage {
@@ -31,10 +21,6 @@ template <class Stage, stage_form Form> class typed_stage {
     static constexpr bool has_small_kernel = !decltype(Stage::formula)::holds.slow;
     static constexpr bool is_vector =
         has_small_kernel && rank <= 1 && (is_map || (Stage::reduces && Form.is_total));
-
-    /// The fewest elements that take lanes. Single values beat a part of a short register.
-    static constexpr index_t shortest_vector =
-        is_map ? most(lanes <= 8 ? lanes : 0, shortest_row) : shortest_reduced_row;
 
     static constexpr light_info info = [] {
         light_info result{&kernels<Stage, Form.is_total, Form.short_row>,
@@ -93,7 +79,8 @@ template <class Stage, stage_form Form> class typed_stage {
     TENFOLD_INLINE bool try_inline(const action& how) {
         if (!how.runs() || (is_map && !how.team.is_one(product(shape)))) return false;
         if constexpr (is_vector) {
-            return try_vector(product(shape), std::make_integer_sequence<int, inputs>{});
+            return try_vector<Form>(code, operands.begin(), product(shape),
+                                    std::make_integer_sequence<int, inputs>{});
         } else {
             light_loops loops;
             loop_picker<!is_map, static_count<rank>, static_count<inputs>>(erased(), {}, {}, loops)
@@ -108,74 +95,9 @@ template <class Stage, stage_form Form> class typed_stage {
                 __asm__("" : "+r"(hidden));
                 operands[j].data = hidden;
             });
-            run_inline(loops);
+            run_small<Stage, rank != 0, Form.is_total>(code, operands.begin(), loops);
             return true;
         }
-    }
-
-  private:
-    TENFOLD_INLINE void run_inline(const kernel_loops& loops) const {
-        run_small<Stage, rank != 0, Form.is_total>(code, operands.begin(), loops);
-    }
-
-    /// The stride that lanes would take an input to have. A broadcast that the compiler does not
-    /// foresee would cost a map a branch at each load. A reduction's bits must not depend on that.
-    static TENFOLD_INLINE index_t stride_of_lanes(const light_operand& input) {
-        const index_t stride = input.stride[0];
-        return (!is_map || __builtin_constant_p(stride) != 0) && stride == 0 ? 0 : 1;
-    }
-
-    /// The large kernel takes a long vector, but for a map that is aligned already.
-    template <int... Js>
-    TENFOLD_INLINE bool try_vector(index_t size, std::integer_sequence<int, Js...> all) {
-        const light_operand& output = operands[inputs];
-        const auto is_contiguous = [&]() TENFOLD_ALWAYS_INLINE {
-            return ((operands[Js].stride[0] == stride_of_lanes(operands[Js])) && ...) &&
-                   (!is_map || output.stride[0] == 1);
-        };
-        if (has_small_lanes<Stage>(direction::along) && size >= shortest_vector &&
-            is_contiguous()) {
-            if (size > aligned_columns && (!is_map || size > light_elements ||
-                                           address_of(output.data) % simd::cache_line != 0))
-                [[unlikely]]
-                return false;
-            // This shows the compiler what has been tested.
-            ((operands[Js].stride[0] = stride_of_lanes(operands[Js])), ...);
-            return run_vector(size, direction::along, all);
-        }
-        if (size > few_elements && (size > small_steps || is_contiguous())) [[unlikely]]
-            return false;
-        if (size == 0) [[unlikely]] {
-            if constexpr (!is_map)
-                *static_cast<typename Stage::type*>(const_cast<void*>(output.data)) =
-                    code.reducer.finish(empty_state(code.reducer), 0);
-            return true;
-        }
-        return run_vector(size, direction::scalar, all);
-    }
-
-    /// Returns false if the output is in the way.
-    template <int... Js>
-    TENFOLD_INLINE bool run_vector(index_t size, direction way,
-                                   std::integer_sequence<int, Js...>) const {
-        if constexpr (Form.is_result && is_map && rank > 0)
-            if ((operands[inputs].stride[0] == 0 && size > 1) ||
-                (is_overtaken(operands[Js], size) || ...)) [[unlikely]]
-                return false;
-        run_inline({{size, 1, 1}, {}, way});
-        return true;
-    }
-
-    /// The loop ascends, so an input that keeps pace with the output may lie ahead of it.
-    TENFOLD_INLINE bool is_overtaken(const light_operand& input, index_t size) const {
-        const light_operand& output = operands[inputs];
-        if (input.stride[0] == output.stride[0] && output.stride[0] >= 0 &&
-            input.element->size == output.element->size) {
-            const index_t lag = address_of(output.data) - address_of(input.data);
-            return lag > 0 && lag < ((size - 1) * output.stride[0] + 1) * output.element->size;
-        }
-        return reads_too_late(input, output, reach(output, static_count<1>{}, &size),
-                              static_count<1>{}, &size, true);
     }
 };
 

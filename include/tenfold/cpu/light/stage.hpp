@@ -41,6 +41,15 @@ struct light_loops : kernel_loops {
     bool may_overlap;
 };
 
+/// What the types around a stage say of it.
+struct stage_form {
+    int rank;
+    bool is_result;
+    bool is_total;  ///< it reduces or scans, and keeps no axis
+    bool is_static; ///< its shape is, so it runs in its caller
+    int short_row;
+};
+
 /// What the type of a stage says.
 struct light_info {
     const stage_kernels* kernels;
